@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Tests are quick to run and slow to optimise.
+add_compile_options(-O0)
+
+# Selects the platform in this build tree and keeps the user's kernel cache out of the tests.
+set(TANDEM_TEST_ENVIRONMENT
+  OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/icd POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
+
+foreach(suite IN ITEMS
+    support binary runtime programs passes kernels builtins images xillybus rtl host_app)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
+    add_subdirectory(${suite})
+  endif()
+endforeach()
