@@ -1,0 +1,32 @@
+// From a built program to the prepared form that the back ends take (docs/compiler.md).
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "binary/module.hpp"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+}  // namespace llvm
+
+namespace tandem::compiler {
+
+// One kernel of an executable, legalised, with the builtins that it uses. Instructions carry their source
+// lines as debug locations. A by-value struct argument is a `byval([N x i8])` pointer; the module flags
+// below tell the build options. Throws std::runtime_error with a reason.
+std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const Module& program,
+                                             std::string_view kernel);
+
+// The mutable program-scope variables of an executable, and the constants that they point to.
+std::unique_ptr<llvm::Module> prepare_data(llvm::LLVMContext& context, const Module& program);
+
+// Module flags, each 1 when the option was given.
+inline constexpr const char* flag_denormals_are_zero = "tandem.denormals-are-zero";
+inline constexpr const char* flag_optimisation_off = "tandem.optimisation-off";
+inline constexpr const char* flag_relaxed_math = "tandem.relaxed-math";
+inline constexpr const char* flag_debug =
+    "tandem.debug";  // -g; without it the line tables are not for output
+
+}  // namespace tandem::compiler
