@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/device.hpp"
+
+namespace tandem {
+
+class Migrator;
+
+class Context : public ApiObject<cl_context, Kind::context, CL_INVALID_CONTEXT> {
+ public:
+  using Notify = void(CL_CALLBACK*)(const char* reason, const void*, size_t, void* user_data);
+
+  Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties, Notify notify,
+          void* user_data);
+
+  const std::vector<Ref<Device>>& devices() const { return devices_; }
+  const std::vector<cl_context_properties>& properties() const { return properties_; }
+
+  // True of the context's devices and of their sub-devices.
+  bool contains(const Device& device) const;
+  bool any_device(bool (*test)(const DeviceTraits&)) const;
+  cl_ulong max_allocation_bytes() const;
+
+  // Null when all devices share the host's memory.
+  Migrator* migrator() const { return migrator_.get(); }
+
+  // Tells the user's callback of a failure that no call can return.
+  void notify(const char* reason) const;
+  void on_destruction(std::function<void()> callback);
+
+ private:
+  ~Context() override;
+
+  std::vector<Ref<Device>> devices_;
+  std::vector<cl_context_properties> properties_;
+  Notify notify_;
+  void* user_data_;
+  std::shared_ptr<Migrator> migrator_;
+  std::mutex mutex_;
+  std::vector<std::function<void()>> destruction_callbacks_;
+};
+
+}  // namespace tandem

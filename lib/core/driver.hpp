@@ -1,0 +1,120 @@
+// All that a device must implement. The core owns events, ordering and migration. See docs/drivers.md.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "binary/module.hpp"
+#include "core/command.hpp"
+#include "core/error.hpp"
+#include "core/traits.hpp"
+
+namespace tandem {
+
+// A piece of a device's own memory, freed by the destructor.
+class Storage {
+ public:
+  virtual ~Storage() = default;
+};
+
+// A program that is ready to run on one device, and on the sub-devices made from it.
+class Executable {
+ public:
+  virtual ~Executable() = default;
+  virtual std::span<const KernelInfo> kernels() const = 0;
+};
+
+// A command whose dependencies are met and whose memory is in place. It lives until it is finished.
+class Task {
+ public:
+  virtual Command& command() = 0;
+
+  // Work on it starts now. Profiling counts from here, or else from Driver::start.
+  virtual void begin() = 0;
+  // Call one of these, once, from any thread, holding no lock: it may run the user's callbacks and call
+  // Driver::start again.
+  virtual void finish() = 0;
+  virtual void fail(const Error& error) = 0;
+
+  // Before finishing: what clGetEventInfo answers to a query from one of the driver's own extensions.
+  virtual void publish(cl_event_info name, cl_ulong value) = 0;
+
+  // The thread that calls Driver::start has nothing to do but wait for this task.
+  virtual bool blocks_caller() const = 0;
+
+ protected:
+  ~Task() = default;
+};
+
+// A thread that is about to sleep until some commands have finished.
+class Waiter {
+ public:
+  virtual bool satisfied() const = 0;
+  // The wait cannot end before this task does, so working on the task delays nobody.
+  virtual bool needs(const Task& task) const = 0;
+
+ protected:
+  ~Waiter() = default;
+};
+
+// Every function may be called from several threads at once, and reports a failure by throwing Error.
+class Driver {
+ public:
+  virtual ~Driver() = default;
+
+  virtual const DeviceTraits& traits() const = 0;
+
+  // The reason of an Error with CL_BUILD_PROGRAM_FAILURE becomes the build log.
+  virtual std::shared_ptr<Executable> load(const std::shared_ptr<const Module>& module) = 0;
+  // The names are among the traits' built-in kernels. The executable holds those kernels and no others.
+  virtual std::shared_ptr<Executable> load_builtin(std::span<const std::string> /*names*/) {
+    fail(CL_INVALID_VALUE, "the device has no built-in kernels");
+  }
+
+  // Runs the task, now or later. Tasks that are in the driver together may run in any order.
+  // An exception fails the task, so throw only before handing it on.
+  virtual void start(Task& task) = 0;
+
+  // For a device with memory of its own. Null means that there is no room: the buffer then stays in host
+  // memory for this command, and the core asks again for the next.
+  virtual std::unique_ptr<Storage> allocate(size_t /*bytes*/) { return nullptr; }
+
+  // Lends the waiting thread to the driver, which gives it back when it has no more use for it.
+  virtual void assist(const Waiter& /*waiter*/) {}
+
+  // For a device that partitions: the units of each domain of that kind, none if it cannot be told apart,
+  // and a driver for some of the units.
+  virtual std::vector<std::vector<unsigned>> affinity_domains(cl_device_affinity_domain /*domain*/) {
+    return {};
+  }
+  virtual std::unique_ptr<Driver> sub_device(std::span<const unsigned> /*units*/) {
+    fail(CL_INVALID_VALUE, "the device cannot be partitioned");
+  }
+
+  // The process is exiting: start nothing more. Drivers of root devices are never destroyed.
+  virtual void stop() {}
+};
+
+// Raised with every change to these headers that a compiled driver would notice.
+inline constexpr unsigned driver_interface_version = 1;
+
+struct DriverRequest {
+  unsigned instance = 0;   // how often POCL_DEVICES named this driver before
+  std::string parameters;  // POCL_<DRIVER><instance>_PARAMETERS
+};
+
+struct DriverModule {
+  unsigned interface_version;
+  // If it throws there is no device, and the user is shown the reason: one line that says what to do.
+  std::unique_ptr<Driver> (*open)(const DriverRequest& request);
+};
+
+}  // namespace tandem
+
+// Makes the module libtandem-<name>.so the driver that POCL_DEVICES calls <name>.
+#define TANDEM_DRIVER(name, open)                                            \
+  extern "C" TANDEM_EXPORT const tandem::DriverModule tandem_driver_##name { \
+    tandem::driver_interface_version, open                                   \
+  }

@@ -1,0 +1,25 @@
+// Memory for buffers and for shared virtual memory.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "core/opencl.hpp"
+
+namespace tandem {
+
+// That of the largest OpenCL type, and so of every buffer and sub-buffer.
+inline constexpr size_t buffer_alignment = 128;
+
+struct TANDEM_EXPORT FreeHostMemory {
+  void* mapping = nullptr;  // null for a block from the heap
+  size_t mapped_bytes = 0;
+  void operator()(std::byte* block) const;
+};
+
+using HostMemory = std::unique_ptr<std::byte, FreeHostMemory>;
+
+// Uninitialised. Large blocks lie in huge pages where the system allows. Null if there is no room.
+TANDEM_EXPORT HostMemory allocate_host_memory(size_t bytes, size_t alignment = buffer_alignment);
+
+}  // namespace tandem

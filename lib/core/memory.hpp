@@ -1,0 +1,84 @@
+// Buffers and sub-buffers, and the base of images.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/command.hpp"
+#include "core/context.hpp"
+#include "core/host_memory.hpp"
+
+namespace tandem {
+
+class Residency;
+
+class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
+ public:
+  // Bytes of its own, or with CL_MEM_USE_HOST_PTR those at `host_pointer`. The caller copies initial contents
+  // to host(). `properties` is the list that the user gave.
+  Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void* host_pointer,
+         std::vector<cl_mem_properties> properties = {});
+  // A view of another object's bytes: a sub-buffer, or an image made from a buffer or an image.
+  Memory(Memory& parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size,
+         std::vector<cl_mem_properties> properties = {});
+
+  Context& context() const { return *context_; }
+  cl_mem_object_type type() const { return type_; }
+  bool is_buffer() const { return type_ == CL_MEM_OBJECT_BUFFER; }
+  cl_mem_flags flags() const { return flags_; }
+  const std::vector<cl_mem_properties>& properties() const { return properties_; }
+  size_t size() const { return size_; }
+  // Never null, and the same for the object's whole life. Maps point into it.
+  std::byte* host() const { return host_; }
+
+  Memory* parent() const { return parent_.get(); }
+  size_t offset_in_parent() const { return parent_ ? host_ - parent_->host_ : 0; }
+  Memory& root() { return parent_ ? parent_->root() : *this; }
+
+  bool host_may_read() const { return !(flags_ & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)); }
+  bool host_may_write() const { return !(flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)); }
+
+  // For a command. Fails with CL_INVALID_VALUE unless the bytes are within the object.
+  Span span(size_t offset, size_t size, Access access);
+
+  // What a kernel receives for an image: at most cpu::image_descriptor_bytes.
+  virtual std::span<const std::byte> descriptor() const { return {}; }
+
+  struct Mapping {
+    size_t offset;
+    size_t size;
+    bool writable;
+  };
+  void add_mapping(const Mapping& mapping);
+  std::optional<Mapping> take_mapping(const void* pointer);
+  cl_uint map_count();
+
+  void on_destruction(std::function<void()> callback);
+
+  // Which devices hold current bytes. Null when all devices of the context share the host's memory.
+  Residency* residency() { return root().residency_.get(); }
+
+ protected:
+  ~Memory() override;
+
+ private:
+  Ref<Context> context_;
+  Ref<Memory> parent_;
+  cl_mem_object_type type_;
+  cl_mem_flags flags_;
+  std::vector<cl_mem_properties> properties_;
+  size_t size_;
+  HostMemory allocation_;
+  std::byte* host_;
+  std::unique_ptr<Residency> residency_;
+
+  std::mutex mutex_;
+  std::vector<Mapping> mappings_;
+  std::vector<std::function<void()>> destruction_callbacks_;
+};
+
+}  // namespace tandem

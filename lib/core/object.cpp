@@ -1,0 +1,27 @@
+#include "core/object.hpp"
+
+namespace tandem {
+
+const void* dispatch_table = nullptr;
+
+Object::~Object() {
+  // Volatile, or the store to a dying object would be dropped. It lets a stale handle be refused
+  // for as long as the memory is not used again.
+  *static_cast<volatile Kind*>(&kind) = Kind::destroyed;
+}
+
+void Object::retain_for_user() {
+  retain();
+  user_references_.fetch_add(1, std::memory_order_relaxed);
+}
+
+bool Object::release_for_user() {
+  uint32_t count = user_references();
+  do {
+    if (count == 0) return false;
+  } while (!user_references_.compare_exchange_weak(count, count - 1, std::memory_order_relaxed));
+  release();
+  return true;
+}
+
+}  // namespace tandem

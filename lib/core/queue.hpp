@@ -1,0 +1,57 @@
+// A queue puts commands in order and routes them to its device.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "core/command.hpp"
+#include "core/context.hpp"
+
+namespace tandem {
+
+class Event;
+
+class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND_QUEUE> {
+ public:
+  // `property_list` is what the user gave clCreateCommandQueueWithProperties.
+  Queue(Context& context, Device& device, cl_command_queue_properties properties,
+        std::vector<cl_queue_properties> property_list);
+
+  Context& context() const { return *context_; }
+  Device& device() const { return *device_; }
+  cl_command_queue_properties properties() const { return properties_; }
+  const std::vector<cl_queue_properties>& property_list() const { return property_list_; }
+  bool in_order() const { return !(properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
+
+  // The command starts as soon as it can, perhaps before this returns. `blocking` says that the caller will
+  // wait for it next.
+  Ref<Event> enqueue(cl_command_type type, Command&& command, std::span<Event* const> waits, bool blocking);
+
+  // Waits for every command enqueued so far.
+  void finish();
+
+  // A command that fails on the device leaves its buffers unwritten. So that a program which watches no
+  // events cannot take them for results, the next blocking call fails, unless the event was seen first.
+  void note_failure(cl_int code) { unseen_failure_ = code; }
+  cl_int take_failure() { return unseen_failure_ == CL_SUCCESS ? CL_SUCCESS : unseen_failure_.exchange(0); }
+
+ private:
+  friend class Event;
+  void retire(Event& event);
+
+  Ref<Context> context_;
+  Ref<Device> device_;
+  cl_command_queue_properties properties_;
+  std::vector<cl_queue_properties> property_list_;
+  std::atomic<cl_int> unseen_failure_{CL_SUCCESS};
+
+  // The unfinished commands form a list, through the events themselves.
+  std::mutex mutex_;
+  Event* newest_ = nullptr;
+  Event* barrier_ = nullptr;  // the newest unfinished one, in an out-of-order queue
+  uint64_t enqueued_ = 0;
+};
+
+}  // namespace tandem

@@ -1,0 +1,44 @@
+// Every environment variable that Tandem reads. docs/settings.md describes them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/opencl.hpp"
+
+namespace tandem {
+
+// The value of the variable, if it is set.
+std::optional<std::string> text_setting(const char* name);
+// As in PoCL, a switch is on only if its value starts with 1.
+bool switch_setting(const char* name, bool otherwise);
+// The first of the variables that holds a positive number, or zero.
+uint64_t number_setting(std::initializer_list<const char*> names);
+
+struct Settings {
+  std::string devices = text_setting("POCL_DEVICES").value_or("pthread");
+  std::string driver_path = text_setting("TANDEM_DRIVER_PATH").value_or("");
+  std::string debug = text_setting("POCL_DEBUG").value_or("");
+
+  uint64_t compute_units =
+      number_setting({"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "POCL_MAX_COMPUTE_UNITS"});
+  bool pin_workers = switch_setting("POCL_AFFINITY", false);
+  uint64_t memory_limit_gib = number_setting({"POCL_MEMORY_LIMIT"});
+  uint64_t max_group_size = number_setting({"POCL_MAX_WORK_GROUP_SIZE"});
+  uint64_t local_memory_bytes = number_setting({"POCL_CPU_LOCAL_MEM_SIZE"});
+  bool specialize_launches = switch_setting("POCL_WORK_GROUP_SPECIALIZATION", true);
+};
+
+// Read once, on first use.
+TANDEM_EXPORT const Settings& settings();
+
+// POCL_<DRIVER><instance>_PARAMETERS.
+std::optional<std::string> driver_parameters(std::string_view driver, unsigned instance);
+
+// The items of a list, without the empty ones.
+TANDEM_EXPORT std::vector<std::string> split(std::string_view list, char separator);
+
+}  // namespace tandem
