@@ -18,6 +18,8 @@ struct Dialect {
   uint32_t language_version = 300;      // the highest that -cl-std may name
   std::vector<std::string> extensions;  // "cl_khr_fp64" and "__opencl_c_fp64" alike
   bool embedded_profile = false;
+  uint64_t max_variable_bytes = 0;  // of one program-scope variable
+  bool operator==(const Dialect&) const = default;
 };
 
 struct SourceFile {
@@ -36,7 +38,7 @@ struct CompileJob {
 // A path that the preprocessor looked at. A cached result holds while all of them are unchanged.
 struct Dependency {
   std::string path;
-  std::string digest;  // of the contents; empty when there was no such file
+  std::string state;  // as path_state gives it
 };
 
 enum class BuildStatus : uint8_t { success, invalid_options, failure, no_compiler };
@@ -55,6 +57,7 @@ struct KernelJob {
   const cpu::Target& target;
   cpu::Variant variant;
   bool vectorize = true;
+  bool explain = false;  // the report is wanted, so source lines are kept
 };
 
 // Safe to call from several threads. Faults in the user's input come back in a BuildResult.
@@ -70,6 +73,8 @@ class Compiler {
   virtual cpu::KernelCode generate_kernel(const KernelJob& job) = 0;
   // An ELF object that defines the module's mutable program-scope variables.
   virtual std::string generate_data(const Module& module, const cpu::Target& target) = 0;
+  // The processors that code can be made for ahead of time.
+  virtual std::vector<cpu::Target> cpu_targets() = 0;
 };
 
 // libtandem-compiler.so exports this one function. Its result lives as long as the process.

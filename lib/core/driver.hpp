@@ -24,6 +24,8 @@ class Executable {
  public:
   virtual ~Executable() = default;
   virtual std::span<const KernelInfo> kernels() const = 0;
+  // Added to the build log.
+  virtual std::string build_notes() const { return {}; }
 };
 
 // A command whose dependencies are met and whose memory is in place. It lives until it is finished.
@@ -68,6 +70,8 @@ class Driver {
 
   // The reason of an Error with CL_BUILD_PROGRAM_FAILURE becomes the build log.
   virtual std::shared_ptr<Executable> load(const std::shared_ptr<const Module>& module) = 0;
+  // Refuses, with CL_INVALID_BINARY, a module from a program binary that could never be loaded.
+  virtual void check_binary(const Module& /*module*/) {}
   // The names are among the traits' built-in kernels. The executable holds those kernels and no others.
   virtual std::shared_ptr<Executable> load_builtin(std::span<const std::string> /*names*/) {
     fail(CL_INVALID_VALUE, "the device has no built-in kernels");

@@ -30,6 +30,16 @@ struct Settings {
   uint64_t max_group_size = number_setting({"POCL_MAX_WORK_GROUP_SIZE"});
   uint64_t local_memory_bytes = number_setting({"POCL_CPU_LOCAL_MEM_SIZE"});
   bool specialize_launches = switch_setting("POCL_WORK_GROUP_SPECIALIZATION", true);
+
+  std::string extra_build_flags = text_setting("POCL_EXTRA_BUILD_FLAGS").value_or("");
+  bool use_cache = switch_setting("POCL_KERNEL_CACHE", true);
+  std::string cache_root = text_setting("POCL_CACHE_DIR").value_or("");
+  std::string user_cache_root = text_setting("XDG_CACHE_HOME").value_or("");
+  std::string home = text_setting("HOME").value_or("");
+  uint64_t cache_limit_mib = number_setting({"TANDEM_CACHE_LIMIT"});
+  std::string cpu_level = text_setting("TANDEM_CPU_LEVEL").value_or("");
+  bool vectorize = switch_setting("TANDEM_VECTORIZE", text_setting("POCL_WORK_GROUP_METHOD") != "loops");
+  bool vectorizer_report = switch_setting("TANDEM_VECTORIZER_REPORT", false);
 };
 
 // Read once, on first use.

@@ -1,0 +1,4 @@
+target_sources(tandem PRIVATE
+  program.cpp
+  program_info.cpp
+)

@@ -1,0 +1,23 @@
+// The program binary: what CL_PROGRAM_BINARIES and tandem-cc write. docs/programs.md gives the format.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "binary/module.hpp"
+
+namespace tandem {
+
+// Every earlier version stays readable.
+inline constexpr uint32_t container_version = 1;
+
+// Takes one module per address width.
+std::string write_container(std::span<const Module> modules);
+
+// Leaves out machine code for another abi_version. Throws FormatError with a reason for the user.
+std::vector<Module> read_container(std::string_view bytes);
+
+}  // namespace tandem

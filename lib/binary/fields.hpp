@@ -1,0 +1,30 @@
+// How each value is stored.
+#pragma once
+
+#include "binary/archive.hpp"
+#include "binary/compiler.hpp"
+
+namespace tandem {
+
+// These are part of the program binary: a change needs a new container version.
+void fields(Archive& archive, ArgumentInfo& argument);
+void fields(Archive& archive, KernelInfo& kernel);
+void fields(Archive& archive, Module& module);
+
+// These are stored under cpu::abi_version: a change needs a new one.
+void fields(Archive& archive, NamedCode& named);
+void fields(Archive& archive, MachineCode& code);
+namespace cpu {
+void fields(Archive& archive, KnownWord& word);
+void fields(Archive& archive, Variant& variant);
+void fields(Archive& archive, Target& target);
+void fields(Archive& archive, KernelCode& code);
+}  // namespace cpu
+
+// These only reach the cache.
+void fields(Archive& archive, SourceFile& file);
+void fields(Archive& archive, CompileJob& job);
+void fields(Archive& archive, Dependency& dependency);
+void fields(Archive& archive, BuildResult& result);
+
+}  // namespace tandem

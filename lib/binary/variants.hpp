@@ -1,0 +1,35 @@
+// Which code may run which launch.
+#pragma once
+
+#include <algorithm>
+
+#include "binary/cpu_abi.hpp"
+
+namespace tandem::cpu {
+
+inline bool knows_group_size(const Variant& variant) { return variant.group_size[0] != 0; }
+
+// Whether code that assumes the first is right for a launch of which the second is true.
+inline bool holds(const Variant& assumed, const Variant& launch) {
+  return (!assumed.compact || launch.compact) && (!assumed.disjoint || launch.disjoint) &&
+         (!knows_group_size(assumed) || assumed.group_size == launch.group_size) &&
+         std::ranges::all_of(assumed.known_words, [&](const KnownWord& word) {
+           return std::ranges::find(launch.known_words, word) != launch.known_words.end();
+         });
+}
+
+// Code, and what the compiler was offered when it made it.
+struct Specialisation {
+  Variant offered;
+  KernelCode code;
+
+  // It is right for the launch, and the launch offers no kind of fact that the compiler has not seen.
+  bool serves(const Variant& launch) const {
+    return holds(code.assumes, launch) && (offered.compact || !launch.compact) &&
+           (offered.disjoint || !launch.disjoint) &&
+           (knows_group_size(offered) || !knows_group_size(launch) || code.ignores_groups) &&
+           (!offered.known_words.empty() || launch.known_words.empty());
+  }
+};
+
+}  // namespace tandem::cpu

@@ -1,0 +1,20 @@
+// The built-in kernels of the CPU devices.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "binary/module.hpp"
+#include "core/traits.hpp"
+
+namespace tandem::cpu {
+
+// None where the compiler is not installed.
+std::vector<std::string> builtin_kernel_names();
+
+// An executable with just the named kernels.
+std::shared_ptr<const Module> builtin_module(std::span<const std::string> names, const DeviceTraits& traits);
+
+}  // namespace tandem::cpu

@@ -1,0 +1,59 @@
+// A program on a CPU device. A kernel's machine code is made, or found in the cache, when a launch needs it.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "binary/variants.hpp"
+#include "core/driver.hpp"
+#include "devices/cpu/loaded_object.hpp"
+
+namespace tandem::cpu {
+
+// Lives as long as its program.
+struct LoadedKernel : Specialisation {
+  Entry* entry = nullptr;
+  bool prints = false;  // flush_printf must follow a launch
+};
+
+class LoadedProgram : public Executable {
+ public:
+  // Fails with CL_BUILD_PROGRAM_FAILURE.
+  explicit LoadedProgram(std::shared_ptr<const Module> module);
+  ~LoadedProgram() override;
+
+  // Fails with CL_INVALID_BINARY if this machine can neither run nor compile the module.
+  static void check_binary(const Module& module);
+
+  std::span<const KernelInfo> kernels() const override { return module_->kernels; }
+  std::string build_notes() const override { return notes_; }
+
+  // Code that is right for a launch of which `launch` is true. Takes no lock once that code is loaded.
+  // Fails with CL_OUT_OF_RESOURCES.
+  const LoadedKernel& code(size_t kernel, const Variant& launch);
+
+ private:
+  struct Node;
+  // A list that only grows, at its head.
+  struct Variants {
+    std::atomic<const Node*> head{nullptr};
+    std::mutex growing;
+  };
+
+  static const Node* find(const Node* list, const Variant& launch);
+  static Variant within_limits(const Node* list, Variant launch);
+  KernelCode make_code(const KernelInfo& kernel, const Variant& launch) const;
+  std::unique_ptr<Node> load(const KernelInfo& kernel, const Variant& launch) const;
+  void explain_kernels();
+
+  std::shared_ptr<const Module> module_;
+  const MachineCode* precompiled_;
+  std::optional<LoadedObject> variables_;
+  std::vector<Variants> variants_;
+  std::string notes_;
+};
+
+}  // namespace tandem::cpu
