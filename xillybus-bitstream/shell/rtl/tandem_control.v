@@ -44,7 +44,8 @@ module tandem_control #(
   localparam [15:0] REQUEST_MAGIC = 16'h7A4D, REPLY_MAGIC = 16'hA7D4;
   localparam [7:0] VERSION = 1;
   localparam [7:0] IDENTIFY = 0, WRITE = 1, READ = 2, LAUNCH = 3;
-  localparam [2:0] OK = 0, BAD_MAGIC = 1, BAD_VERSION = 2, BAD_CHECK = 3, BAD_OPERATION = 4, BAD_OPERAND = 5;
+  localparam [2:0]
+      OK = 0, BAD_MAGIC = 1, BAD_VERSION = 2, BAD_CHECK = 3, BAD_OPERATION = 4, BAD_OPERAND = 5, NOT_OWNER = 6;
   localparam [3:0]
       HEADER = 0, STREAMS = 1, SCALARS = 2, HEADER_CHECK = 3, ANSWER = 4, IDENTITY = 5, FETCH = 6, STORE = 7,
       RUN = 8, DATA_CHECK = 9, RESULTS = 10, TRAILER = 11, HALTED = 12;
@@ -52,7 +53,7 @@ module tandem_control #(
 
   reg [3:0] state;
   reg [2:0] status;
-  reg [31:0] command, tag, first, second, third, fourth;
+  reg [31:0] command, tag, token, first, second, third, fourth;
   reg [31:0] bytes_left;
   reg [63:0] cycles;
   reg fetched;
@@ -146,10 +147,10 @@ module tandem_control #(
       HEADER:
       if (taken) begin
         if (index == 0) command <= request_word;
-        {fourth, third, second, first, tag} <= {request_word, fourth, third, second, first};
+        {fourth, third, second, first, token, tag} <= {request_word, fourth, third, second, first, token};
         index <= index + 1'b1;
         setup_field <= 1;
-        if (index == 5) begin
+        if (index == 6) begin
           if (command[31:16] != REQUEST_MAGIC) refuse(BAD_MAGIC);
           else if (command[15:8] != VERSION) refuse(BAD_VERSION);
           else enter(operation == LAUNCH ? STREAMS : HEADER_CHECK);
@@ -173,7 +174,9 @@ module tandem_control #(
         bytes_left <= operation == IDENTIFY ? MANIFEST_BYTES : second;
         if (!request_intact) refuse(BAD_CHECK);
         else if (operation > LAUNCH) refuse(BAD_OPERATION);
-        else if (operation == LAUNCH ? launch_fits : operation == IDENTIFY || transfer_fits) enter(ANSWER);
+        else if (operation == IDENTIFY) enter(ANSWER);
+        else if (token != owner) refuse(NOT_OWNER);
+        else if (operation == LAUNCH ? launch_fits : transfer_fits) enter(ANSWER);
         else refuse(BAD_OPERAND);
       end
 
@@ -191,7 +194,7 @@ module tandem_control #(
       if (reply_write) begin
         index <= index + 1'b1;
         if (index == 2) begin
-          owner <= first;
+          if (token != owner) owner <= first;
           enter(FETCH);
         end
       end

@@ -1,0 +1,1 @@
+../../../shell/rtl/tandem_fifo.v
