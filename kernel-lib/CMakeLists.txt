@@ -65,5 +65,9 @@ foreach(topic IN ITEMS arithmetic error_function exponential gamma hyperbolic in
 endforeach()
 add_builtins(math/native.cl TYPES float)
 
+foreach(topic IN ITEMS access pixels queries sampling)
+  add_builtins(images/${topic}.cl WORD_SIZED)
+endforeach()
+
 get_property(modules GLOBAL PROPERTY TANDEM_BUILTIN_MODULES)
 add_custom_target(kernel-lib DEPENDS ${modules})

@@ -10,10 +10,17 @@
 namespace tandem::cpu {
 #endif
 
+// For each 8-bit sRGB code: its linear value, and the least linear value that rounds to it.
+struct SrgbTables {
+  float linear[256];
+  float threshold[256];
+};
+
 // The layers of both kinds of array are slices. A dimension that the image lacks has size 1.
 struct ImageDescriptor {
   unsigned channel_order;
   unsigned channel_type;
+  unsigned channel_bytes;
   unsigned pixel_bytes;
   int width;
   int height;
@@ -21,11 +28,11 @@ struct ImageDescriptor {
   size_t row_pitch;
   size_t slice_pitch;
   TANDEM_GLOBAL unsigned char* pixels;
-  TANDEM_GLOBAL const float* srgb_to_linear;  // 256 entries, for an sRGB image
+  TANDEM_GLOBAL const struct SrgbTables* srgb;  // null unless the image is sRGB
 };
 
 // The 32-bit words at the descriptor's start that are worth compiling a kernel for.
-enum { image_format_words = 3 };
+enum { image_format_words = 4 };
 
 #ifndef __OPENCL_C_VERSION__
 }  // namespace tandem::cpu

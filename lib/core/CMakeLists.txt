@@ -2,6 +2,8 @@
 add_library(tandem SHARED
   compiler.cpp
   error.cpp
+  image.cpp
+  image_format.cpp
   log.cpp
   object.cpp
   program.cpp
