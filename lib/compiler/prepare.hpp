@@ -13,11 +13,11 @@ class Module;
 
 namespace tandem::compiler {
 
-// One kernel of an executable, legalised, with the builtins that it uses. Instructions carry their source
-// lines as debug locations. A by-value struct argument is a `byval([N x i8])` pointer; the module flags
+// One kernel of an executable, legalised, with the builtins that it uses. With `keep_lines`, instructions carry
+// their source lines as debug locations. A by-value struct argument is a `byval([N x i8])` pointer; the module flags
 // below tell the build options. Throws std::runtime_error with a reason.
 std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const Module& program,
-                                             std::string_view kernel);
+                                             std::string_view kernel, bool keep_lines = true);
 
 // The mutable program-scope variables of an executable, and the constants that they point to.
 std::unique_ptr<llvm::Module> prepare_data(llvm::LLVMContext& context, const Module& program);
@@ -26,7 +26,5 @@ std::unique_ptr<llvm::Module> prepare_data(llvm::LLVMContext& context, const Mod
 inline constexpr const char* flag_denormals_are_zero = "tandem.denormals-are-zero";
 inline constexpr const char* flag_optimisation_off = "tandem.optimisation-off";
 inline constexpr const char* flag_relaxed_math = "tandem.relaxed-math";
-inline constexpr const char* flag_debug =
-    "tandem.debug";  // -g; without it the line tables are not for output
 
 }  // namespace tandem::compiler

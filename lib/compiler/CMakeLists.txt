@@ -1,0 +1,76 @@
+# libtandem-compiler.so holds Clang and LLVM, hidden, so that it cannot clash with another LLVM in the process.
+
+find_program(TANDEM_LLVM_CONFIG llvm-config-22 REQUIRED)
+function(tandem_ask_llvm_config result)
+  execute_process(COMMAND ${TANDEM_LLVM_CONFIG} ${ARGN}
+    OUTPUT_VARIABLE answer OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  separate_arguments(answer UNIX_COMMAND "${answer}")
+  set(${result} ${answer} PARENT_SCOPE)
+endfunction()
+tandem_ask_llvm_config(llvm_headers --includedir)
+tandem_ask_llvm_config(llvm_libraries --libdir)
+file(GLOB llvm_archives ${llvm_libraries}/libLLVM*.a)
+foreach(name IN ITEMS
+    CodeGen Frontend Driver Options Parse Serialization Sema APINotes Edit AnalysisLifetimeSafety Analysis
+    ASTMatchers AST Lex Basic Support)
+  list(APPEND llvm_archives ${llvm_libraries}/libclang${name}.a)
+endforeach()
+find_package(ZLIB REQUIRED)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+
+add_library(tandem-llvm-headers INTERFACE)
+target_include_directories(tandem-llvm-headers SYSTEM INTERFACE ${llvm_headers})
+target_include_directories(tandem-llvm-headers INTERFACE ${PROJECT_SOURCE_DIR}/lib)
+
+# All that works on LLVM IR, which the plugin for opt shares. The back end adds its sources.
+add_library(tandem_compiler_objects OBJECT
+  passes/explicit_layout.cpp
+  passes/guard_division.cpp
+  passes/lower_printf.cpp
+  passes/opaque_types.cpp
+  passes/weaken_restrict.cpp
+  prepare.cpp
+  program_ir.cpp
+  targets.cpp
+)
+target_link_libraries(tandem_compiler_objects PUBLIC tandem-llvm-headers)
+
+add_library(tandem-compiler MODULE
+  frontend/build.cpp
+  frontend/clang_header.cpp
+  frontend/kernel_info.cpp
+  frontend/link_checks.cpp
+  frontend/options.cpp
+  frontend/source_files.cpp
+  frontend/translate.cpp
+  library.cpp
+  link_hooks.cpp
+  session.cpp
+)
+set(clang_header ${llvm_libraries}/clang/22/include/opencl-c-base.h)
+set_source_files_properties(frontend/clang_header.cpp PROPERTIES
+  COMPILE_DEFINITIONS TANDEM_CLANG_HEADER="${clang_header}" OBJECT_DEPENDS ${clang_header})
+
+foreach(part IN ITEMS builtins cpu vectorize rtl)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
+
+target_link_libraries(tandem-compiler PRIVATE
+  tandem_compiler_objects $<TARGET_NAME_IF_EXISTS:tandem_builtins> $<TARGET_NAME_IF_EXISTS:tandem-rtl> tandem-binary
+  "$<LINK_GROUP:RESCAN,${llvm_archives}>" ZLIB::ZLIB PkgConfig::ZSTD Threads::Threads)
+# The cache knows the compiler by its build ID.
+target_link_options(tandem-compiler PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--build-id LINKER:-z,nodelete
+  LINKER:-z,pack-relative-relocs LINKER:--wrap=__cxa_atexit)
+set_target_properties(tandem-compiler PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${TANDEM_MODULE_OUTPUT_DIRECTORY}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+install(TARGETS tandem-compiler LIBRARY DESTINATION ${TANDEM_MODULE_INSTALL_DIRECTORY} COMPONENT compiler)
+
+# Runs the passes by name: opt-22 -load-pass-plugin=libtandem-passes.so -passes=tandem-guard-division
+if(TANDEM_TESTS)
+  add_library(tandem-passes MODULE passes/plugin.cpp passes/registry.cpp)
+  target_link_libraries(tandem-passes PRIVATE tandem_compiler_objects)
+endif()

@@ -1,0 +1,112 @@
+#include "compiler/frontend/build.hpp"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/MathExtras.h>
+
+#include "compiler/frontend/kernel_info.hpp"
+#include "compiler/frontend/link_checks.hpp"
+#include "compiler/frontend/translate.hpp"
+#include "compiler/prepare.hpp"
+#include "compiler/program_ir.hpp"
+
+namespace tandem::compiler {
+namespace {
+
+// Whether options given to a later link may change the module.
+constexpr const char* flag_takes_link_options = "tandem.takes-link-options";
+
+// When modules are linked, a liberty remains only if all of them grant it.
+void set_liberty(llvm::Module& ir, const char* flag, bool granted) {
+  ir.setModuleFlag(llvm::Module::Min, flag, granted ? 1 : 0);
+}
+
+bool has_flag(const llvm::Module& ir, const char* flag) {
+  const auto* value = llvm::mdconst::extract_or_null<llvm::ConstantInt>(ir.getModuleFlag(flag));
+  return value && !value->isZero();
+}
+
+// C lets `inline` promise a definition elsewhere, which OpenCL programs never give.
+void keep_inline_functions(llvm::Module& ir) {
+  for (llvm::Function& function : ir) {
+    if (function.hasAvailableExternallyLinkage()) function.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+}
+
+bool make_executable(llvm::Module& ir, BuildResult& result) {
+  std::vector<llvm::Function*> kernels;
+  for (llvm::Function& function : ir) {
+    if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration()) {
+      kernels.push_back(&function);
+    }
+  }
+  const std::vector<llvm::GlobalValue*> variables = mutable_variables(ir);
+  std::vector<llvm::GlobalValue*> roots(kernels.begin(), kernels.end());
+  llvm::append_range(roots, variables);
+  const Globals used = reachable_from(roots);
+  if (const std::string errors = link_errors(used); !errors.empty()) {
+    result.log += errors;
+    return false;
+  }
+  keep_only(ir, used);
+
+  Module& module = result.module;
+  for (llvm::Function* kernel : kernels) module.kernels.push_back(describe_kernel(*kernel));
+  for (const llvm::GlobalValue* variable : variables) {
+    const uint64_t bytes = std::max<uint64_t>(ir.getDataLayout().getTypeAllocSize(variable->getValueType()), 1);
+    module.variable_bytes = llvm::SaturatingAdd(module.variable_bytes, bytes);
+  }
+  return true;
+}
+
+void finish(llvm::Module& ir, ModuleKind kind, BuildResult& result) {
+  if (kind == ModuleKind::executable && !make_executable(ir, result)) return;
+  result.module.kind = kind;
+  result.module.address_bits = ir.getDataLayout().getPointerSizeInBits();
+  result.module.bitcode = write_bitcode(ir);
+  result.status = BuildStatus::success;
+}
+
+}  // namespace
+
+BuildResult compile_source(Session& session, const CompileJob& job) {
+  const Options options = parse_options(job.options, Stage::compile);
+  if (options.language_version > job.dialect.language_version) {
+    throw std::runtime_error("the device does not take -cl-std=" + standard_name(options.language_version));
+  }
+  BuildResult result;
+  const std::unique_ptr<llvm::Module> ir = translate(session.context, job, options, result);
+  if (!ir) return result;
+
+  keep_inline_functions(*ir);
+  ir->setModuleInlineAsm("");
+  ir->setModuleFlag(llvm::Module::Max, flag_optimisation_off, options.optimisation_off ? 1 : 0);
+  set_liberty(*ir, flag_denormals_are_zero, options.denormals_are_zero);
+  set_liberty(*ir, flag_relaxed_math, options.relaxed_math);
+  set_liberty(*ir, flag_takes_link_options, true);
+  finish(*ir, job.kind, result);
+  return result;
+}
+
+BuildResult link_modules(Session& session, std::span<const Module* const> modules, const std::string& text) {
+  const Options options = parse_options(text, Stage::link);
+  llvm::Module ir("program", session.context);
+  llvm::Linker linker(ir);
+  for (const Module* module : modules) {
+    if (linker.linkInModule(open_bitcode(session.context, module->bitcode))) {
+      return {.log = "error: " + std::exchange(session.errors, {})};
+    }
+  }
+
+  if (options.create_library) {
+    if (!options.enable_link_options) set_liberty(ir, flag_takes_link_options, false);
+  } else if (has_flag(ir, flag_takes_link_options)) {
+    if (options.denormals_are_zero) set_liberty(ir, flag_denormals_are_zero, true);
+    if (options.relaxed_math) set_liberty(ir, flag_relaxed_math, true);
+  }
+  BuildResult result;
+  finish(ir, options.create_library ? ModuleKind::library : ModuleKind::executable, result);
+  return result;
+}
+
+}  // namespace tandem::compiler

@@ -1,0 +1,102 @@
+#include "compiler/frontend/link_checks.hpp"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+#include "compiler/builtins/import.hpp"
+
+namespace tandem::compiler {
+namespace {
+
+std::string quoted_name(const llvm::GlobalValue& global) {
+  llvm::StringRef name = global.getName();
+  if (const auto* function = llvm::dyn_cast<llvm::Function>(&global); function && function->getSubprogram()) {
+    name = function->getSubprogram()->getName();
+  }
+  // Clang keeps a kernel's body in a function of this name.
+  name.consume_front("__clang_ocl_kern_imp_");
+  return "'" + llvm::demangle(name) + "'";
+}
+
+bool is_provided(const llvm::Function& function) {
+  if (function.isIntrinsic()) return function.getIntrinsicID() != 0 && !function.isTargetIntrinsic();
+  const llvm::FunctionType* type = function.getFunctionType();
+  if (function.getName() == "printf") {
+    return type->getReturnType()->isIntegerTy() && type->getNumParams() > 0 && type->getParamType(0)->isPointerTy();
+  }
+  if (function.getName() == "__translate_sampler_initializer") {
+    return type->getReturnType()->isTargetExtTy() && type->getNumParams() == 1 && type->getParamType(0)->isIntegerTy(32);
+  }
+  return is_builtin(function.getName());
+}
+
+class Checker {
+ public:
+  std::string errors;
+
+  void check(const llvm::GlobalValue& global) {
+    const auto* function = llvm::dyn_cast<llvm::Function>(&global);
+    if (!function && global.isDeclaration()) report({}, "undefined variable " + quoted_name(global));
+    if (!function) return;
+    if (function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL) check_arguments(*function);
+    if (!visits_.contains(function)) visit(*function, {});
+  }
+
+ private:
+  enum class Visit { under_way, done };
+
+  void report(const llvm::DebugLoc& at, const std::string& message) {
+    if (at) errors += at->getFilename().str() + ":" + std::to_string(at.getLine()) + ":" + std::to_string(at.getCol()) + ": ";
+    errors += "error: " + message + "\n";
+  }
+
+  void check_arguments(const llvm::Function& kernel) {
+    for (const llvm::Argument& argument : kernel.args()) {
+      const auto* opaque = llvm::dyn_cast<llvm::TargetExtType>(argument.getType());
+      if (opaque && opaque->getName() != "spirv.Image" && opaque->getName() != "spirv.Sampler") {
+        report({}, "kernel " + quoted_name(kernel) + " takes a pipe or a device queue, which no device supports");
+      }
+    }
+  }
+
+  void visit(const llvm::Function& function, const llvm::DebugLoc& called_at) {
+    visits_[&function] = Visit::under_way;
+    if (function.isDeclaration() && !is_provided(function)) {
+      report(called_at, "undefined function " + quoted_name(function));
+    }
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) check_call(*call);
+    }
+    visits_[&function] = Visit::done;
+  }
+
+  void check_call(const llvm::CallBase& call) {
+    const llvm::DebugLoc& at = call.getDebugLoc();
+    const auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand());
+    if (call.isInlineAsm()) return report(at, "inline assembly is not supported");
+    if (!callee) return report(at, "calls through a pointer or an alias are not supported");
+    if (call.getFunctionType() != callee->getFunctionType()) {
+      report(at, "the declaration of " + quoted_name(*callee) + " does not match its definition");
+    }
+    const auto known = visits_.find(callee);
+    if (known == visits_.end()) {
+      visit(*callee, at);
+    } else if (known->second == Visit::under_way) {
+      report(at, "recursive call to " + quoted_name(*callee) + ", which OpenCL C does not allow");
+    }
+  }
+
+  llvm::DenseMap<const llvm::Function*, Visit> visits_;
+};
+
+}  // namespace
+
+std::string link_errors(const Globals& used) {
+  Checker checker;
+  for (const llvm::GlobalValue* global : used) checker.check(*global);
+  return std::move(checker.errors);
+}
+
+}  // namespace tandem::compiler

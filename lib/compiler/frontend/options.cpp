@@ -1,0 +1,144 @@
+#include "compiler/frontend/options.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace tandem::compiler {
+namespace {
+
+struct Switch {
+  std::string_view name;
+  bool for_clang = false;
+  bool Options::* flag = nullptr;
+};
+
+constexpr Switch switches[] = {
+    {"-cl-single-precision-constant", true},
+    {"-cl-denorms-are-zero", false, &Options::denormals_are_zero},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", true},
+    {"-cl-opt-disable", false, &Options::optimisation_off},
+    {"-cl-strict-aliasing", false, &Options::strict_aliasing},
+    {"-cl-uniform-work-group-size", true},
+    {"-cl-no-subgroup-ifp"},
+    {"-cl-mad-enable", true},
+    {"-cl-no-signed-zeros", true},
+    {"-cl-no-signed-zeroes"},  // as OpenCL 1.2 spells it for the linker
+    {"-cl-unsafe-math-optimizations", true},
+    {"-cl-finite-math-only", true},
+    {"-cl-fast-relaxed-math", true, &Options::relaxed_math},
+    {"-cl-kernel-arg-info"},  // always kept
+    {"-g"},                   // line tables are always kept
+    {"-w", true},
+    {"-Werror", true, &Options::warnings_are_errors},
+    {"-create-library", false, &Options::create_library},
+    {"-enable-link-options", false, &Options::enable_link_options},
+    // Not standard, but widely passed.
+    {"-O0", false, &Options::optimisation_off},
+    {"-O1"},
+    {"-O2"},
+    {"-O3"},
+};
+
+bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
+
+// Splits as a shell would, except that a macro's value keeps its single quotes: -D LETTER='a'.
+class Words {
+ public:
+  explicit Words(std::string_view text) : text_(text) {}
+
+  std::optional<std::string> next() {
+    while (!text_.empty() && is_one_of(text_.front(), spaces)) text_.remove_prefix(1);
+    if (text_.empty()) return {};
+    std::string word;
+    while (!text_.empty() && !is_one_of(text_.front(), spaces)) {
+      const char letter = take();
+      if (letter == '"') {
+        word += double_quoted();
+      } else if (letter == '\'' && text_.find('\'') != std::string_view::npos) {
+        const bool in_value = word.find('=') != std::string::npos;
+        word += in_value ? "'" + single_quoted() + "'" : single_quoted();
+      } else {
+        word += letter == '\\' && follows("\"' ") ? take() : letter;
+      }
+    }
+    return word;
+  }
+
+ private:
+  static constexpr std::string_view spaces = " \t\n\r\f\v";
+
+  bool follows(std::string_view letters) const { return !text_.empty() && is_one_of(text_.front(), letters); }
+
+  char take() {
+    if (text_.empty()) throw InvalidOptions("a quote in the options is never closed");
+    const char letter = text_.front();
+    text_.remove_prefix(1);
+    return letter;
+  }
+
+  std::string double_quoted() {
+    std::string inside;
+    for (char letter = take(); letter != '"'; letter = take()) {
+      inside += letter == '\\' && follows("\"\\") ? take() : letter;
+    }
+    return inside;
+  }
+
+  std::string single_quoted() {
+    std::string inside;
+    for (char letter = take(); letter != '\''; letter = take()) inside += letter;
+    return inside;
+  }
+
+  std::string_view text_;
+};
+
+unsigned language_version(const std::string& name) {
+  for (const unsigned version : {100, 110, 120, 200, 300}) {
+    const std::string known = standard_name(version);
+    if (name == known || name == "cl" + known.substr(2)) return version;
+  }
+  throw InvalidOptions("-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0, not '" + name + "'");
+}
+
+bool is_warning_option(std::string_view word) {
+  return word.size() > 2 && word.starts_with("-W") &&
+         word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-=#", 2) == std::string_view::npos;
+}
+
+void parse_option(const std::string& word, Words& rest, Options& options) {
+  constexpr std::string_view standard = "-cl-std=";
+  if (const Switch* found = std::ranges::find(switches, word, &Switch::name); found != std::end(switches)) {
+    if (found->for_clang) options.for_clang.push_back(word);
+    if (found->flag) options.*found->flag = true;
+  } else if (word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I")) {
+    const std::optional<std::string> value = word.size() > 2 ? word.substr(2) : rest.next();
+    if (!value) throw InvalidOptions(word + " needs a value");
+    options.for_clang.insert(options.for_clang.end(), {word.substr(0, 2), *value});
+  } else if (word.starts_with(standard)) {
+    options.language_version = language_version(word.substr(standard.size()));
+  } else if (is_warning_option(word)) {
+    options.for_clang.push_back(word);
+  } else if (!word.empty()) {
+    throw InvalidOptions("unknown option '" + word + "'");
+  }
+}
+
+}  // namespace
+
+Options parse_options(std::string_view text, Stage stage) {
+  Options options;
+  Words words(text);
+  while (const std::optional<std::string> word = words.next()) parse_option(*word, words, options);
+  if (options.create_library && stage != Stage::link) throw InvalidOptions("-create-library is for the linker");
+  if (options.enable_link_options && !options.create_library) {
+    throw InvalidOptions("-enable-link-options needs -create-library");
+  }
+  return options;
+}
+
+std::string standard_name(unsigned language_version) {
+  return "CL" + std::to_string(language_version / 100) + "." + std::to_string(language_version / 10 % 10);
+}
+
+}  // namespace tandem::compiler

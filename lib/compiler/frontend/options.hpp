@@ -1,0 +1,34 @@
+// The options of clBuildProgram, clCompileProgram and clLinkProgram.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tandem::compiler {
+
+struct InvalidOptions : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Options {
+  unsigned language_version = 120;
+  std::vector<std::string> for_clang;
+  bool denormals_are_zero = false;
+  bool optimisation_off = false;
+  bool relaxed_math = false;
+  bool strict_aliasing = false;
+  bool warnings_are_errors = false;
+  bool create_library = false;
+  bool enable_link_options = false;
+};
+
+// The linker accepts the compiler's options too. Throws InvalidOptions.
+enum class Stage { compile, link };
+Options parse_options(std::string_view text, Stage stage);
+
+// As -cl-std spells it: "CL1.2" for 120.
+std::string standard_name(unsigned language_version);
+
+}  // namespace tandem::compiler

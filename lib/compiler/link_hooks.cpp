@@ -1,0 +1,12 @@
+// What linking LLVM statically into a library for other people's processes calls for.
+#include <llvm/Plugins/PassPlugin.h>
+
+// Debian's archives ask for Polly, which it does not ship as an archive.
+llvm::PassPluginLibraryInfo getPollyPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "Polly", "absent", [](llvm::PassBuilder&) {}};
+}
+
+// The linker sends the registration of static destructors here. They never run, because a thread may be
+// compiling while the process exits, and the library is never unloaded.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }

@@ -1,0 +1,82 @@
+// Clang gives images, samplers and events types that only a SPIR-V back end knows.
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/passes/legalise.hpp"
+#include "compiler/program_ir.hpp"
+
+namespace tandem::compiler {
+namespace {
+
+llvm::Type* lowered(llvm::Type* type) {
+  const auto* opaque = llvm::dyn_cast<llvm::TargetExtType>(type);
+  if (!opaque) return type;
+  if (opaque->getName() == "spirv.Sampler") return llvm::Type::getInt32Ty(type->getContext());
+  return llvm::PointerType::get(type->getContext(), opaque->getName() == "spirv.Image" ? constant_space : private_space);
+}
+
+llvm::FunctionType* lowered_signature(llvm::FunctionType* type) {
+  if (llvm::none_of(type->subtypes(), [](llvm::Type* each) { return each->isTargetExtTy(); })) return type;
+  llvm::SmallVector<llvm::Type*> parameters;
+  for (llvm::Type* parameter : type->params()) parameters.push_back(lowered(parameter));
+  return llvm::FunctionType::get(lowered(type->getReturnType()), parameters, type->isVarArg());
+}
+
+void lower_instruction(llvm::Instruction& instruction) {
+  instruction.mutateType(lowered(instruction.getType()));
+  for (llvm::Use& operand : instruction.operands()) {
+    if (llvm::isa<llvm::Constant>(operand) && operand->getType()->isTargetExtTy()) {
+      operand.set(llvm::Constant::getNullValue(lowered(operand->getType())));
+    }
+  }
+  if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+    slot->setAllocatedType(lowered(slot->getAllocatedType()));
+  } else if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+    call->mutateFunctionType(lowered_signature(call->getFunctionType()));
+  }
+}
+
+// A function's type cannot change, so its body moves to a new one.
+void lower_signature(llvm::Function& function) {
+  llvm::FunctionType* type = lowered_signature(function.getFunctionType());
+  if (type == function.getFunctionType()) return;
+  llvm::Function* replacement = llvm::Function::Create(type, function.getLinkage(), function.getAddressSpace());
+  function.getParent()->getFunctionList().insert(function.getIterator(), replacement);
+  replacement->copyAttributesFrom(&function);
+  replacement->copyMetadata(&function, 0);
+  replacement->takeName(&function);
+  replacement->splice(replacement->begin(), &function);
+  for (auto [before, after] : llvm::zip(function.args(), replacement->args())) {
+    before.mutateType(after.getType());
+    before.replaceAllUsesWith(&after);
+    after.takeName(&before);
+  }
+  function.replaceAllUsesWith(replacement);
+  function.eraseFromParent();
+}
+
+// A sampler written in the source is its own bits.
+void fold_sampler_initialisers(llvm::Module& module) {
+  llvm::Function* translate = module.getFunction("__translate_sampler_initializer");
+  if (!translate) return;
+  for (llvm::User* user : llvm::make_early_inc_range(translate->users())) {
+    auto* call = llvm::cast<llvm::CallInst>(user);
+    call->replaceAllUsesWith(call->getArgOperand(0));
+    call->eraseFromParent();
+  }
+  translate->eraseFromParent();
+}
+
+}  // namespace
+
+void lower_opaque_types(llvm::Module& module) {
+  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) lower_instruction(instruction);
+    lower_signature(function);
+  }
+  fold_sampler_initialisers(module);
+}
+
+}  // namespace tandem::compiler

@@ -1,0 +1,37 @@
+// A program as LLVM IR: reading it, writing it, and finding the part of it that is used.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/SetVector.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class GlobalValue;
+class LLVMContext;
+class Module;
+}  // namespace llvm
+
+namespace tandem::compiler {
+
+// SPIR's numbers.
+enum AddressSpace : unsigned { private_space, global_space, constant_space, local_space, generic_space };
+
+// Function bodies are read when needed, so `bitcode` must outlive the module. Throws std::runtime_error.
+std::unique_ptr<llvm::Module> open_bitcode(llvm::LLVMContext& context, const std::string& bitcode);
+std::string write_bitcode(const llvm::Module& module);
+
+using Globals = llvm::SetVector<llvm::GlobalValue*>;
+
+// The roots, and every function and variable that they refer to, directly or not.
+Globals reachable_from(llvm::ArrayRef<llvm::GlobalValue*> roots);
+
+// `kept` refers to nothing outside itself. Afterwards the module no longer needs its bitcode.
+void keep_only(llvm::Module& module, const Globals& kept);
+
+// The program-scope variables that kernels can change.
+std::vector<llvm::GlobalValue*> mutable_variables(llvm::Module& module);
+
+}  // namespace tandem::compiler

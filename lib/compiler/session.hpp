@@ -1,0 +1,28 @@
+// Runs LLVM as a guest: on a stack of its own, with nothing printed and no error fatal to the process.
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace llvm {
+class LLVMContext;
+}
+
+namespace tandem::compiler {
+
+struct Session {
+  llvm::LLVMContext& context;
+  std::string errors;  // that LLVM has reported through the context, one a line
+};
+
+// Passes on what `work` throws. An error left in the session, or a fatal one, becomes std::runtime_error.
+void run_isolated(const std::function<void(Session&)>& work);
+
+template <class Work>
+auto isolated(Work work) {
+  decltype(work(std::declval<Session&>())) result;
+  run_isolated([&](Session& session) { result = work(session); });
+  return result;
+}
+
+}  // namespace tandem::compiler
