@@ -38,7 +38,8 @@ void use_c_convention(llvm::Module& module) {
   for (llvm::Function& function : module) {
     function.setCallingConv(llvm::CallingConv::C);
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) call->setCallingConv(llvm::CallingConv::C);
+      if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+        call->setCallingConv(llvm::CallingConv::C);
     }
   }
 }

@@ -13,9 +13,9 @@ class Module;
 
 namespace tandem::compiler {
 
-// One kernel of an executable, legalised, with the builtins that it uses. With `keep_lines`, instructions carry
-// their source lines as debug locations. A by-value struct argument is a `byval([N x i8])` pointer; the module flags
-// below tell the build options. Throws std::runtime_error with a reason.
+// One kernel of an executable, legalised, with the builtins that it uses. With `keep_lines`, instructions
+// carry their source lines as debug locations. A by-value struct argument is a `byval([N x i8])` pointer; the
+// module flags below tell the build options. Throws std::runtime_error with a reason.
 std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const Module& program,
                                              std::string_view kernel, bool keep_lines = true);
 

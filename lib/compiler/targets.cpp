@@ -28,7 +28,8 @@ llvm::StringMap<bool> features_of_x86(llvm::StringRef cpu) {
   return features;
 }
 
-std::string feature_list(llvm::ArrayRef<const char*> names, llvm::function_ref<bool(const std::string&)> has) {
+std::string feature_list(llvm::ArrayRef<const char*> names,
+                         llvm::function_ref<bool(const std::string&)> has) {
   std::vector<std::string> present;
   for (const std::string name : names) {
     if (has(name)) present.push_back("+" + name);
@@ -41,8 +42,9 @@ void add_x86_targets(std::vector<cpu::Target>& targets) {
   llvm::X86::fillValidCPUArchList(names, /*Only64Bit=*/true);
   for (const llvm::StringRef name : names) {
     const llvm::StringMap<bool> features = features_of_x86(name);
-    targets.push_back({cpu::x86_64_triple, name.str(),
-                       feature_list(x86_features, [&](const std::string& each) { return features.lookup(each); })});
+    targets.push_back(
+        {cpu::x86_64_triple, name.str(),
+         feature_list(x86_features, [&](const std::string& each) { return features.lookup(each); })});
   }
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/frontend/build.hpp"
 
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MathExtras.h>
@@ -53,7 +54,8 @@ bool make_executable(llvm::Module& ir, BuildResult& result) {
   Module& module = result.module;
   for (llvm::Function* kernel : kernels) module.kernels.push_back(describe_kernel(*kernel));
   for (const llvm::GlobalValue* variable : variables) {
-    const uint64_t bytes = std::max<uint64_t>(ir.getDataLayout().getTypeAllocSize(variable->getValueType()), 1);
+    const uint64_t bytes =
+        std::max<uint64_t>(ir.getDataLayout().getTypeAllocSize(variable->getValueType()), 1);
     module.variable_bytes = llvm::SaturatingAdd(module.variable_bytes, bytes);
   }
   return true;

@@ -9,6 +9,7 @@ namespace tandem::compiler {
 
 // Both throw InvalidOptions.
 BuildResult compile_source(Session& session, const CompileJob& job);
-BuildResult link_modules(Session& session, std::span<const Module* const> modules, const std::string& options);
+BuildResult link_modules(Session& session, std::span<const Module* const> modules,
+                         const std::string& options);
 
 }  // namespace tandem::compiler

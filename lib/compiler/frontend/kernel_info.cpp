@@ -86,13 +86,15 @@ std::string attributes_of(const llvm::Function& kernel) {
 }
 
 // Along the deepest chain of calls, before any optimisation.
-uint64_t private_bytes(const llvm::Function& function, llvm::DenseMap<const llvm::Function*, uint64_t>& known) {
+uint64_t private_bytes(const llvm::Function& function,
+                       llvm::DenseMap<const llvm::Function*, uint64_t>& known) {
   if (const auto found = known.find(&function); found != known.end()) return found->second;
   uint64_t own = 0;
   uint64_t deepest = 0;
   for (const llvm::Instruction& instruction : llvm::instructions(function)) {
     if (const auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-      own = llvm::SaturatingAdd<uint64_t>(own, function.getDataLayout().getTypeAllocSize(slot->getAllocatedType()));
+      own = llvm::SaturatingAdd<uint64_t>(
+          own, function.getDataLayout().getTypeAllocSize(slot->getAllocatedType()));
     } else if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
       deepest = std::max(deepest, private_bytes(*call->getCalledFunction(), known));
     }
@@ -104,7 +106,8 @@ uint64_t local_bytes(llvm::Function& kernel) {
   uint64_t bytes = 0;
   for (const llvm::GlobalValue* global : reachable_from({&kernel})) {
     if (global->getAddressSpace() != local_space) continue;
-    bytes = llvm::SaturatingAdd<uint64_t>(bytes, kernel.getDataLayout().getTypeAllocSize(global->getValueType()));
+    bytes =
+        llvm::SaturatingAdd<uint64_t>(bytes, kernel.getDataLayout().getTypeAllocSize(global->getValueType()));
   }
   return bytes;
 }

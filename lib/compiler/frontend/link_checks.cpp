@@ -24,10 +24,12 @@ bool is_provided(const llvm::Function& function) {
   if (function.isIntrinsic()) return function.getIntrinsicID() != 0 && !function.isTargetIntrinsic();
   const llvm::FunctionType* type = function.getFunctionType();
   if (function.getName() == "printf") {
-    return type->getReturnType()->isIntegerTy() && type->getNumParams() > 0 && type->getParamType(0)->isPointerTy();
+    return type->getReturnType()->isIntegerTy() && type->getNumParams() > 0 &&
+           type->getParamType(0)->isPointerTy();
   }
   if (function.getName() == "__translate_sampler_initializer") {
-    return type->getReturnType()->isTargetExtTy() && type->getNumParams() == 1 && type->getParamType(0)->isIntegerTy(32);
+    return type->getReturnType()->isTargetExtTy() && type->getNumParams() == 1 &&
+           type->getParamType(0)->isIntegerTy(32);
   }
   return is_builtin(function.getName());
 }
@@ -48,7 +50,9 @@ class Checker {
   enum class Visit { under_way, done };
 
   void report(const llvm::DebugLoc& at, const std::string& message) {
-    if (at) errors += at->getFilename().str() + ":" + std::to_string(at.getLine()) + ":" + std::to_string(at.getCol()) + ": ";
+    if (at)
+      errors += at->getFilename().str() + ":" + std::to_string(at.getLine()) + ":" +
+                std::to_string(at.getCol()) + ": ";
     errors += "error: " + message + "\n";
   }
 
@@ -56,7 +60,8 @@ class Checker {
     for (const llvm::Argument& argument : kernel.args()) {
       const auto* opaque = llvm::dyn_cast<llvm::TargetExtType>(argument.getType());
       if (opaque && opaque->getName() != "spirv.Image" && opaque->getName() != "spirv.Sampler") {
-        report({}, "kernel " + quoted_name(kernel) + " takes a pipe or a device queue, which no device supports");
+        report({},
+               "kernel " + quoted_name(kernel) + " takes a pipe or a device queue, which no device supports");
       }
     }
   }

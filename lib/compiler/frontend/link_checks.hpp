@@ -7,7 +7,8 @@
 
 namespace tandem::compiler {
 
-// Undefined names, recursion, and calls or arguments that no device can make. One error a line; empty if none.
+// Undefined names, recursion, and calls or arguments that no device can make. One error a line; empty if
+// none.
 std::string link_errors(const Globals& used);
 
 }  // namespace tandem::compiler

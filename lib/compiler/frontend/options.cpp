@@ -39,7 +39,9 @@ constexpr Switch switches[] = {
     {"-O3"},
 };
 
-bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
+bool is_one_of(char letter, std::string_view letters) {
+  return letters.find(letter) != std::string_view::npos;
+}
 
 // Splits as a shell would, except that a macro's value keeps its single quotes: -D LETTER='a'.
 class Words {
@@ -130,7 +132,8 @@ Options parse_options(std::string_view text, Stage stage) {
   Options options;
   Words words(text);
   while (const std::optional<std::string> word = words.next()) parse_option(*word, words, options);
-  if (options.create_library && stage != Stage::link) throw InvalidOptions("-create-library is for the linker");
+  if (options.create_library && stage != Stage::link)
+    throw InvalidOptions("-create-library is for the linker");
   if (options.enable_link_options && !options.create_library) {
     throw InvalidOptions("-enable-link-options needs -create-library");
   }

@@ -23,7 +23,8 @@ class FileSnapshot final : public vfs::File {
       : status_(vfs::Status::copyWithNewSize(status, text.size())), text_(std::move(text)) {}
 
   llvm::ErrorOr<vfs::Status> status() override { return status_; }
-  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t, bool, bool) override {
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t, bool,
+                                                               bool) override {
     return llvm::MemoryBuffer::getMemBufferCopy(text_, name);
   }
   std::error_code close() override { return {}; }
@@ -60,7 +61,8 @@ class RecordedDisk final : public vfs::ProxyFileSystem {
     }
     std::optional<std::string> text = read_all(open_for_reading(path));
     record(path, text ? digest(*text) : "");
-    if (!text) return found->getSize() > max_file_bytes ? std::errc::file_too_large : std::errc::permission_denied;
+    if (!text)
+      return found->getSize() > max_file_bytes ? std::errc::file_too_large : std::errc::permission_denied;
     return std::make_unique<FileSnapshot>(*found, std::move(*text));
   }
 
@@ -89,8 +91,10 @@ std::string source_path(const SourceFile& source) {
   return std::string(source.name.starts_with('<') ? program_folder : "") + source.name;
 }
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileJob& job, std::vector<Dependency>& dependencies) {
-  auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RecordedDisk>(dependencies));
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileJob& job,
+                                                       std::vector<Dependency>& dependencies) {
+  auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<RecordedDisk>(dependencies));
   auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   files->pushOverlay(memory);
   // The first of two files with one name stays.

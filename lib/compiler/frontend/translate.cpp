@@ -22,9 +22,11 @@ void add_dialect(Arguments& arguments, const Dialect& dialect, unsigned language
     extensions += ",+" + name;
     if (language_version >= 200 || !name.starts_with("__opencl_c_")) arguments.push_back("-D" + name);
   }
-  arguments.insert(arguments.end(), {extensions, "-U__SPIR", "-U__SPIR__", "-U__SPIR32", "-U__SPIR32__", "-U__SPIR64",
-                                     "-U__SPIR64__", "-D__OPENCL_VERSION__=" + std::to_string(dialect.device_version)});
-  if (!llvm::is_contained(dialect.extensions, "__opencl_c_images")) arguments.emplace_back("-U__IMAGE_SUPPORT__");
+  arguments.insert(arguments.end(),
+                   {extensions, "-U__SPIR", "-U__SPIR__", "-U__SPIR32", "-U__SPIR32__", "-U__SPIR64",
+                    "-U__SPIR64__", "-D__OPENCL_VERSION__=" + std::to_string(dialect.device_version)});
+  if (!llvm::is_contained(dialect.extensions, "__opencl_c_images"))
+    arguments.emplace_back("-U__IMAGE_SUPPORT__");
   if (dialect.embedded_profile) arguments.emplace_back("-D__EMBEDDED_PROFILE__");
   if (language_version >= 200) {
     arguments.push_back("-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=" + std::to_string(dialect.max_variable_bytes));
@@ -35,19 +37,34 @@ Arguments clang_arguments(const CompileJob& job, const Options& options) {
   const std::string program(program_folder);
   const std::string system(system_folder);
   // -O2 chooses how IR is emitted, with inline functions and lifetimes. No pass runs here.
-  Arguments arguments = {"-triple", job.dialect.address_bits == 64 ? "spir64-unknown-unknown" : "spir-unknown-unknown",
-                         "-cl-std=" + standard_name(options.language_version), "-O2", "-fdeclare-opencl-builtins",
-                         "-cl-kernel-arg-info", "-discard-value-names", "-no-enable-noundef-analysis",
-                         "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.",
-                         "-fdebug-prefix-map=" + program + "=", "-fmacro-prefix-map=" + program + "=",
-                         "-ferror-limit", "100", "-nostdsysteminc", "-nobuiltininc", "-I", program, "-isystem", system,
-                         "-include", system + std::string(prelude_name)};
+  Arguments arguments = {"-triple",
+                         job.dialect.address_bits == 64 ? "spir64-unknown-unknown" : "spir-unknown-unknown",
+                         "-cl-std=" + standard_name(options.language_version),
+                         "-O2",
+                         "-fdeclare-opencl-builtins",
+                         "-cl-kernel-arg-info",
+                         "-discard-value-names",
+                         "-no-enable-noundef-analysis",
+                         "-debug-info-kind=line-tables-only",
+                         "-fdebug-compilation-dir=.",
+                         "-fdebug-prefix-map=" + program + "=",
+                         "-fmacro-prefix-map=" + program + "=",
+                         "-ferror-limit",
+                         "100",
+                         "-nostdsysteminc",
+                         "-nobuiltininc",
+                         "-I",
+                         program,
+                         "-isystem",
+                         system,
+                         "-include",
+                         system + std::string(prelude_name)};
   // Kernels commonly read memory through a second type, and other platforms let them.
   if (!options.strict_aliasing) arguments.emplace_back("-relaxed-aliasing");
   // Warnings in the Clang releases that existing kernels were written against.
   if (!options.warnings_are_errors) {
-    arguments.insert(arguments.end(),
-                     {"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int"});
+    arguments.insert(arguments.end(), {"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
+                                       "-Wno-error=implicit-int"});
   }
   add_dialect(arguments, job.dialect, options.language_version);
   arguments.insert(arguments.end(), options.for_clang.begin(), options.for_clang.end());
@@ -63,7 +80,8 @@ class EmitIr final : public clang::ASTFrontendAction {
   bool read_clock = false;
 
  private:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang, llvm::StringRef) override {
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
+                                                        llvm::StringRef) override {
     std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(clang, "program", context_);
     generator_ = generator.get();
     return generator;
@@ -86,8 +104,8 @@ std::string without_program_folder(llvm::StringRef log) {
 
 }  // namespace
 
-std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const CompileJob& job, const Options& options,
-                                        BuildResult& result) {
+std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const CompileJob& job,
+                                        const Options& options, BuildResult& result) {
   std::string log;
   llvm::raw_string_ostream log_stream(log);
   const Arguments arguments = clang_arguments(job, options);
@@ -99,7 +117,8 @@ std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const Compil
   clang::DiagnosticsEngine diagnostics(llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(), defaults,
                                        new clang::TextDiagnosticPrinter(log_stream, defaults));
   pointers.insert(pointers.end(), {"-x", "cl"});
-  if (!clang::CompilerInvocation::CreateFromArgs(*invocation, pointers, diagnostics)) throw InvalidOptions(log);
+  if (!clang::CompilerInvocation::CreateFromArgs(*invocation, pointers, diagnostics))
+    throw InvalidOptions(log);
   invocation->getFrontendOpts().Inputs = {{source_path(job.source), clang::Language::OpenCL}};
   invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
 

@@ -13,8 +13,9 @@ class Module;
 
 namespace tandem::compiler {
 
-// Null if the source has errors. Fills in the log and the dependencies of `result`, and whether it is repeatable.
-std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const CompileJob& job, const Options& options,
-                                        BuildResult& result);
+// Null if the source has errors. Fills in the log and the dependencies of `result`, and whether it is
+// repeatable.
+std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const CompileJob& job,
+                                        const Options& options, BuildResult& result);
 
 }  // namespace tandem::compiler

@@ -18,14 +18,16 @@ bool has_fixed_layout(llvm::Type* type) {
 
 class LayoutRewriter {
  public:
-  explicit LayoutRewriter(llvm::Module& module) : layout_(module.getDataLayout()), context_(module.getContext()) {}
+  explicit LayoutRewriter(llvm::Module& module)
+      : layout_(module.getDataLayout()), context_(module.getContext()) {}
 
   void rewrite(llvm::GlobalVariable& variable) {
     llvm::Type* type = variable.getValueType();
     if (!type->isSized()) return;
     if (!variable.getAlign()) variable.setAlignment(layout_.getABITypeAlign(type));
     const bool defined = variable.hasInitializer();
-    variable.replaceInitializer(rewritten(defined ? variable.getInitializer() : llvm::PoisonValue::get(type)));
+    variable.replaceInitializer(
+        rewritten(defined ? variable.getInitializer() : llvm::PoisonValue::get(type)));
     if (!defined) variable.setInitializer(nullptr);
   }
 
@@ -40,7 +42,8 @@ class LayoutRewriter {
       if (auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
         use_byte_offset(*address);
       } else if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-        if (!has_fixed_layout(slot->getAllocatedType())) slot->setAllocatedType(bytes_of(slot->getAllocatedType()));
+        if (!has_fixed_layout(slot->getAllocatedType()))
+          slot->setAllocatedType(bytes_of(slot->getAllocatedType()));
       } else if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
         call->setAttributes(rewritten(call->getAttributes(), call->arg_size()));
       }
@@ -55,7 +58,8 @@ class LayoutRewriter {
     if (address.getSourceElementType()->isIntegerTy(8)) return;
     llvm::IRBuilder<> builder(&address);
     llvm::Value* offset = llvm::emitGEPOffset(&builder, layout_, &address);
-    address.replaceAllUsesWith(builder.CreatePtrAdd(address.getPointerOperand(), offset, "", address.getNoWrapFlags()));
+    address.replaceAllUsesWith(
+        builder.CreatePtrAdd(address.getPointerOperand(), offset, "", address.getNoWrapFlags()));
     address.eraseFromParent();
   }
 
@@ -75,7 +79,8 @@ class LayoutRewriter {
 
   uint64_t padding_after(llvm::StructType* type, unsigned field) const {
     const llvm::StructLayout& fields = *layout_.getStructLayout(type);
-    const uint64_t next = field + 1 < type->getNumElements() ? fields.getElementOffset(field + 1) : fields.getSizeInBytes();
+    const uint64_t next =
+        field + 1 < type->getNumElements() ? fields.getElementOffset(field + 1) : fields.getSizeInBytes();
     return next - fields.getElementOffset(field) - layout_.getTypeAllocSize(type->getElementType(field));
   }
 
@@ -95,7 +100,8 @@ class LayoutRewriter {
   }
 
   llvm::Constant* rewritten(llvm::Constant* constant) {
-    if (auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(constant)) return rewritten_expression(expression);
+    if (auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(constant))
+      return rewritten_expression(expression);
     llvm::Type* type = rewritten(constant->getType());
     if (!llvm::isa<llvm::ConstantAggregate>(constant)) {
       if (type == constant->getType()) return constant;
@@ -122,7 +128,8 @@ class LayoutRewriter {
       llvm::APInt offset(layout_.getIndexTypeSizeInBits(address->getType()), 0);
       if (address->accumulateConstantOffset(layout_, offset)) {
         return llvm::ConstantExpr::getGetElementPtr(llvm::Type::getInt8Ty(context_), operands[0],
-                                                    llvm::ConstantInt::get(context_, offset), address->getNoWrapFlags());
+                                                    llvm::ConstantInt::get(context_, offset),
+                                                    address->getNoWrapFlags());
       }
     }
     // Null is zero in every address space, which LLVM does not assume.

@@ -13,8 +13,12 @@ void guard(llvm::Instruction& division) {
   using namespace llvm::PatternMatch;
   const unsigned opcode = division.getOpcode();
   const bool is_signed = opcode == llvm::Instruction::SDiv || opcode == llvm::Instruction::SRem;
-  const auto is_safe = [&](const llvm::APInt& value) { return !value.isZero() && !(is_signed && value.isAllOnes()); };
-  if (const llvm::APInt* constant = nullptr; match(division.getOperand(1), m_APInt(constant)) && is_safe(*constant)) return;
+  const auto is_safe = [&](const llvm::APInt& value) {
+    return !value.isZero() && !(is_signed && value.isAllOnes());
+  };
+  if (const llvm::APInt* constant = nullptr;
+      match(division.getOperand(1), m_APInt(constant)) && is_safe(*constant))
+    return;
 
   llvm::IRBuilder<> builder(&division);
   const auto number = [&](int value) { return llvm::ConstantInt::getSigned(division.getType(), value); };
@@ -31,7 +35,8 @@ void guard(llvm::Instruction& division) {
   llvm::Value* is_minus_one = builder.CreateICmpEQ(divisor, number(-1));
   llvm::Value* negated = builder.CreateNeg(&division);
   llvm::Value* quotient = builder.CreateSelect(is_minus_one, negated, &division);
-  division.replaceUsesWithIf(quotient, [&](llvm::Use& use) { return use.getUser() != negated && use.getUser() != quotient; });
+  division.replaceUsesWithIf(
+      quotient, [&](llvm::Use& use) { return use.getUser() != negated && use.getUser() != quotient; });
 }
 
 }  // namespace

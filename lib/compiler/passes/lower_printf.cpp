@@ -40,7 +40,8 @@ void lower(llvm::CallInst& call) {
     if (shape.kind == PrintfKind::end) break;
     shapes.append(reinterpret_cast<const char*>(&shape), sizeof shape);
     for (unsigned index = 0; index < shape.count; ++index) {
-      llvm::Value* element = argument->getType()->isVectorTy() ? builder.CreateExtractElement(argument, index) : argument;
+      llvm::Value* element =
+          argument->getType()->isVectorTy() ? builder.CreateExtractElement(argument, index) : argument;
       values.push_back(widen(builder, element, shape.kind));
     }
   }
@@ -59,7 +60,8 @@ void lower(llvm::CallInst& call) {
       cpu::printf_symbol, builder.getInt32Ty(), constant_pointer, constant_pointer, builder.getPtrTy());
   llvm::CallInst* status = builder.CreateCall(
       host, {builder.CreateAddrSpaceCast(call.getArgOperand(0), constant_pointer),
-             builder.CreateGlobalString(shapes, "printf.shapes", constant_space, &module, /*AddNull=*/false), packed});
+             builder.CreateGlobalString(shapes, "printf.shapes", constant_space, &module, /*AddNull=*/false),
+             packed});
   status->setDoesNotThrow();
   builder.CreateLifetimeEnd(packed);
   if (!call.use_empty()) call.replaceAllUsesWith(builder.CreateSExtOrTrunc(status, call.getType()));
@@ -71,7 +73,8 @@ void lower(llvm::CallInst& call) {
 void lower_printf(llvm::Module& module) {
   llvm::Function* printf = module.getFunction("printf");
   if (!printf || !printf->isDeclaration()) return;
-  for (llvm::User* user : llvm::make_early_inc_range(printf->users())) lower(*llvm::cast<llvm::CallInst>(user));
+  for (llvm::User* user : llvm::make_early_inc_range(printf->users()))
+    lower(*llvm::cast<llvm::CallInst>(user));
   printf->eraseFromParent();
 }
 

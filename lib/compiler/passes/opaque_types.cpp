@@ -14,7 +14,8 @@ llvm::Type* lowered(llvm::Type* type) {
   const auto* opaque = llvm::dyn_cast<llvm::TargetExtType>(type);
   if (!opaque) return type;
   if (opaque->getName() == "spirv.Sampler") return llvm::Type::getInt32Ty(type->getContext());
-  return llvm::PointerType::get(type->getContext(), opaque->getName() == "spirv.Image" ? constant_space : private_space);
+  return llvm::PointerType::get(type->getContext(),
+                                opaque->getName() == "spirv.Image" ? constant_space : private_space);
 }
 
 llvm::FunctionType* lowered_signature(llvm::FunctionType* type) {
@@ -42,7 +43,8 @@ void lower_instruction(llvm::Instruction& instruction) {
 void lower_signature(llvm::Function& function) {
   llvm::FunctionType* type = lowered_signature(function.getFunctionType());
   if (type == function.getFunctionType()) return;
-  llvm::Function* replacement = llvm::Function::Create(type, function.getLinkage(), function.getAddressSpace());
+  llvm::Function* replacement =
+      llvm::Function::Create(type, function.getLinkage(), function.getAddressSpace());
   function.getParent()->getFunctionList().insert(function.getIterator(), replacement);
   replacement->copyAttributesFrom(&function);
   replacement->copyMetadata(&function, 0);
@@ -57,16 +59,20 @@ void lower_signature(llvm::Function& function) {
   function.eraseFromParent();
 }
 
-// A sampler written in the source is its own bits.
-void fold_sampler_initialisers(llvm::Module& module) {
-  llvm::Function* translate = module.getFunction("__translate_sampler_initializer");
-  if (!translate) return;
-  for (llvm::User* user : llvm::make_early_inc_range(translate->users())) {
+// Clang calls one to make a sampler from its bits, and the kernel library the others to look inside.
+bool is_cast(const llvm::Function& function) {
+  const llvm::StringRef name = function.getName();
+  return function.isDeclaration() &&
+         (name == "__translate_sampler_initializer" || name.contains("__tandem_unwrap"));
+}
+
+void fold_cast(llvm::Function& cast) {
+  for (llvm::User* user : llvm::make_early_inc_range(cast.users())) {
     auto* call = llvm::cast<llvm::CallInst>(user);
     call->replaceAllUsesWith(call->getArgOperand(0));
     call->eraseFromParent();
   }
-  translate->eraseFromParent();
+  cast.eraseFromParent();
 }
 
 }  // namespace
@@ -76,7 +82,9 @@ void lower_opaque_types(llvm::Module& module) {
     for (llvm::Instruction& instruction : llvm::instructions(function)) lower_instruction(instruction);
     lower_signature(function);
   }
-  fold_sampler_initialisers(module);
+  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
+    if (is_cast(function)) fold_cast(function);
+  }
 }
 
 }  // namespace tandem::compiler

@@ -34,6 +34,7 @@ bool add_pass(llvm::StringRef name, llvm::ModulePassManager& passes,
 }  // namespace tandem::compiler
 
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "Tandem", "1",
-          [](llvm::PassBuilder& builder) { builder.registerPipelineParsingCallback(tandem::compiler::add_pass); }};
+  return {LLVM_PLUGIN_API_VERSION, "Tandem", "1", [](llvm::PassBuilder& builder) {
+            builder.registerPipelineParsingCallback(tandem::compiler::add_pass);
+          }};
 }
