@@ -1,7 +1,25 @@
 target_sources(tandem PRIVATE
+  absent.cpp
+  buffer_commands.cpp
+  context.cpp
+  device.cpp
+  device_info.cpp
+  enqueue.cpp
+  entry.cpp
+  event.cpp
+  icd.cpp
   image.cpp
   image_commands.cpp
+  info.cpp
+  kernel.cpp
+  kernel_arguments.cpp
+  launch.cpp
+  memory.cpp
+  memory_rules.cpp
+  platform.cpp
   program.cpp
   program_info.cpp
+  queue.cpp
   sampler.cpp
+  svm.cpp
 )

@@ -18,4 +18,14 @@ struct Events {
 void submit(Queue& queue, cl_command_type type, Command&& command, const Events& events,
             bool blocking = false);
 
+// Fails if one of the queue's commands has failed on the device and the user cannot have noticed.
+void report_unseen_failure(Queue& queue);
+
+// A fill of `size` bytes, with its pattern checked. The caller sets `to`.
+Fill linear_fill(const void* pattern, size_t pattern_size, size_t start, size_t size);
+
+inline bool ranges_overlap(const Span& a, const Span& b) {
+  return a.host < b.host + b.size && b.host < a.host + a.size;
+}
+
 }  // namespace tandem

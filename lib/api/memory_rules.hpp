@@ -20,6 +20,9 @@ std::vector<cl_mem_properties> memory_properties(const cl_mem_properties* proper
 // A buffer, not an image, of the queue's context.
 Memory& checked_buffer(cl_mem handle, const Queue& queue);
 
+void check_map_flags(cl_map_flags flags);
+void check_migration_flags(cl_mem_migration_flags flags);
+
 // Checks the map flags, enqueues the map of these bytes and returns their address.
 void* map_memory(Queue& queue, cl_command_type type, Memory& memory, size_t offset, size_t size,
                  cl_map_flags flags, const Events& events, bool blocking);

@@ -69,11 +69,17 @@ struct Range {
 
 // The kernel's ArgumentInfo tells which fields count.
 struct Argument {
-  // A buffer or an image. A shared virtual memory pointer has `host` and no owner; its size reaches to the
-  // end of its allocation, or is zero if that is unknown. A null pointer has nothing.
+  // A buffer or an image. A shared virtual memory pointer has `host` and no owner; its size is zero
+  // unless it points to the start of a known allocation. A null pointer has nothing.
   Span memory;
   size_t position = 0;  // in Launch::values, of a value, a sampler's 32 bits or an image's descriptor
   size_t size = 0;      // of that, or of the local memory asked for
+};
+
+// Whatever a driver works out for a launch ahead of running it.
+class Plan {
+ public:
+  virtual ~Plan() = default;
 };
 
 struct Launch {
@@ -82,6 +88,8 @@ struct Launch {
   Range range;
   std::vector<Argument> arguments;
   std::vector<std::byte> values;
+  bool talks_to_host = false;  // it may wait for the host through fine-grained shared memory
+  std::unique_ptr<Plan> plan{};
 };
 
 // The user's own code: a native kernel, or a callback that frees shared virtual memory.

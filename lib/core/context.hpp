@@ -1,12 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
 
 #include "core/device.hpp"
+#include "core/svm.hpp"
 
 namespace tandem {
 
@@ -27,6 +27,8 @@ class Context : public ApiObject<cl_context, Kind::context, CL_INVALID_CONTEXT> 
   bool any_device(bool (*test)(const DeviceTraits&)) const;
   cl_ulong max_allocation_bytes() const;
 
+  SvmHeap& svm() { return svm_; }
+
   // Null when all devices share the host's memory.
   Migrator* migrator() const { return migrator_.get(); }
 
@@ -41,6 +43,7 @@ class Context : public ApiObject<cl_context, Kind::context, CL_INVALID_CONTEXT> 
   std::vector<cl_context_properties> properties_;
   Notify notify_;
   void* user_data_;
+  SvmHeap svm_;
   std::shared_ptr<Migrator> migrator_;
   std::mutex mutex_;
   std::vector<std::function<void()>> destruction_callbacks_;

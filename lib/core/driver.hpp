@@ -62,11 +62,14 @@ class Waiter {
 };
 
 // Every function may be called from several threads at once, and reports a failure by throwing Error.
+// The driver of a root device is never destroyed, so that it still serves the user's static destructors.
 class Driver {
  public:
   virtual ~Driver() = default;
 
   virtual const DeviceTraits& traits() const = 0;
+  // For a driver that would rather not find it out before it is asked.
+  virtual cl_uint clock_mhz() const { return traits().clock_mhz; }
 
   // The reason of an Error with CL_BUILD_PROGRAM_FAILURE becomes the build log.
   virtual std::shared_ptr<Executable> load(const std::shared_ptr<const Module>& module) = 0;
@@ -76,6 +79,10 @@ class Driver {
   virtual std::shared_ptr<Executable> load_builtin(std::span<const std::string> /*names*/) {
     fail(CL_INVALID_VALUE, "the device has no built-in kernels");
   }
+
+  // Called as a launch is enqueued, on the user's thread: the place to compile, to refuse, and to set `plan`.
+  // The launch keeps its address from here on, but its memory is not in place yet.
+  virtual void prepare(Launch& /*launch*/) {}
 
   // Runs the task, now or later. Tasks that are in the driver together may run in any order.
   // An exception fails the task, so throw only before handing it on.
@@ -96,9 +103,6 @@ class Driver {
   virtual std::unique_ptr<Driver> sub_device(std::span<const unsigned> /*units*/) {
     fail(CL_INVALID_VALUE, "the device cannot be partitioned");
   }
-
-  // The process is exiting: start nothing more. Drivers of root devices are never destroyed.
-  virtual void stop() {}
 };
 
 // Raised with every change to these headers that a compiled driver would notice.

@@ -59,6 +59,9 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
 
   void on_destruction(std::function<void()> callback);
 
+  // Expires with the object. A kernel must not keep its arguments alive, yet should notice their end.
+  std::weak_ptr<const void> lifeline() const { return lifeline_; }
+
   // Which devices hold current bytes. Null when all devices of the context share the host's memory.
   Residency* residency() { return root().residency_.get(); }
 
@@ -75,6 +78,7 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   HostMemory allocation_;
   std::byte* host_;
   std::unique_ptr<Residency> residency_;
+  std::shared_ptr<const void> lifeline_ = std::make_shared<char>();
 
   std::mutex mutex_;
   std::vector<Mapping> mappings_;

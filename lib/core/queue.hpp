@@ -2,16 +2,14 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
 #include <span>
 #include <vector>
 
 #include "core/command.hpp"
 #include "core/context.hpp"
+#include "core/event.hpp"
 
 namespace tandem {
-
-class Event;
 
 class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND_QUEUE> {
  public:
@@ -39,7 +37,9 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
 
  private:
   friend class Event;
-  void retire(Event& event);
+  void append(Event& event, bool after_all_older, bool is_barrier);
+  // Returns the command that was waiting to become the oldest, if it now is.
+  Event* remove(Event& event);
 
   Ref<Context> context_;
   Ref<Device> device_;
@@ -47,8 +47,8 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
   std::vector<cl_queue_properties> property_list_;
   std::atomic<cl_int> unseen_failure_{CL_SUCCESS};
 
+  Monitor monitor_;  // guards what follows, and the queue's events
   // The unfinished commands form a list, through the events themselves.
-  std::mutex mutex_;
   Event* newest_ = nullptr;
   Event* barrier_ = nullptr;  // the newest unfinished one, in an out-of-order queue
   uint64_t enqueued_ = 0;

@@ -1,0 +1,31 @@
+# Installs libtandem.so with its ICD file, and what a driver outside the tree builds against.
+
+target_include_directories(tandem INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/tandem>)
+target_compile_features(tandem INTERFACE cxx_std_20)
+install(TARGETS tandem EXPORT Tandem LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT runtime)
+
+# The file names the library by its full path, which is known only when installing. The loader looks in /etc,
+# so the system's prefixes register there, and any other keeps the file for OCL_ICD_VENDORS to name.
+install(CODE "
+  set(library \"${CMAKE_INSTALL_LIBDIR}/$<TARGET_FILE_NAME:tandem>\")
+  set(staged \"${PROJECT_BINARY_DIR}/installed-icd/tandem.icd\")" COMPONENT runtime)
+install(CODE [[
+  get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
+  cmake_path(ABSOLUTE_PATH library BASE_DIRECTORY "${prefix}")
+  file(WRITE "${staged}" "${library}\n")
+  if(prefix MATCHES "^/(usr(/local)?)?$")
+    set(prefix "")
+  endif()
+  file(INSTALL "${staged}" DESTINATION "${prefix}/etc/OpenCL/vendors")
+]] COMPONENT runtime)
+
+foreach(header IN ITEMS
+    binary/cpu_abi binary/kernel_info binary/module
+    core/command core/driver core/error core/host_memory core/log core/object core/opencl core/thread core/traits)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${PROJECT_SOURCE_DIR}/lib/${header}.hpp
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tandem/${folder} COMPONENT dev)
+endforeach()
+
+install(EXPORT Tandem NAMESPACE Tandem:: FILE TandemConfig.cmake
+  DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Tandem COMPONENT dev)

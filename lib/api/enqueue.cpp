@@ -1,0 +1,58 @@
+#include "api/enqueue.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace tandem {
+namespace {
+
+std::vector<Event*> wait_list(const Queue& queue, const Events& events) {
+  require((events.wait_count == 0) == (events.waits == nullptr), CL_INVALID_EVENT_WAIT_LIST,
+          "the wait list and its length disagree");
+  std::vector<Event*> waits;
+  for (cl_event handle : std::span(events.waits, events.wait_count)) {
+    auto& event = checked<Event>(handle, CL_INVALID_EVENT_WAIT_LIST);
+    require(&event.context() == &queue.context(), CL_INVALID_CONTEXT,
+            "an event in the wait list belongs to another context");
+    waits.push_back(&event);
+  }
+  return waits;
+}
+
+bool moves_no_bytes(const Command& command) {
+  if (const auto* copy = std::get_if<Copy>(&command)) return copy->to.size == 0;
+  const auto* fill = std::get_if<Fill>(&command);
+  return fill && fill->to.size == 0;
+}
+
+}  // namespace
+
+void submit(Queue& queue, cl_command_type type, Command&& command, const Events& events, bool blocking) {
+  if (moves_no_bytes(command)) command.emplace<Sync>();
+  const Ref<Event> event = queue.enqueue(type, std::move(command), wait_list(queue, events), blocking);
+  if (blocking) {
+    if (const cl_int status = event->wait(); status < 0) {
+      queue.take_failure();
+      fail(status, "the command, or one that it waited for, failed");
+    }
+    report_unseen_failure(queue);
+  }
+  if (events.done) *events.done = hand_over(event);
+}
+
+void report_unseen_failure(Queue& queue) {
+  require(queue.take_failure() == CL_SUCCESS, CL_OUT_OF_RESOURCES, "an earlier command of this queue failed");
+}
+
+Fill linear_fill(const void* pattern, size_t pattern_size, size_t start, size_t size) {
+  require(pattern != nullptr, CL_INVALID_VALUE, "pattern is null");
+  require(std::has_single_bit(pattern_size) && pattern_size <= Fill::max_pattern_size, CL_INVALID_VALUE,
+          "pattern_size is not a power of two up to 128");
+  require(start % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
+          "the start and the size must be multiples of pattern_size");
+  Fill fill{.extent = {size, 1, 1}, .pattern_size = pattern_size};
+  std::memcpy(fill.pattern.data(), pattern, pattern_size);
+  return fill;
+}
+
+}  // namespace tandem

@@ -1,0 +1,144 @@
+// Kernels and their queries.
+#include "core/kernel.hpp"
+
+#include "api/entry.hpp"
+#include "api/info.hpp"
+
+namespace tandem {
+namespace {
+
+Info describe(const Kernel& kernel, cl_kernel_info name) {
+  switch (name) {
+    case CL_KERNEL_FUNCTION_NAME: return Info::text(kernel.info().name);
+    case CL_KERNEL_NUM_ARGS: return Info::of<cl_uint>(kernel.info().arguments.size());
+    case CL_KERNEL_REFERENCE_COUNT: return Info::of<cl_uint>(kernel.user_references());
+    case CL_KERNEL_CONTEXT: return Info::of<cl_context>(kernel.context().handle());
+    case CL_KERNEL_PROGRAM: return Info::of<cl_program>(kernel.program().handle());
+    case CL_KERNEL_ATTRIBUTES: return Info::text(kernel.info().attributes);
+    default: fail(CL_INVALID_VALUE, "unknown kernel query", name);
+  }
+}
+
+cl_kernel_arg_address_qualifier address_qualifier(ArgumentKind kind) {
+  switch (kind) {
+    case ArgumentKind::global_pointer:
+    case ArgumentKind::image: return CL_KERNEL_ARG_ADDRESS_GLOBAL;
+    case ArgumentKind::constant_pointer: return CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    case ArgumentKind::local_pointer: return CL_KERNEL_ARG_ADDRESS_LOCAL;
+    default: return CL_KERNEL_ARG_ADDRESS_PRIVATE;
+  }
+}
+
+cl_kernel_arg_access_qualifier access_qualifier(ImageAccess access) {
+  switch (access) {
+    case ImageAccess::read_only: return CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    case ImageAccess::write_only: return CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+    case ImageAccess::read_write: return CL_KERNEL_ARG_ACCESS_READ_WRITE;
+    default: return CL_KERNEL_ARG_ACCESS_NONE;
+  }
+}
+
+Info describe(const ArgumentInfo& argument, cl_kernel_arg_info name) {
+  switch (name) {
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+      return Info::of<cl_kernel_arg_address_qualifier>(address_qualifier(argument.kind));
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
+      return Info::of<cl_kernel_arg_access_qualifier>(access_qualifier(argument.access));
+    case CL_KERNEL_ARG_TYPE_NAME: return Info::text(argument.type_name);
+    case CL_KERNEL_ARG_TYPE_QUALIFIER:
+      return Info::of<cl_kernel_arg_type_qualifier>((argument.is_const ? CL_KERNEL_ARG_TYPE_CONST : 0) |
+                                                    (argument.is_restrict ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
+                                                    (argument.is_volatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0));
+    case CL_KERNEL_ARG_NAME: return Info::text(argument.name);
+    default: fail(CL_INVALID_VALUE, "unknown argument query", name);
+  }
+}
+
+const Device& device_of(const Kernel& kernel, cl_device_id handle) {
+  const Program& program = kernel.program();
+  if (!handle && program.devices().size() == 1) return *program.devices().front();
+  const auto& device = checked<Device>(handle);
+  require(program.has_device(device), CL_INVALID_DEVICE, "the device is not one of the program's");
+  return device;
+}
+
+Info describe(const Kernel& kernel, const Device& device, cl_kernel_work_group_info name) {
+  const KernelInfo& info =
+      kernel.program().executable(device) ? *kernel.build_for(device).info : kernel.info();
+  const auto [x, y, z] = info.required_group_size;
+  const size_t limit = device.traits().max_group_size;
+  switch (name) {
+    case CL_KERNEL_WORK_GROUP_SIZE: return Info::of<size_t>(x ? std::min(size_t{x} * y * z, limit) : limit);
+    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return Info::of<Size3>({x, y, z});
+    case CL_KERNEL_LOCAL_MEM_SIZE: return Info::of<cl_ulong>(kernel.local_bytes(info));
+    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+      return Info::of<size_t>(device.traits().preferred_group_multiple);
+    case CL_KERNEL_PRIVATE_MEM_SIZE: return Info::of<cl_ulong>(info.private_bytes);
+    case CL_KERNEL_GLOBAL_WORK_SIZE:
+      require(kernel.program().origin() == Program::Origin::builtin, CL_INVALID_VALUE,
+              "only a built-in kernel has a largest global size");
+      return Info::of<Size3>({INT32_MAX, 1, 1});
+    default: fail(CL_INVALID_VALUE, "unknown work-group query", name);
+  }
+}
+
+}  // namespace
+}  // namespace tandem
+
+using namespace tandem;
+
+cl_kernel clCreateKernel(cl_program handle, const char* name, cl_int* error) {
+  return guarded(error, [&] {
+    auto& program = checked<Program>(handle);
+    require(name != nullptr, CL_INVALID_VALUE, "kernel_name is null");
+    return hand_over(make<Kernel>(program, name));
+  });
+}
+
+cl_int clCreateKernelsInProgram(cl_program handle, cl_uint capacity, cl_kernel* kernels, cl_uint* count) {
+  return guarded([&] {
+    auto& program = checked<Program>(handle);
+    const std::shared_ptr<Executable> executable = program.any_executable();
+    std::vector<Ref<Kernel>> made;
+    for (const KernelInfo& info : executable->kernels()) {
+      try {
+        made.push_back(make<Kernel>(program, info.name));
+      } catch (const Error& error) {
+        if (error.code() != CL_INVALID_KERNEL_DEFINITION) throw;
+      }
+    }
+    if (kernels) {
+      require(capacity >= made.size(), CL_INVALID_VALUE, "there is no room for all the kernels");
+      for (const Ref<Kernel>& kernel : made) *kernels++ = hand_over(kernel);
+    }
+    if (count) *count = made.size();
+  });
+}
+
+cl_kernel clCloneKernel(cl_kernel kernel, cl_int* error) {
+  return guarded(error, [&] { return hand_over(checked<Kernel>(kernel).clone()); });
+}
+
+cl_int clRetainKernel(cl_kernel kernel) { return retain_handle<Kernel>(kernel); }
+cl_int clReleaseKernel(cl_kernel kernel) { return release_handle<Kernel>(kernel); }
+
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t capacity, void* value, size_t* size) {
+  return guarded([&] { describe(checked<Kernel>(kernel), name).deliver(capacity, value, size); });
+}
+
+cl_int clGetKernelArgInfo(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, size_t capacity,
+                          void* value, size_t* size) {
+  return guarded([&] {
+    const std::vector<ArgumentInfo>& arguments = checked<Kernel>(handle).info().arguments;
+    require(index < arguments.size(), CL_INVALID_ARG_INDEX, "the kernel has fewer arguments");
+    describe(arguments[index], name).deliver(capacity, value, size);
+  });
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info name,
+                                size_t capacity, void* value, size_t* size) {
+  return guarded([&] {
+    const auto& kernel = checked<Kernel>(handle);
+    describe(kernel, device_of(kernel, device), name).deliver(capacity, value, size);
+  });
+}

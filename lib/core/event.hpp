@@ -1,0 +1,110 @@
+// An event is a node of the dependency graph. It carries its command from the queue to the driver.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "core/context.hpp"
+#include "core/driver.hpp"
+
+namespace tandem {
+
+class Queue;
+
+struct Monitor {
+  std::mutex mutex;
+  std::condition_variable changed;
+};
+
+class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, public Task {
+ public:
+  struct Callback {
+    cl_int status;
+    void(CL_CALLBACK* function)(cl_event, cl_int, void*);
+    void* user_data;
+  };
+  struct Times {
+    cl_ulong queued, submitted, started, ended;
+  };
+
+  explicit Event(Context& context);  // a user event
+  Event(Queue& queue, cl_command_type type, Command&& command, bool blocking);
+
+  Context& context() const { return context_; }
+  Queue* queue() const { return queue_.get(); }
+  cl_command_type type() const { return type_; }
+  cl_int status() const { return status_.load(std::memory_order_acquire); }
+  bool done() const { return status() <= CL_COMPLETE; }
+  // These two count once the command is done.
+  const Times& times() const { return times_; }
+  std::optional<cl_ulong> published(cl_event_info name) const;
+
+  void add_callback(const Callback& callback);
+  // False if it was set before.
+  bool set_user_status(cl_int status);
+  // Returns the final status.
+  cl_int wait();
+
+  // Hands the command to the driver. Its memory is in place.
+  void run();
+
+  Command& command() override { return command_; }
+  void begin() override;
+  void finish() override { complete(CL_COMPLETE); }
+  void fail(const Error& error) override { fail_with(error.code(), error.what()); }
+  void publish(cl_event_info name, cl_ulong value) override { published_.emplace_back(name, value); }
+  bool blocks_caller() const override;
+
+  // For a catch block.
+  void fail_with_current_exception();
+
+ private:
+  friend class Queue;
+  class Wait;
+  class ReadyList;
+
+  ~Event() override;
+
+  void depend_on(Event& other);
+  void depend_on_locked(Event& other);
+  void unblock();
+  void dispatch();
+  void fail_with(cl_int code, const char* reason);
+  void complete(cl_int status);
+  cl_ulong stamp() const;
+
+  Context& context_;
+  Ref<Object> context_of_user_event_;
+  Ref<Queue> queue_;
+  Monitor& monitor_;
+  const cl_command_type type_;
+  Command command_;
+  std::atomic<cl_int> status_{CL_SUBMITTED};
+  Times times_{};
+  std::vector<std::pair<cl_event_info, cl_ulong>> published_;
+
+  std::atomic<uint32_t> blockers_{1};  // the first is the enqueue call itself
+  std::atomic<bool> dependency_failed_{false};
+  std::atomic<bool> has_callbacks_{false};
+  std::atomic<bool> user_status_set_{false};
+  bool reached_driver_ = false;
+  const void* blocked_thread_ = nullptr;
+  Event* next_ready_ = nullptr;
+
+  // Under the monitor.
+  std::vector<Ref<Event>> dependents_;
+  std::vector<Callback> callbacks_;
+  bool has_sleeper_ = false;
+  Event* older_ = nullptr;
+  Event* newer_ = nullptr;
+
+  // Fixed once enqueued.
+  uint64_t number_ = 0;
+  bool after_all_older_ = false;
+};
+
+}  // namespace tandem

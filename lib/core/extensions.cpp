@@ -1,0 +1,77 @@
+#include "core/extensions.hpp"
+
+#include <algorithm>
+
+namespace tandem {
+namespace {
+
+constexpr cl_version first_version = CL_MAKE_VERSION(1, 0, 0);
+
+enum class Role {
+  base,       // every device has it, and kernels see its macro
+  base_host,  // every device has it, and it concerns the host alone
+  host,       // a device may have it, and it concerns the host alone
+};
+
+struct Registered {
+  std::string_view name;
+  Role role;
+  cl_version version = first_version;
+};
+
+// What is not listed here is optional, is seen by kernels, and is at its first version.
+constexpr Registered registry[] = {
+    {"cl_khr_icd", Role::base_host},
+    {"cl_khr_extended_versioning", Role::base_host},
+    {"cl_khr_create_command_queue", Role::base_host},
+    {"cl_khr_byte_addressable_store", Role::base},
+    {"cl_khr_image2d_from_buffer", Role::host},
+    {"cl_tandem_event_cycles", Role::host},
+};
+
+const Registered* find_registered(std::string_view name) {
+  const auto* found = std::ranges::find(registry, name, &Registered::name);
+  return found == std::end(registry) ? nullptr : found;
+}
+
+}  // namespace
+
+cl_name_version name_version(std::string_view name, cl_version version) {
+  cl_name_version entry{version, {}};
+  name.copy(entry.name, sizeof entry.name - 1);
+  return entry;
+}
+
+bool Extensions::has(std::string_view name) const {
+  const auto is_it = [name](const cl_name_version& entry) { return entry.name == name; };
+  return std::ranges::any_of(extensions, is_it) || std::ranges::any_of(features, is_it);
+}
+
+std::vector<std::string> Extensions::language_names() const {
+  std::vector<std::string> names;
+  for (const cl_name_version& entry : extensions) {
+    const Registered* registered = find_registered(entry.name);
+    if (!registered || registered->role == Role::base) names.emplace_back(entry.name);
+  }
+  for (const cl_name_version& entry : features) names.emplace_back(entry.name);
+  return names;
+}
+
+Extensions offered_extensions(std::span<const std::string> names) {
+  Extensions offered;
+  for (const Registered& entry : registry) {
+    if (entry.role != Role::host) offered.extensions.push_back(name_version(entry.name, entry.version));
+  }
+  for (const std::string& name : names) {
+    if (offered.has(name)) continue;
+    if (name.starts_with("__opencl_c_")) {
+      offered.features.push_back(name_version(name, CL_MAKE_VERSION(3, 0, 0)));
+    } else {
+      const Registered* registered = find_registered(name);
+      offered.extensions.push_back(name_version(name, registered ? registered->version : first_version));
+    }
+  }
+  return offered;
+}
+
+}  // namespace tandem

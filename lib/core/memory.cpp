@@ -1,0 +1,76 @@
+#include "core/memory.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/residency.hpp"
+
+namespace tandem {
+
+Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void* host_pointer,
+               std::vector<cl_mem_properties> properties)
+    : context_(context),
+      type_(type),
+      flags_(flags),
+      properties_(std::move(properties)),
+      size_(size),
+      host_(static_cast<std::byte*>(host_pointer)) {
+  if (!(flags & CL_MEM_USE_HOST_PTR)) {
+    allocation_ = allocate_host_memory(size);
+    require(allocation_ != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE, "no room for the memory object");
+    host_ = allocation_.get();
+  }
+  if (context.migrator()) {
+    residency_ = std::make_unique<Residency>(size, flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR));
+  }
+}
+
+Memory::Memory(Memory& parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size,
+               std::vector<cl_mem_properties> properties)
+    : context_(parent.context_),
+      parent_(parent),
+      type_(type),
+      flags_(flags),
+      properties_(std::move(properties)),
+      size_(size),
+      host_(parent.host_ + offset) {}
+
+Memory::~Memory() {
+  std::for_each(destruction_callbacks_.rbegin(), destruction_callbacks_.rend(), [](auto& call) { call(); });
+}
+
+Span Memory::span(size_t offset, size_t size, Access access) {
+  if (offset > size_ || size > size_ - offset) {
+    fail(CL_INVALID_VALUE, std::to_string(size) + " bytes at offset " + std::to_string(offset) +
+                               " do not fit in an object of " + std::to_string(size_));
+  }
+  std::byte* first = host_ + offset;
+  return {first, size, access, nullptr, static_cast<size_t>(first - root().host_), this};
+}
+
+void Memory::add_mapping(const Mapping& mapping) {
+  const std::lock_guard lock(mutex_);
+  mappings_.push_back(mapping);
+}
+
+std::optional<Memory::Mapping> Memory::take_mapping(const void* pointer) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find_if(
+      mappings_, [&](const Mapping& mapping) { return host_ + mapping.offset == pointer; });
+  if (found == mappings_.end()) return std::nullopt;
+  const Mapping mapping = *found;
+  mappings_.erase(found);
+  return mapping;
+}
+
+cl_uint Memory::map_count() {
+  const std::lock_guard lock(mutex_);
+  return mappings_.size();
+}
+
+void Memory::on_destruction(std::function<void()> callback) {
+  const std::lock_guard lock(mutex_);
+  destruction_callbacks_.push_back(std::move(callback));
+}
+
+}  // namespace tandem

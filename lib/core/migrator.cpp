@@ -1,0 +1,160 @@
+#include "core/migrator.hpp"
+
+#include <algorithm>
+
+#include "core/log.hpp"
+#include "core/memory.hpp"
+#include "core/queue.hpp"
+#include "core/residency.hpp"
+#include "core/thread.hpp"
+
+namespace tandem {
+namespace {
+
+using Holder = Residency::Holder;
+
+// The spans that lie in memory objects.
+std::vector<Span*> owned_spans(Command& command) {
+  std::vector<Span*> spans;
+  const auto add = [&spans](Span& span) {
+    if (span.owner) spans.push_back(&span);
+  };
+  if (auto* copy = std::get_if<Copy>(&command)) {
+    add(copy->from);
+    add(copy->to);
+  } else if (auto* fill = std::get_if<Fill>(&command)) {
+    add(fill->to);
+  } else if (auto* launch = std::get_if<Launch>(&command)) {
+    for (Argument& argument : launch->arguments) add(argument.memory);
+  } else if (auto* call = std::get_if<HostCall>(&command)) {
+    std::ranges::for_each(call->memory, add);
+  } else {
+    std::ranges::for_each(std::get<Sync>(command).memory, add);
+  }
+  return spans;
+}
+
+Memory& root_of(const Span& span) { return static_cast<Memory&>(*span.owner).root(); }
+
+// A copy between the host and a device that the core asks for itself.
+class Transfer final : public Task {
+ public:
+  Transfer(Memory& memory, const Residency::Gap& gap, const Holder& target) {
+    Copy copy{memory.span(gap.offset, gap.size, Access::read),
+              memory.span(gap.offset, gap.size, Access::overwrite),
+              {gap.size, 1, 1}};
+    copy.from.storage = gap.source.storage;
+    copy.to.storage = target.storage;
+    command_ = std::move(copy);
+  }
+
+  void run_on(Device& device) {
+    device.driver().start(*this);
+    std::unique_lock lock(monitor_.mutex);
+    monitor_.changed.wait(lock, [this] { return done_; });
+    if (error_) throw Error(*error_);
+  }
+
+  Command& command() override { return command_; }
+  void begin() override {}
+  void publish(cl_event_info, cl_ulong) override {}
+  bool blocks_caller() const override { return true; }
+  void fail(const Error& error) override {
+    error_ = error;
+    finish();
+  }
+  void finish() override {
+    const std::lock_guard lock(monitor_.mutex);
+    done_ = true;
+    monitor_.changed.notify_one();
+  }
+
+ private:
+  Command command_;
+  Monitor monitor_;
+  bool done_ = false;
+  std::optional<Error> error_;
+};
+
+// Bytes go from one device to another in two steps, through the host's copy.
+void close_gap(Memory& memory, const Residency::Gap& gap, Holder target) {
+  if (gap.source.device) target = {};
+  Device& device = gap.source.device ? *gap.source.device : *target.device;
+  log(Topic::memory, "moving %zu bytes %s %s", gap.size, target.device ? "to" : "from",
+      device.traits().name.c_str());
+  Transfer(memory, gap, target).run_on(device);
+  memory.residency()->record(Residency::Change::copied, target.storage, gap.offset, gap.size);
+}
+
+Holder choose_holder(const Span& span, Event& event) {
+  Device& device = event.queue()->device().root();
+  const auto* sync = std::get_if<Sync>(&event.command());
+  if (!device.traits().has_own_memory || (sync && sync->on_host)) return {};
+
+  // The source of a copy is not worth a trip to the device and back.
+  Residency& residency = *root_of(span).residency();
+  const auto* copy = std::get_if<Copy>(&event.command());
+  if (copy && &span == &copy->from) {
+    const Holder own = residency.holder(device, false);
+    return residency.first_gap(own, span.offset, span.size) ? Holder{} : own;
+  }
+  return residency.holder(device, true);
+}
+
+// False if bytes would have to move and may not.
+bool place(Event& event, bool may_move) {
+  const bool is_copy = std::holds_alternative<Copy>(event.command());
+  // Arguments that share a buffer must share its place, even if room turns up between the two.
+  std::vector<const Memory*> left_on_host;
+  for (Span* span : owned_spans(event.command())) {
+    Memory& memory = root_of(*span);
+    const bool stays = !is_copy && std::ranges::find(left_on_host, &memory) != left_on_host.end();
+    const Holder holder = stays ? Holder{} : choose_holder(*span, event);
+    if (!holder.storage) left_on_host.push_back(&memory);
+    span->storage = holder.storage;
+    if (span->access == Access::overwrite) continue;
+    while (const auto gap = memory.residency()->first_gap(holder, span->offset, span->size)) {
+      if (!may_move) return false;
+      close_gap(memory, *gap, holder);
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+bool Migrator::stage(Event& event) {
+  if (place(event, false)) return true;
+  const std::lock_guard lock(mutex_);
+  if (!serving_) start_thread("tandem-migrate", [self = shared_from_this()] { self->serve(); });
+  serving_ = true;
+  waiting_.emplace_back(event);
+  return false;
+}
+
+void Migrator::serve() {
+  while (true) {
+    std::unique_lock lock(mutex_);
+    serving_ = !waiting_.empty();
+    if (!serving_) return;
+    const Ref<Event> event = std::move(waiting_.front());
+    waiting_.pop_front();
+    lock.unlock();
+    try {
+      place(*event, true);
+      event->run();
+    } catch (...) {
+      event->fail_with_current_exception();
+    }
+  }
+}
+
+void Migrator::record_writes(Command& command, bool succeeded) {
+  const auto change = succeeded ? Residency::Change::written : Residency::Change::damaged;
+  for (const Span* span : owned_spans(command)) {
+    if (span->access == Access::read) continue;
+    root_of(*span).residency()->record(change, span->storage, span->offset, span->size);
+  }
+}
+
+}  // namespace tandem

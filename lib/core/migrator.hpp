@@ -1,0 +1,29 @@
+// Brings a command's memory to its device, in a context where some device has memory of its own.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "core/event.hpp"
+
+namespace tandem {
+
+class Migrator : public std::enable_shared_from_this<Migrator> {
+ public:
+  // True if all is in place. Otherwise the stale bytes are moved on another thread, which then runs the
+  // event.
+  bool stage(Event& event);
+
+  // After a command has run, or has failed while running.
+  static void record_writes(Command& command, bool succeeded);
+
+ private:
+  void serve();
+
+  std::mutex mutex_;
+  std::deque<Ref<Event>> waiting_;
+  bool serving_ = false;
+};
+
+}  // namespace tandem

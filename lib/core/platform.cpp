@@ -1,0 +1,115 @@
+#include "core/platform.hpp"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+
+#include "core/log.hpp"
+#include "core/settings.hpp"
+
+namespace tandem {
+namespace {
+
+// PoCL renamed its CPU drivers in version 4. Both generations of names work, in parameters too.
+struct Alias {
+  std::string_view name;
+  std::string_view driver;
+};
+constexpr Alias aliases[] = {{"cpu", "pthread"}, {"cpu-minimal", "basic"}};
+
+std::string driver_name(const std::string& requested) {
+  const auto* alias = std::ranges::find(aliases, requested, &Alias::name);
+  return alias == std::end(aliases) ? requested : std::string(alias->driver);
+}
+
+std::string parameters_of(const std::string& driver, unsigned instance) {
+  auto parameters = driver_parameters(driver, instance);
+  const auto* alias = std::ranges::find(aliases, driver, &Alias::driver);
+  if (!parameters && alias != std::end(aliases)) parameters = driver_parameters(alias->name, instance);
+  return parameters.value_or("");
+}
+
+// Empty if there is no such driver.
+std::string find_module(const std::string& driver) {
+  const auto is_word = [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; };
+  if (!std::ranges::all_of(driver, is_word) || driver == "compiler") return {};
+  for (const std::string& folder : split(settings().driver_path, ':')) {
+    std::string path = folder + "/libtandem-" + driver + ".so";
+    if (access(path.c_str(), F_OK) == 0) return path;
+  }
+  const std::string path = module_directory() + "/libtandem-" + driver + ".so";
+  return access(path.c_str(), F_OK) == 0 ? path : "";
+}
+
+const DriverModule& load_module(const std::string& driver, const std::string& path) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+  if (!library) fail(CL_DEVICE_NOT_FOUND, dlerror());
+  const auto* module = static_cast<const DriverModule*>(dlsym(library, ("tandem_driver_" + driver).c_str()));
+  if (!module) fail(CL_DEVICE_NOT_FOUND, path + " lacks TANDEM_DRIVER(" + driver + ", ...)");
+  if (module->interface_version != driver_interface_version) {
+    fail(CL_DEVICE_NOT_FOUND, path + " was built for another release of Tandem: build it again");
+  }
+  return *module;
+}
+
+std::vector<Ref<Device>> open_devices() {
+  std::vector<Ref<Device>> devices;
+  std::vector<std::string> named;
+  for (const std::string& requested : split(settings().devices, ' ')) {
+    const std::string driver = driver_name(requested);
+    const auto instance = static_cast<unsigned>(std::ranges::count(named, driver));
+    named.push_back(driver);
+    const std::string path = find_module(driver);
+    if (path.empty()) {
+      // Silent by default, since the name may be meant for PoCL, which reads the same variable.
+      log(Topic::error, "POCL_DEVICES: there is no driver named %s", requested.c_str());
+      continue;
+    }
+    try {
+      devices.push_back(
+          make<Device>(load_module(driver, path).open({instance, parameters_of(driver, instance)})));
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "tandem: no %s device: %s\n", driver.c_str(), error.what());
+    }
+  }
+  return devices;
+}
+
+std::string locate_modules() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&locate_modules), &library);
+  const std::unique_ptr<char, decltype(&std::free)> real(realpath(library.dli_fname, nullptr), std::free);
+  const std::string path = real ? real.get() : library.dli_fname;
+  return path.substr(0, path.rfind('/') + 1) + "tandem";
+}
+
+}  // namespace
+
+Platform& Platform::instance() {
+  // Never destroyed: the user's static destructors may still call us.
+  static Platform& platform = *new Platform;
+  return platform;
+}
+
+const std::vector<Ref<Device>>& Platform::devices() {
+  std::call_once(loaded_, [this] { devices_ = open_devices(); });
+  return devices_;
+}
+
+const std::string& module_directory() {
+  static const std::string& directory = *new std::string(locate_modules());
+  return directory;
+}
+
+cl_ulong now() {
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return static_cast<cl_ulong>(time.tv_sec) * 1'000'000'000 + time.tv_nsec;
+}
+
+}  // namespace tandem

@@ -1,0 +1,56 @@
+#include "core/queue.hpp"
+
+namespace tandem {
+
+Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
+             std::vector<cl_queue_properties> property_list)
+    : context_(context), device_(device), properties_(properties), property_list_(std::move(property_list)) {}
+
+Ref<Event> Queue::enqueue(cl_command_type type, Command&& command, std::span<Event* const> waits,
+                          bool blocking) {
+  Ref<Event> event = make<Event>(*this, type, std::move(command), blocking);
+  if (auto* launch = std::get_if<Launch>(&event->command())) device_->driver().prepare(*launch);
+  for (Event* other : waits) event->depend_on(*other);
+  const bool is_barrier = type == CL_COMMAND_BARRIER;
+  const bool waits_for_all = waits.empty() && (is_barrier || type == CL_COMMAND_MARKER);
+  append(*event, in_order() || waits_for_all, is_barrier && !in_order());
+  event->unblock();
+  return event;
+}
+
+void Queue::append(Event& event, bool after_all_older, bool is_barrier) {
+  const std::lock_guard lock(monitor_.mutex);
+  if (barrier_ && !after_all_older) event.depend_on_locked(*barrier_);
+  if (is_barrier) barrier_ = &event;
+
+  event.retain();  // until it is done
+  event.number_ = ++enqueued_;
+  event.after_all_older_ = after_all_older;
+  event.older_ = std::exchange(newest_, &event);
+  if (!event.older_) return;
+  event.older_->newer_ = &event;
+  if (after_all_older) ++event.blockers_;
+}
+
+Event* Queue::remove(Event& event) {
+  if (barrier_ == &event) barrier_ = nullptr;
+  (event.newer_ ? event.newer_->older_ : newest_) = event.older_;
+  if (event.older_) {
+    event.older_->newer_ = event.newer_;
+    return nullptr;
+  }
+  return event.newer_ && event.newer_->after_all_older_ ? event.newer_ : nullptr;
+}
+
+void Queue::finish() {
+  Ref<Event> last;
+  {
+    const std::lock_guard lock(monitor_.mutex);
+    last = newest_;
+  }
+  if (!last) return;
+  if (!last->after_all_older_) last = enqueue(CL_COMMAND_MARKER, Sync{}, {}, true);
+  last->wait();
+}
+
+}  // namespace tandem

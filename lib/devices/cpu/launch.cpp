@@ -1,0 +1,188 @@
+#include "devices/cpu/launch.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/settings.hpp"
+#include "devices/cpu/printf.hpp"
+#include "devices/cpu/thread_state.hpp"
+#include "devices/cpu/tiling.hpp"
+#include "devices/cpu/variant.hpp"
+#include "devices/cpu/work.hpp"
+
+namespace tandem::cpu {
+namespace {
+
+uint64_t aligned(uint64_t bytes) { return round_up(bytes, memory_alignment); }
+
+uint64_t hash_of(const std::vector<std::byte>& values) {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(values.data()), values.size()});
+}
+
+class LaunchWork final : public Work {
+ public:
+  LaunchWork(const Launch& launch, const KernelInfo& info, LaunchableProgram::KernelState& state,
+             const LoadedKernel& kernel, const Size3& group)
+      : launch_(launch),
+        info_(info),
+        state_(state),
+        kernel_(kernel),
+        group_(group),
+        values_hash_(hash_of(launch.values)) {}
+
+  uint64_t divide(unsigned threads) override {
+    const Size3& global = launch_.range.global;
+    if (!kernel_.code.ignores_groups) {
+      tiling_ = tile_into_groups(global, group_);
+    } else {
+      if (StripTuner::applies(global)) strip_ = state_.strips.choose(global);
+      tiling_ = tile_into_boxes(global, kernel_.code.step, StripTuner::widths[strip_.value_or(0)], threads);
+    }
+    return tiling_.units();
+  }
+
+  std::optional<uint64_t> expected_nanoseconds() const override {
+    if (launch_.talks_to_host || kernel_.prints) return std::nullopt;
+    return state_.cost.predict(items(), values_hash_);
+  }
+
+  void run(Batches& batches) override {
+    if (stack_has_room(kernel_.code.stack_bytes)) return run_here(batches);
+    run_on_larger_stack(kernel_.code.stack_bytes, [&] { run_here(batches); });
+  }
+
+  void conclude(uint64_t nanoseconds) override {
+    if (kernel_.prints) flush_printf();
+    state_.cost.record(items(), values_hash_, nanoseconds);
+    if (strip_) state_.strips.record(tiling_.global, *strip_, nanoseconds);
+  }
+
+ private:
+  uint64_t items() const {
+    const Size3& global = launch_.range.global;
+    return uint64_t{global[0]} * global[1] * global[2];
+  }
+
+  uint64_t local_bytes() const {
+    uint64_t bytes = aligned(kernel_.code.local_bytes);
+    for (size_t i = 0; i < info_.arguments.size(); ++i) {
+      if (info_.arguments[i].kind == ArgumentKind::local_pointer) bytes += aligned(launch_.arguments[i].size);
+    }
+    return bytes;
+  }
+
+  uint64_t arena_bytes() const {
+    const uint64_t group_items = round_up(group_[0] * group_[1] * group_[2], item_granule);
+    return aligned(kernel_.code.arena_bytes + kernel_.code.arena_bytes_per_item * group_items);
+  }
+
+  void write_arguments(std::byte* block) const {
+    size_t local_offset = aligned(kernel_.code.local_bytes);
+    for (size_t i = 0; i < info_.arguments.size(); ++i) {
+      const Argument& argument = launch_.arguments[i];
+      std::byte* slot = block + state_.offsets[i];
+      switch (info_.arguments[i].kind) {
+        case ArgumentKind::global_pointer:
+        case ArgumentKind::constant_pointer:
+          std::memcpy(slot, static_cast<const void*>(&argument.memory.host), sizeof(void*));
+          break;
+        case ArgumentKind::local_pointer:
+          std::memcpy(slot, &local_offset, sizeof local_offset);
+          local_offset += aligned(argument.size);
+          break;
+        default: std::copy_n(launch_.values.data() + argument.position, argument.size, slot);
+      }
+    }
+  }
+
+  // Each thread has its own argument block, local memory and arena, side by side.
+  void run_here(Batches& batches) const {
+    const uint64_t block_bytes = aligned(state_.offsets.back());
+    const uint64_t local = local_bytes();
+    const uint64_t arena = arena_bytes();
+    const Scratch scratch(block_bytes + local + arena);
+    write_arguments(scratch.data());
+
+    const Range& range = launch_.range;
+    WorkGroup group;  // every field is set here or by place()
+    for (size_t d = 0; d < 3; ++d) {
+      group.enqueued_size[d] = tiling_.tile[d];
+      group.count[d] = tiling_.count[d];
+      group.global_size[d] = range.global[d];
+      group.global_offset[d] = range.offset[d];
+    }
+    group.dimensions = range.dimensions;
+    group.local_memory = scratch.data() + block_bytes;
+    group.local_bytes = local;
+    group.arena = group.local_memory + local;
+    group.arena_bytes = arena;
+
+    const KernelFloatMode mode(kernel_.code.flushes_denormals);
+    while (const auto batch = batches.next()) run_batch(*batch, scratch.data(), group);
+  }
+
+  void place(WorkGroup& group, unsigned d, size_t position, size_t tiles) const {
+    const size_t first = position * tiling_.tile[d];
+    const bool reaches_edge = position + tiles == tiling_.count[d];
+    group.id[d] = position;
+    group.first_id[d] = group.global_offset[d] + first;
+    group.size[d] = reaches_edge ? tiling_.global[d] - first : tiles * tiling_.tile[d];
+  }
+
+  void run_batch(Batch batch, const std::byte* arguments, WorkGroup& group) const {
+    const auto [inner, middle, outer] = tiling_.order;
+    Entry* const entry = kernel_.entry;
+    while (batch.count > 0) {
+      const Size3 start = tiling_.position_of(batch.first);
+      const size_t tiles = std::min<uint64_t>(batch.count, tiling_.count[inner] - start[inner]);
+      const size_t per_call = kernel_.code.ignores_groups ? tiles : 1;
+      place(group, middle, start[middle], 1);
+      place(group, outer, start[outer], 1);
+      for (size_t i = 0; i < tiles; i += per_call) {
+        place(group, inner, start[inner] + i, per_call);
+        entry(arguments, &group);
+      }
+      batch = {batch.first + tiles, batch.count - tiles};
+    }
+  }
+
+  const Launch& launch_;
+  const KernelInfo& info_;
+  LaunchableProgram::KernelState& state_;
+  const LoadedKernel& kernel_;
+  const Size3 group_;
+  const uint64_t values_hash_;
+  Tiling tiling_;
+  std::optional<size_t> strip_;
+};
+
+}  // namespace
+
+LaunchableProgram::LaunchableProgram(std::shared_ptr<const Module> module)
+    : LoadedProgram(std::move(module)), states_(kernels().size()) {
+  for (size_t i = 0; i < states_.size(); ++i) states_[i].offsets = argument_offsets(kernels()[i].arguments);
+}
+
+void plan_launch(Launch& launch, const DeviceTraits& traits) {
+  auto& program = static_cast<LaunchableProgram&>(*launch.executable);
+  const KernelInfo& info = program.kernels()[launch.kernel];
+  LaunchableProgram::KernelState& state = program.state(launch.kernel);
+
+  Size3 group = launch.range.local;
+  const auto choose_group = [&] {
+    if (group[0] != 0) return;
+    group = choose_group_size(launch.range.global, traits.max_group_size, traits.compute_units,
+                              info.needs_uniform_groups);
+  };
+  // The search for a size is skipped while the kernel's code is known to ignore it.
+  if (!state.ignores_groups.load(std::memory_order_relaxed)) choose_group();
+  const LoadedKernel& kernel = program.code(
+      launch.kernel,
+      settings().specialize_launches ? variant_of(info, state.offsets, launch, group) : Variant{});
+  state.ignores_groups.store(kernel.code.ignores_groups, std::memory_order_relaxed);
+  if (!kernel.code.ignores_groups) choose_group();
+
+  launch.plan = std::make_unique<LaunchWork>(launch, info, state, kernel, group);
+}
+
+}  // namespace tandem::cpu

@@ -1,0 +1,141 @@
+#include "devices/cpu/machine.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "core/settings.hpp"
+#include "devices/cpu/work.hpp"
+
+#if defined(__x86_64__) || defined(__i386__)
+#include <cpuid.h>
+#endif
+
+namespace tandem::cpu {
+namespace {
+
+using CpuMask = std::array<cpu_set_t, 8>;  // the most that Linux supports
+constexpr unsigned max_cpus = sizeof(CpuMask) * 8;
+
+// Empty if it cannot be read.
+std::string start_of_file(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return {};
+  char text[4096];
+  const ssize_t size = read(file, text, sizeof text);
+  close(file);
+  return {text, static_cast<size_t>(std::max<ssize_t>(size, 0))};
+}
+
+// Zero for "max", "-1" and nothing at all.
+uint64_t positive_number(const std::string& text) {
+  return std::max(std::strtoll(text.c_str(), nullptr, 10), 0LL);
+}
+
+void tighten(std::optional<uint64_t>& limit, uint64_t value) {
+  if (value > 0) limit = std::min(limit.value_or(value), value);
+}
+
+}  // namespace
+
+std::vector<unsigned> allowed_cpus() {
+  CpuMask mask{};
+  if (sched_getaffinity(getpid(), sizeof mask, mask.data()) != 0) return {0};
+  std::vector<unsigned> cpus;
+  const size_t count = CPU_COUNT_S(sizeof mask, mask.data());
+  for (unsigned cpu = 0; cpu < max_cpus && cpus.size() < count; ++cpu) {
+    if (CPU_ISSET_S(cpu, sizeof mask, mask.data())) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+void bind_this_thread(const std::vector<unsigned>& cpus) {
+  CpuMask mask{};
+  for (const unsigned cpu : cpus) CPU_SET_S(cpu, sizeof mask, mask.data());
+  sched_setaffinity(0, sizeof mask, mask.data());
+}
+
+ControlGroups::ControlGroups(const char* membership_file, std::string mount)
+    : memberships_(split(start_of_file(membership_file), '\n')), mount_(std::move(mount)) {}
+
+// A line reads "id:controllers:path". Version 2 has one line, with no controllers, and serves those that
+// version 1 does not. Inside a container the path may not exist, and the limit is then at the mount's root.
+std::vector<std::string> ControlGroups::folders(const std::string& controller, bool& is_version_2) const {
+  std::optional<std::string> path;
+  is_version_2 = true;
+  for (const std::string& line : memberships_) {
+    const size_t first = line.find(':');
+    const size_t second = line.find(':', first + 1);
+    if (second == std::string::npos) continue;
+    const std::vector<std::string> controllers = split(line.substr(first + 1, second - first - 1), ',');
+    if (std::ranges::count(controllers, controller) > 0) {
+      path = line.substr(second + 1);
+      is_version_2 = false;
+      break;
+    }
+    if (controllers.empty()) path = line.substr(second + 1);
+  }
+  if (!path) return {};
+  std::vector<std::string> chain{is_version_2 ? mount_ : mount_ + "/" + controller};
+  for (const std::string& name : split(*path, '/')) chain.push_back(chain.back() + "/" + name);
+  return chain;
+}
+
+std::optional<uint64_t> ControlGroups::cpus() const {
+  std::optional<uint64_t> limit;
+  bool is_version_2 = false;
+  for (const std::string& folder : folders("cpu", is_version_2)) {
+    const std::string text = start_of_file(folder + (is_version_2 ? "/cpu.max" : "/cpu.cfs_quota_us"));
+    const uint64_t quota = positive_number(text);
+    if (quota == 0) continue;
+    const uint64_t period = positive_number(is_version_2 ? text.substr(text.find(' ') + 1)
+                                                         : start_of_file(folder + "/cpu.cfs_period_us"));
+    if (period > 0) tighten(limit, divide_up(quota, period));
+  }
+  return limit;
+}
+
+std::optional<uint64_t> ControlGroups::memory_bytes() const {
+  std::optional<uint64_t> limit;
+  bool is_version_2 = false;
+  for (const std::string& folder : folders("memory", is_version_2)) {
+    tighten(limit, positive_number(
+                       start_of_file(folder + (is_version_2 ? "/memory.max" : "/memory.limit_in_bytes"))));
+  }
+  return limit;
+}
+
+std::string processor_name() {
+#if defined(__x86_64__) || defined(__i386__)
+  std::array<unsigned, 13> brand{};
+  for (unsigned i = 0; i < 3; ++i) {
+    __cpuid(0x80000002 + i, brand[4 * i], brand[4 * i + 1], brand[4 * i + 2], brand[4 * i + 3]);
+  }
+  std::string name;
+  for (const std::string& word : split(reinterpret_cast<const char*>(brand.data()), ' ')) {
+    name += (name.empty() ? "" : " ") + word;
+  }
+  return name;
+#else
+  utsname system{};
+  uname(&system);
+  return system.machine;
+#endif
+}
+
+unsigned processor_mhz() {
+  const uint64_t khz =
+      positive_number(start_of_file("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq"));
+  if (khz > 0) return khz / 1000;
+  for (const std::string& line : split(start_of_file("/proc/cpuinfo"), '\n')) {
+    if (line.starts_with("cpu MHz")) return positive_number(line.substr(line.find(':') + 1));
+  }
+  return 0;
+}
+
+}  // namespace tandem::cpu

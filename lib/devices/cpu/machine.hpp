@@ -1,0 +1,36 @@
+// What this process may use of the machine, found with a few system calls and no library.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tandem::cpu {
+
+// The process's affinity mask.
+std::vector<unsigned> allowed_cpus();
+// Best effort: an unbound thread is only slower.
+void bind_this_thread(const std::vector<unsigned>& cpus);
+
+// The tightest limits among a process's control groups and their ancestors, of version 1 or 2.
+class ControlGroups {
+ public:
+  explicit ControlGroups(const char* membership_file = "/proc/self/cgroup",
+                         std::string mount = "/sys/fs/cgroup");
+
+  // Rounded up.
+  std::optional<uint64_t> cpus() const;
+  std::optional<uint64_t> memory_bytes() const;
+
+ private:
+  std::vector<std::string> folders(const std::string& controller, bool& is_version_2) const;
+
+  std::vector<std::string> memberships_;
+  std::string mount_;
+};
+
+std::string processor_name();
+unsigned processor_mhz();
+
+}  // namespace tandem::cpu

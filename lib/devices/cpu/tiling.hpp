@@ -1,0 +1,32 @@
+// Cutting a range of work-items into work-groups, or into boxes for a kernel that ignores groups.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/command.hpp"
+
+namespace tandem::cpu {
+
+// Wide in x, a multiple of 16 where it can be, and small enough to give every thread several groups.
+Size3 choose_group_size(const Size3& global, size_t limit, unsigned threads, bool must_divide);
+
+// Tiles of one size, cut short at the range's far edges, and numbered along `order[0]` first.
+struct Tiling {
+  Size3 global{};
+  Size3 tile{};
+  Size3 count{};
+  std::array<unsigned, 3> order{0, 1, 2};
+
+  uint64_t units() const { return uint64_t{count[0]} * count[1] * count[2]; }
+  Size3 position_of(uint64_t unit) const;
+};
+
+Tiling tile_into_groups(const Size3& global, const Size3& group);
+
+// Tiles that are as small as `step` allows along order[0], where neighbours merge into one box. A range of
+// several rows is walked in strips of about `strip_width`, so that what the rows share stays in the cache.
+Tiling tile_into_boxes(const Size3& global, const std::array<uint32_t, 3>& step, size_t strip_width,
+                       unsigned threads);
+
+}  // namespace tandem::cpu

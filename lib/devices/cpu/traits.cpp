@@ -1,0 +1,100 @@
+#include "devices/cpu/traits.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "binary/cpu_abi.hpp"
+#include "core/settings.hpp"
+#include "devices/cpu/builtin_kernels.hpp"
+#include "devices/cpu/host_target.hpp"
+#include "devices/cpu/machine.hpp"
+
+namespace tandem::cpu {
+namespace {
+
+constexpr uint64_t mebibyte = uint64_t{1} << 20;
+
+constexpr const char* extensions[] = {
+    "cl_khr_fp64",
+    "cl_khr_global_int32_base_atomics",
+    "cl_khr_global_int32_extended_atomics",
+    "cl_khr_local_int32_base_atomics",
+    "cl_khr_local_int32_extended_atomics",
+    "cl_khr_int64_base_atomics",
+    "cl_khr_int64_extended_atomics",
+    "__opencl_c_atomic_order_acq_rel",
+    "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_all_devices",
+    "__opencl_c_atomic_scope_device",
+    "__opencl_c_fp64",
+    "__opencl_c_generic_address_space",
+    "__opencl_c_int64",
+    "__opencl_c_program_scope_global_variables",
+    "__opencl_c_work_group_collective_functions",
+};
+
+// A quarter is left to the application and the system.
+uint64_t usable_memory() {
+  uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  bytes = std::min<uint64_t>({bytes, ControlGroups().memory_bytes().value_or(bytes), SIZE_MAX / 2}) / 4 * 3;
+  const uint64_t limit_gib = settings().memory_limit_gib;
+  if (limit_gib > 0 && limit_gib <= bytes >> 30) bytes = limit_gib << 30;
+  return bytes / mebibyte * mebibyte;
+}
+
+uint64_t last_cache_bytes() {
+  return std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), long{32} << 10});
+}
+
+}  // namespace
+
+DeviceTraits language_traits() {
+  DeviceTraits traits;
+  traits.type = CL_DEVICE_TYPE_CPU;
+  traits.compiles_source = true;
+  traits.extensions.assign(std::begin(extensions), std::end(extensions));
+  traits.non_uniform_groups = true;
+  traits.max_global_variable_bytes = 16 * mebibyte;
+  traits.printf_buffer_bytes = 16 * mebibyte;
+  traits.atomic_memory = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                         CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+                         CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+  traits.atomic_fence = traits.atomic_memory | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM;
+  return traits;
+}
+
+DeviceTraits device_traits(const std::string& driver) {
+  DeviceTraits traits = language_traits();
+  traits.name = driver + "-" + host().level + "-" + processor_name();
+  traits.builtin_kernels = builtin_kernel_names();
+  traits.native_kernels = true;
+
+  const Settings& given = settings();
+  traits.max_group_size =
+      given.max_group_size ? std::min<uint64_t>(given.max_group_size, max_group_size) : max_group_size;
+  traits.preferred_group_multiple = std::min(item_granule, traits.max_group_size);
+  traits.vector_bytes = host().vector_bytes;
+
+  traits.global_memory_bytes = usable_memory();
+  traits.max_allocation_bytes = traits.global_memory_bytes / 2;
+  traits.local_memory_bytes = given.local_memory_bytes
+                                  ? std::min<uint64_t>(given.local_memory_bytes, traits.max_allocation_bytes)
+                                  : mebibyte;
+  traits.max_constant_bytes = 4 * mebibyte;
+  traits.cache_bytes = last_cache_bytes();
+  traits.cache_line_bytes = std::max(sysconf(_SC_LEVEL1_DCACHE_LINESIZE), 32L);
+  traits.svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+               CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS;
+
+  // ARMv7's NEON flushes float denormals whatever the mode.
+  const bool is_armv7 = host().target.triple.starts_with("arm");
+  const cl_device_fp_config common =
+      CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
+  traits.single_fp = common | (host().has_fma ? CL_FP_FMA : 0) |
+                     (is_armv7 ? 0 : CL_FP_DENORM | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+  traits.double_fp = common | CL_FP_FMA | CL_FP_DENORM;
+  return traits;
+}
+
+}  // namespace tandem::cpu

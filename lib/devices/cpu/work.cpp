@@ -1,0 +1,121 @@
+#include "devices/cpu/work.hpp"
+
+#include <algorithm>
+
+#include "core/platform.hpp"
+
+namespace tandem::cpu {
+namespace {
+
+// A rectangle of bytes. A unit is a row, or a piece of a long one.
+class RectangleWork : public Work {
+ public:
+  explicit RectangleWork(const Size3& extent) : extent_(extent), pieces_(divide_up(extent[0], piece_bytes)) {}
+
+  uint64_t divide(unsigned) override { return pieces_ * extent_[1] * extent_[2]; }
+
+  void run(Batches& batches) override {
+    while (const auto batch = batches.next()) {
+      for (uint64_t unit = batch->first, end = unit + batch->count; unit < end;)
+        unit += run_some(unit, end - unit);
+    }
+  }
+
+ protected:
+  virtual void run_part(const Size3& origin, const Size3& extent) = 0;
+
+  static Span moved(const Span& span, const Pitch& pitch, const Size3& origin) {
+    return {.host = span.host + origin[0] + origin[1] * pitch.row + origin[2] * pitch.slice};
+  }
+
+ private:
+  static constexpr size_t piece_bytes = size_t{64} << 10;  // a multiple of every pattern's size
+
+  // As many of the units as form a rectangle.
+  size_t run_some(size_t unit, size_t limit) {
+    const size_t piece = unit % pieces_;
+    const size_t row = unit / pieces_;
+    const Size3 origin{piece * piece_bytes, row % extent_[1], row / extent_[1]};
+    if (pieces_ == 1) {
+      const size_t rows = std::min(limit, extent_[1] - origin[1]);
+      run_part(origin, {extent_[0], rows, 1});
+      return rows;
+    }
+    const size_t count = std::min(limit, pieces_ - piece);
+    run_part(origin, {std::min(count * piece_bytes, extent_[0] - origin[0]), 1, 1});
+    return count;
+  }
+
+  Size3 extent_;
+  size_t pieces_;
+};
+
+class CopyWork final : public RectangleWork {
+ public:
+  explicit CopyWork(const Copy& copy) : RectangleWork(copy.extent), copy_(copy) {}
+
+ private:
+  void run_part(const Size3& origin, const Size3& extent) override {
+    copy_on_host({moved(copy_.from, copy_.from_pitch, origin), moved(copy_.to, copy_.to_pitch, origin),
+                  extent, copy_.from_pitch, copy_.to_pitch});
+  }
+
+  const Copy& copy_;
+};
+
+class FillWork final : public RectangleWork {
+ public:
+  explicit FillWork(const Fill& fill) : RectangleWork(fill.extent), fill_(fill) {}
+
+ private:
+  void run_part(const Size3& origin, const Size3& extent) override {
+    fill_on_host(
+        {moved(fill_.to, fill_.pitch, origin), extent, fill_.pitch, fill_.pattern_size, fill_.pattern});
+  }
+
+  const Fill& fill_;
+};
+
+class CallWork final : public Work {
+ public:
+  explicit CallWork(const HostCall& call) : call_(call) {}
+  uint64_t divide(unsigned) override { return 1; }
+  void run(Batches& batches) override {
+    while (batches.next()) call_.function();
+  }
+
+ private:
+  const HostCall& call_;
+};
+
+class OneBatch final : public Batches {
+ public:
+  explicit OneBatch(uint64_t units) : batch_(Batch{0, units}) {}
+  std::optional<Batch> next() override { return std::exchange(batch_, std::nullopt); }
+
+ private:
+  std::optional<Batch> batch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Work> take_work(Command& command) {
+  if (auto* launch = std::get_if<Launch>(&command)) {
+    return std::unique_ptr<Work>(static_cast<Work*>(launch->plan.release()));
+  }
+  if (const auto* copy = std::get_if<Copy>(&command)) return std::make_unique<CopyWork>(*copy);
+  if (const auto* fill = std::get_if<Fill>(&command)) return std::make_unique<FillWork>(*fill);
+  return std::make_unique<CallWork>(std::get<HostCall>(command));
+}
+
+void run_command(Command& command) {
+  if (const auto* copy = std::get_if<Copy>(&command)) return copy_on_host(*copy);
+  if (const auto* fill = std::get_if<Fill>(&command)) return fill_on_host(*fill);
+  const std::unique_ptr<Work> work = take_work(command);
+  OneBatch all(work->divide(1));
+  const uint64_t start = now();
+  work->run(all);
+  work->conclude(now() - start);
+}
+
+}  // namespace tandem::cpu

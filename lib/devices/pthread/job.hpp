@@ -1,0 +1,70 @@
+// One command, shared among threads. Each has a seat with a range of units; one that runs dry steals half of
+// another's. So threads touch only their own cache line until the work is nearly done.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/driver.hpp"
+#include "devices/cpu/work.hpp"
+
+namespace tandem::pthread {
+
+// What the starting thread has already done.
+struct HeadStart {
+  uint64_t units = 0;
+  uint64_t nanoseconds = 0;
+};
+
+class Job {
+ public:
+  Job(Task& task, std::unique_ptr<cpu::Work> work, uint64_t units, unsigned threads, HeadStart done);
+
+  const Task& task() const { return task_; }
+
+  // The pool calls these under its lock.
+  unsigned open_seats() const { return open_seats_; }
+  unsigned take_seat(unsigned preferred);
+  void close() { open_seats_ = 0; }
+  // True for the last thread to leave.
+  bool leave() { return --seated_ == 0; }
+
+  // Returns when no unit is left to start.
+  void work(unsigned seat);
+  // Destroys the job, then finishes its task.
+  static void finish(std::unique_ptr<Job> job);
+
+ private:
+  // In grains, so that both ends fit in one atomic word.
+  struct alignas(8) Share {
+    uint32_t begin;
+    uint32_t end;
+  };
+  // Two cache lines, since processors fetch them in pairs.
+  struct alignas(128) Seat {
+    std::atomic<Share> share;
+    bool taken = false;
+  };
+  class Cursor;
+  enum class Stage { waiting, beginning, running };
+
+  void begin_once();
+  void give_up(const Error& error);
+
+  Task& task_;
+  std::unique_ptr<cpu::Work> work_;
+  const uint64_t first_unit_;
+  const uint64_t end_unit_;
+  const uint64_t grain_;  // in units: one, unless there are billions
+  std::vector<Seat> seats_;
+  unsigned open_seats_;
+  unsigned seated_ = 0;
+  std::atomic<Stage> stage_;
+  std::atomic<uint64_t> nanoseconds_;
+  std::atomic<bool> failed_{false};
+  std::optional<Error> error_;
+};
+
+}  // namespace tandem::pthread

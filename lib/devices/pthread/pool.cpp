@@ -1,0 +1,207 @@
+#include "devices/pthread/pool.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/platform.hpp"
+#include "core/thread.hpp"
+
+namespace tandem::pthread {
+namespace {
+
+// About what a sleep and a wake-up would cost.
+constexpr uint64_t idle_spin_nanoseconds = 60'000;
+// How long the last seat is kept for the application's thread, whose next call is often a wait.
+constexpr uint64_t grace_nanoseconds = 3'000;
+// After this long a spinning thread lets others have its processor.
+constexpr uint64_t yield_after_nanoseconds = 5'000;
+constexpr unsigned wake_fan_out = 4;
+// A waiter looks no further, so that its cost does not grow with the backlog.
+constexpr unsigned search_depth = 16;
+
+// Set while a thread finishes a task and will look for its next job afterwards.
+thread_local const Pool* returning_to = nullptr;
+
+void relax() {
+#if defined(__x86_64__) || defined(__i386__)
+  __builtin_ia32_pause();
+#else
+  asm volatile("yield");
+#endif
+}
+
+// The lock is held for less time than it takes to fall asleep.
+void acquire(std::unique_lock<std::mutex>& lock) {
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    if (lock.try_lock()) return;
+    relax();
+  }
+  lock.lock();
+}
+
+}  // namespace
+
+Pool::Pool(unsigned size, std::function<void(unsigned)> place)
+    : size_(size), place_(std::move(place)), workers_(size) {
+  // Worker 0 comes last, as a waiting thread takes its seat.
+  asleep_.reserve(size);
+  for (unsigned i = 0; i < size; ++i) asleep_.push_back((size - i) % size);
+}
+
+// Without the lock, until something changes or `done` holds. False if the time runs out first.
+template <class Condition>
+bool Pool::spin(Lock& lock, uint64_t nanoseconds, Condition done) {
+  const uint32_t seen = changes_.load(std::memory_order_relaxed);
+  lock.unlock();
+  const uint64_t start = now();
+  uint64_t spent = 0;
+  while (changes_.load(std::memory_order_relaxed) == seen && !done() && spent < nanoseconds) {
+    if (spent > yield_after_nanoseconds) sched_yield();
+    relax();
+    spent = now() - start;
+  }
+  acquire(lock);
+  return spent < nanoseconds;
+}
+
+void Pool::start_worker(unsigned index) {
+  start_thread("tandem-worker", [self = shared_from_this(), index] { self->serve(index); });
+  workers_[index].started = true;
+  ++alive_;
+}
+
+// How many more threads could work now, if `expected` turn up besides the workers that are on their way.
+unsigned Pool::shortfall(unsigned expected) const {
+  const unsigned wanted = std::min<uint64_t>(open_seats_, size_ - busy_);
+  return wanted - std::min(wanted, coming_ + expected);
+}
+
+// Releases the lock. Those that it wakes will wake more.
+void Pool::recruit(Lock& lock, unsigned expected) {
+  std::array<sem_t*, wake_fan_out> chosen{};
+  size_t count = 0;
+  while (count < chosen.size() && shortfall(expected) > 0 && !asleep_.empty()) {
+    const unsigned index = asleep_.back();
+    asleep_.pop_back();
+    try {
+      if (!workers_[index].started) start_worker(index);
+    } catch (const std::exception&) {
+      report_current_exception("going on with fewer workers");
+      continue;
+    }
+    ++coming_;
+    chosen[count++] = &workers_[index].wake;
+  }
+  lock.unlock();
+  for (size_t i = 0; i < count; ++i) sem_post(chosen[i]);
+}
+
+void Pool::post(std::unique_ptr<Job> job, bool join) {
+  Lock lock(mutex_, std::defer_lock);
+  acquire(lock);
+  // With one worker every job gets done. Without, fail now.
+  if (alive_ == 0) start_worker(asleep_.back());
+  const auto entry = jobs_.insert(jobs_.end(), job.get());
+  open_seats_ += job.release()->open_seats();
+  changes_.fetch_add(1, std::memory_order_relaxed);
+
+  if (join && busy_ < size_) {
+    take_part(lock, entry, 0, false);
+    return recruit(lock, 0);
+  }
+  // A seat is left open only if some thread is sure to come, since that thread will see to it.
+  const unsigned returning = returning_to == this;
+  recruit(lock, returning + (shortfall(0) + coming_ > 1));
+}
+
+void Pool::withdraw(Job& job) {
+  open_seats_ -= job.open_seats();
+  job.close();
+  // It is near the front, or it was joined as it was posted.
+  jobs_.erase(jobs_.back() == &job ? std::prev(jobs_.end()) : std::ranges::find(jobs_, &job));
+}
+
+void Pool::take_part(Lock& lock, Jobs::iterator entry, unsigned seat, bool is_worker) {
+  Job& job = **entry;
+  seat = job.take_seat(seat);
+  --open_seats_;
+  ++busy_;
+  if (job.open_seats() == 0) jobs_.erase(entry);
+
+  if (is_worker && shortfall(0) == 1) spin(lock, grace_nanoseconds, [this] { return busy_ == size_; });
+  recruit(lock, 0);
+  job.work(seat);
+
+  acquire(lock);
+  --busy_;
+  if (job.open_seats() > 0) withdraw(job);
+  if (!job.leave()) return;
+  // Other jobs must not wait for the user's callbacks.
+  recruit(lock, 0);
+  const Pool* outer = std::exchange(returning_to, is_worker ? this : nullptr);
+  Job::finish(std::unique_ptr<Job>(&job));
+  returning_to = outer;
+  acquire(lock);
+}
+
+void Pool::serve(unsigned index) {
+  place_(index);
+  Lock lock(mutex_, std::defer_lock);
+  while (true) {
+    while (sem_wait(&workers_[index].wake) != 0) continue;
+    acquire(lock);
+    --coming_;
+    for (bool patient = true; !closed_;) {
+      if (!jobs_.empty() && busy_ < size_) {
+        take_part(lock, jobs_.begin(), index, true);
+        patient = true;
+      } else if (patient && busy_ + coming_ + 1 < size_ + (busy_ > 0)) {
+        // When all is idle, one processor is left to the application.
+        ++coming_;
+        patient = spin(lock, idle_spin_nanoseconds, [] { return false; });
+        --coming_;
+      } else {
+        break;
+      }
+    }
+    if (closed_) return;
+    asleep_.push_back(index);
+    lock.unlock();
+  }
+}
+
+Pool::Jobs::iterator Pool::find_needed(const Waiter& waiter) {
+  auto entry = jobs_.begin();
+  for (unsigned depth = 0; depth < search_depth && entry != jobs_.end(); ++depth, ++entry) {
+    if (waiter.needs((*entry)->task())) return entry;
+  }
+  return jobs_.end();
+}
+
+void Pool::assist(const Waiter& waiter) {
+  Lock lock(mutex_, std::defer_lock);
+  acquire(lock);
+  // Spinning is measured from the last useful work, so that other queues' jobs cannot keep it going.
+  uint64_t deadline = now() + idle_spin_nanoseconds;
+  while (!waiter.satisfied()) {
+    if (const auto entry = busy_ < size_ ? find_needed(waiter) : jobs_.end(); entry != jobs_.end()) {
+      take_part(lock, entry, 0, false);
+      deadline = now() + idle_spin_nanoseconds;
+    } else if (const uint64_t time = now(); time < deadline && busy_ < size_) {
+      spin(lock, deadline - time, [&] { return waiter.satisfied(); });
+    } else {
+      break;
+    }
+  }
+  recruit(lock, 0);
+}
+
+void Pool::close() {
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
+  for (Worker& worker : workers_) sem_post(&worker.wake);
+}
+
+}  // namespace tandem::pthread
