@@ -1,0 +1,33 @@
+tandem_add_opencl_test(runtime-tests
+  SOURCES buffer_test.cpp event_test.cpp kernel_test.cpp launch_test.cpp platform_test.cpp process_test.cpp
+          svm_test.cpp
+  DEVICES pthread basic)
+
+# Four workers whatever the machine has.
+tandem_add_opencl_test(pool-tests SOURCES pool_test.cpp DEVICES pthread)
+set_property(TEST pool-tests.pthread APPEND PROPERTY ENVIRONMENT POCL_CPU_MAX_CU_COUNT=4)
+
+add_executable(cpu-driver-tests cpu_driver_test.cpp)
+target_link_libraries(cpu-driver-tests PRIVATE tandem-cpu GTest::gtest_main)
+add_test(NAME cpu-driver-tests COMMAND cpu-driver-tests)
+
+# A driver that is built outside the tree, and loaded by an installed Tandem.
+set(outside ${CMAKE_CURRENT_BINARY_DIR}/outside)
+add_test(NAME example-driver.build
+  COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DWORK=${outside} -DGENERATOR=${CMAKE_GENERATOR}
+          -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/install_and_build_driver.cmake)
+set_tests_properties(example-driver.build PROPERTIES FIXTURES_SETUP example-driver)
+
+add_executable(example-driver-tests example_driver_test.cpp)
+target_link_libraries(example-driver-tests PRIVATE tandem-test-support)
+add_test(NAME example-driver.run COMMAND example-driver-tests)
+set(environment
+  OCL_ICD_VENDORS=${outside}/prefix/etc/OpenCL/vendors TANDEM_DRIVER_PATH=${outside}/driver
+  "POCL_DEVICES=example unheard_of cpu example example" POCL_EXAMPLE0_PARAMETERS=65536
+  POCL_EXAMPLE1_PARAMETERS=65536)
+set_tests_properties(example-driver.run PROPERTIES
+  FIXTURES_REQUIRED example-driver ENVIRONMENT "${environment}" TIMEOUT 120)
+
+# Never built: it gives the linters the example's compile command.
+add_library(example-driver-lint OBJECT EXCLUDE_FROM_ALL example_driver/example.cpp)
+target_link_libraries(example-driver-lint PRIVATE tandem)
