@@ -19,13 +19,10 @@ struct Word {
 constexpr Word words[] = {
     {"err", bit(Topic::error)},
     {"warn", bit(Topic::error) | bit(Topic::warning)},
-    {"general", bit(Topic::general)},
     {"mem", bit(Topic::memory)},
     {"llvm", bit(Topic::llvm)},
-    {"event", bit(Topic::event)},
     {"cache", bit(Topic::cache)},
-    {"tim", bit(Topic::timing)},
-    {"1", bit(Topic::error) | bit(Topic::warning) | bit(Topic::general)},
+    {"1", bit(Topic::error) | bit(Topic::warning)},
     {"all", ~0U},
 };
 

@@ -5,7 +5,7 @@
 
 namespace tandem {
 
-enum class Topic { error, warning, general, memory, llvm, event, cache, timing };
+enum class Topic { error, warning, memory, llvm, cache };
 
 TANDEM_EXPORT bool logging(Topic topic);
 
