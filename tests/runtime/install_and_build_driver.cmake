@@ -1,7 +1,7 @@
-# Installs the build tree BUILD under WORK/prefix, and builds the example driver against that alone.
+# Installs the core and one driver from BUILD under WORK/prefix, and builds the example driver against those alone.
 file(REMOVE_RECURSE ${WORK})
-foreach(component IN ITEMS runtime dev)
-  execute_process(COMMAND ${CMAKE_COMMAND} --install ${BUILD} --prefix ${WORK}/prefix --component ${component}
+foreach(part IN ITEMS lib/core lib/devices/pthread)
+  execute_process(COMMAND ${CMAKE_COMMAND} --install ${BUILD}/${part} --prefix ${WORK}/prefix
     COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/example_driver/ DESTINATION ${WORK}/source)
