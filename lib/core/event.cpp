@@ -124,14 +124,15 @@ bool Event::set_user_status(cl_int status) {
 }
 
 cl_int Event::wait() {
-  if (done()) return status();
-  ReadyList::of_this_thread().suspend_for([this] {
-    if (queue_) queue_->device().driver().assist(Wait(*this));
-    if (done()) return;
-    std::unique_lock lock(monitor_.mutex);
-    has_sleeper_ = true;
-    monitor_.changed.wait(lock, [this] { return done(); });
-  });
+  if (!done()) {
+    ReadyList::of_this_thread().suspend_for([this] {
+      if (queue_) queue_->device().driver().assist(Wait(*this));
+    });
+  }
+  // Even when it is done: the completing thread must have left the monitor before the caller may fork.
+  std::unique_lock lock(monitor_.mutex);
+  has_sleeper_ = true;
+  monitor_.changed.wait(lock, [this] { return done(); });
   return status();
 }
 
@@ -228,9 +229,8 @@ void Event::complete(cl_int status) {
   Event* successor = queue_ ? queue_->remove(*this) : nullptr;
   const std::vector<Ref<Event>> dependents = std::move(dependents_);
   const std::vector<Callback> callbacks = std::move(callbacks_);
-  const bool has_sleeper = has_sleeper_;
+  if (has_sleeper_) monitor_.changed.notify_all();
   lock.unlock();
-  if (has_sleeper) monitor_.changed.notify_all();
 
   ReadyList& ready = ReadyList::of_this_thread();
   if (successor && --successor->blockers_ == 0) ready.push(*successor);
