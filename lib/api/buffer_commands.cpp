@@ -39,6 +39,8 @@ struct Rectangle {
     pitch.slice = slice_pitch ? slice_pitch : least_slice;
     require(pitch.row >= extent[0], CL_INVALID_VALUE, "a row pitch is less than the region's width");
     require(pitch.slice >= least_slice, CL_INVALID_VALUE, "a slice pitch is less than the region's rows");
+    require(pitch.slice % pitch.row == 0, CL_INVALID_VALUE,
+            "a slice pitch is not a multiple of its row pitch");
     offset = multiply_add(origin[2], pitch.slice, multiply_add(origin[1], pitch.row, origin[0]));
     size = multiply_add(extent[2] - 1, pitch.slice, multiply_add(extent[1] - 1, pitch.row, extent[0]));
     write_access = size == extent[0] * extent[1] * extent[2] ? Access::overwrite : Access::update;
