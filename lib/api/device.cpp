@@ -22,8 +22,10 @@ struct Partition {
 
 Partition equal_parts(const Device& device, Property size) {
   require(size > 0, CL_INVALID_VALUE, "a sub-device needs at least one compute unit");
-  const size_t count = device.traits().compute_units / static_cast<size_t>(size);
-  require(count > 0, CL_DEVICE_PARTITION_FAILED, "the device has fewer compute units than that");
+  const auto units = static_cast<Property>(device.traits().compute_units);
+  require(size <= units, CL_INVALID_DEVICE_PARTITION_COUNT, "the device has fewer compute units than that");
+  require(size < units, CL_DEVICE_PARTITION_FAILED, "a part of that size is the whole device");
+  const size_t count = units / size;
   Partition partition{{CL_DEVICE_PARTITION_EQUALLY, size, 0}};
   while (partition.parts.size() < count) partition.add_next_units(size);
   return partition;

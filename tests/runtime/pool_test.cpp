@@ -113,6 +113,8 @@ TEST_F(PoolTest, PartitionsEquallyAndByCounts) {
   EXPECT_EQ(info<cl_device_id>(clGetDeviceInfo, parts[1], CL_DEVICE_PARENT_DEVICE), device);
   EXPECT_EQ(partition(parts[1], {CL_DEVICE_PARTITION_EQUALLY, 1, 0}).size(), 3U);
 
+  const cl_device_partition_property whole[] = {CL_DEVICE_PARTITION_EQUALLY, 4, 0};
+  EXPECT_EQ(clCreateSubDevices(device, whole, 0, nullptr, nullptr), CL_DEVICE_PARTITION_FAILED);
   const cl_device_partition_property too_many[] = {CL_DEVICE_PARTITION_BY_COUNTS, 3, 2, 0, 0};
   EXPECT_EQ(clCreateSubDevices(device, too_many, 0, nullptr, nullptr), CL_INVALID_DEVICE_PARTITION_COUNT);
 }
