@@ -118,4 +118,12 @@ std::string CachedCompiler::generate_data(const Module& module, const cpu::Targe
   return object;
 }
 
+std::string CachedCompiler::logic_hash(const Module& module, const KernelInfo& kernel) {
+  const std::string key = key_for("logic", encode(digest(module.bitcode), kernel));
+  if (auto stored = find<std::string>(key)) return std::move(*stored);
+  std::string hash = loaded().logic_hash(module, kernel);
+  store(key, encode(hash));
+  return hash;
+}
+
 }  // namespace tandem

@@ -25,6 +25,11 @@ class CachedCompiler final : public Compiler {
   cpu::KernelCode generate_kernel(const KernelJob& job) override;
   std::string generate_data(const Module& module, const cpu::Target& target) override;
   std::vector<cpu::Target> cpu_targets() override { return loaded().cpu_targets(); }
+  std::string logic_hash(const Module& module, const KernelInfo& kernel) override;
+  LogicPipeline generate_logic(const Module& module, const KernelInfo& kernel,
+                               const std::string& verilog_name) override {
+    return loaded().generate_logic(module, kernel, verilog_name);
+  }
 
  private:
   Compiler& loaded();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "binary/cpu_abi.hpp"
+#include "binary/logic.hpp"
 #include "binary/module.hpp"
 
 namespace tandem {
@@ -75,6 +76,12 @@ class Compiler {
   virtual std::string generate_data(const Module& module, const cpu::Target& target) = 0;
   // The processors that code can be made for ahead of time.
   virtual std::vector<cpu::Target> cpu_targets() = 0;
+
+  // For the FPGA. Both throw for a kernel that cannot become logic, with its source line and the reason.
+  // Kernels with one hash compute the same.
+  virtual std::string logic_hash(const Module& module, const KernelInfo& kernel) = 0;
+  virtual LogicPipeline generate_logic(const Module& module, const KernelInfo& kernel,
+                                       const std::string& verilog_name) = 0;
 };
 
 // libtandem-compiler.so exports this one function. Its result lives as long as the process.

@@ -5,6 +5,7 @@
 #include "compiler/cpu/backend.hpp"
 #include "compiler/frontend/build.hpp"
 #include "compiler/prepare.hpp"
+#include "compiler/rtl/backend.hpp"
 #include "compiler/session.hpp"
 #include "compiler/targets.hpp"
 
@@ -46,6 +47,19 @@ class LlvmCompiler final : public Compiler {
   }
 
   std::vector<cpu::Target> cpu_targets() override { return known_targets(); }
+
+  std::string logic_hash(const Module& module, const KernelInfo& kernel) override {
+    return isolated([&](Session& session) {
+      return rtl::logic_hash(*prepare_kernel(session.context, module, kernel.name), kernel);
+    });
+  }
+
+  LogicPipeline generate_logic(const Module& module, const KernelInfo& kernel,
+                               const std::string& verilog_name) override {
+    return isolated([&](Session& session) {
+      return rtl::generate_logic(*prepare_kernel(session.context, module, kernel.name), kernel, verilog_name);
+    });
+  }
 };
 
 }  // namespace

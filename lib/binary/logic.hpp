@@ -1,0 +1,77 @@
+// A kernel as logic: what the compiler gives to the tool that puts a design together.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace tandem {
+
+// What kernels may use in logic. The driver offers it and tandem-cc compiles for it, so they see one program.
+inline constexpr const char* logic_extensions[] = {
+    "cl_khr_byte_addressable_store",        "cl_khr_global_int32_base_atomics",
+    "cl_khr_global_int32_extended_atomics", "cl_khr_int64_base_atomics",
+    "cl_khr_int64_extended_atomics",        "__opencl_c_int64"};
+
+// Work-item g has the bytes from offset + g * stride of a buffer.
+struct LogicStream {
+  uint32_t argument = 0;
+  int64_t offset = 0;
+  uint32_t stride = 0;
+  uint32_t span = 0;
+  bool from_launch = false;  // g counts from the global offset
+};
+
+// Bytes at position `at` of a kernel's `scalars` or `results` port.
+struct LogicField {
+  enum class Kind : uint8_t { value, buffer, global_offset, global_size, local_size, groups };
+
+  Kind kind = Kind::value;
+  uint32_t argument = 0;
+  int64_t offset = 0;  // in the buffer
+  uint32_t bytes = 0;
+  uint32_t at = 0;
+};
+
+struct LogicPorts {
+  std::vector<LogicStream> inputs;
+  std::vector<LogicStream> outputs;
+  std::vector<LogicField> scalars;
+  std::vector<LogicField> results;
+
+  // The ports' sizes, which are never zero.
+  uint32_t input_bytes = 1;
+  uint32_t output_bytes = 1;
+  uint32_t scalar_words = 1;
+  uint32_t result_words = 1;
+};
+
+// Of a Xilinx 7-series device.
+struct CellCounts {
+  uint64_t luts = 0;
+  uint64_t flip_flops = 0;
+  uint64_t dsps = 0;
+  uint64_t half_block_rams = 0;  // RAMB18
+
+  void add(const CellCounts& other, uint64_t times = 1) {
+    luts += other.luts * times;
+    flip_flops += other.flip_flops * times;
+    dsps += other.dsps * times;
+    half_block_rams += other.half_block_rams * times;
+  }
+};
+
+struct LogicPipeline {
+  std::string source_line;  // "file:line"
+  std::string hash;
+  std::string verilog;
+  LogicPorts ports;
+  std::map<uint32_t, std::set<uint32_t>> may_overlap;  // per written argument, those read only before it is
+  uint32_t stages = 0;
+  double longest_stage_ns = 0;  // by the delay model, with the registers' own delay
+  CellCounts estimate;
+};
+
+}  // namespace tandem

@@ -1,0 +1,54 @@
+#include "compiler/rtl/graph/bits.hpp"
+
+namespace tandem::rtl {
+
+Bits concat(llvm::ArrayRef<Bits> lowest_first) {
+  unsigned width = 0;
+  for (Bits part : lowest_first) width += part->width;
+  return lowest_first.front()->graph->make(Op::concat, width, lowest_first);
+}
+
+Bits zero_extend(Bits a, unsigned width) {
+  return width <= a->width ? low(a, width) : concat({a, a->graph->constant(width - a->width, 0)});
+}
+
+Bits sign_extend(Bits a, unsigned width) {
+  return width <= a->width ? low(a, width) : a->graph->make(Op::sign_extend, width, {a});
+}
+
+Bits append_zeros(Bits a, unsigned count) {
+  return count == 0 ? a : concat({a->graph->constant(count, 0), a});
+}
+
+Bits choose(Bits condition, Bits if_true, Bits if_false) {
+  const Op test = (is_not(condition) ? condition->operands[0] : condition)->op;
+  if (test == Op::less_unsigned || test == Op::less_signed) {
+    const auto spells = [&](auto less, Bits a, Bits b) {
+      return condition == less(a, b) || condition == ~less(b, a);
+    };
+    if (spells(less_unsigned, if_true, if_false)) return make(Op::min_unsigned, if_true, if_false);
+    if (spells(less_unsigned, if_false, if_true)) return make(Op::max_unsigned, if_true, if_false);
+    if (spells(less_signed, if_true, if_false)) return make(Op::min_signed, if_true, if_false);
+    if (spells(less_signed, if_false, if_true)) return make(Op::max_signed, if_true, if_false);
+  }
+  return select(condition, if_true, if_false);
+}
+
+Bits pick(llvm::ArrayRef<Bits> entries, Bits index) {
+  if (entries.size() == 1) return entries.front();
+  const unsigned index_bits = llvm::Log2_64_Ceil(entries.size());
+  index = zero_extend(index, index_bits);
+  if (entries.size() > 2 && llvm::all_of(entries, [](Bits entry) { return entry->is_constant(); })) {
+    Table table(size_t{1} << index_bits, entries.back()->value());
+    for (size_t i = 0; i < entries.size(); ++i) table[i] = entries[i]->value();
+    return index->graph->lookup(std::move(table), index);
+  }
+  const size_t half = size_t{1} << (index_bits - 1);
+  return select(sign_of(index), pick(entries.drop_front(half), index), pick(entries.take_front(half), index));
+}
+
+Bits negate_if(Bits condition, Bits a) {
+  return (a ^ sign_extend(condition, a->width)) + zero_extend(condition, a->width);
+}
+
+}  // namespace tandem::rtl
