@@ -2,6 +2,17 @@
 
 namespace tandem::rtl {
 
+namespace {
+
+// The variable that `sum` adds to `base`, if that is what it does.
+Bits addend_of(Bits sum, Bits base) {
+  if (sum->op != Op::add || base->is_constant() || !llvm::is_contained(sum->operands, base)) return {};
+  const Bits addend = sum->operands[sum->operands[0] == base ? 1 : 0];
+  return addend->is_constant() ? Bits() : addend;
+}
+
+}  // namespace
+
 Bits concat(llvm::ArrayRef<Bits> lowest_first) {
   unsigned width = 0;
   for (Bits part : lowest_first) width += part->width;
@@ -31,6 +42,9 @@ Bits choose(Bits condition, Bits if_true, Bits if_false) {
     if (spells(less_signed, if_true, if_false)) return make(Op::min_signed, if_true, if_false);
     if (spells(less_signed, if_false, if_true)) return make(Op::max_signed, if_true, if_false);
   }
+  const Bits zero = like(if_true, 0);
+  if (const Bits addend = addend_of(if_true, if_false)) return if_false + select(condition, addend, zero);
+  if (const Bits addend = addend_of(if_false, if_true)) return if_true + select(condition, zero, addend);
   return select(condition, if_true, if_false);
 }
 

@@ -49,7 +49,8 @@ inline Bits select(Bits condition, Bits if_true, Bits if_false) {
   return condition->graph->make(Op::select, if_true->width, {condition, if_true, if_false});
 }
 
-// Like `select`, but gives a minimum or maximum where that is what it spells.
+// Like `select`, but gives a minimum or maximum where that is what it spells, and makes a guarded addition
+// the addition of a guarded term, which can join a tree of adders.
 Bits choose(Bits condition, Bits if_true, Bits if_false);
 
 // `entries[index]`. An index past the end gives any of them.

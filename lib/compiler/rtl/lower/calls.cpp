@@ -85,10 +85,13 @@ Lanes Values::call_primitive(const llvm::CallInst& call) {
   const Bits value = work_item_value(flow_, name);
   if (!value) throw Unavailable(llvm::StringRef(name).contains("printf") ? "printf" : name);
   const Bits dimension = of(*call.getArgOperand(0)).front();
-  if (dimension != like(dimension, 0)) {
+  const unsigned width = call.getType()->getIntegerBitWidth();
+  if (dimension == like(dimension, 0)) return {zero_extend(value, width)};
+  // Builtins, which have no lines, go through all three dimensions to make linear ids.
+  if (call.getDebugLoc() || !dimension->is_constant()) {
     throw Refusal(name + " must ask for dimension 0, since logic runs one-dimensional ranges");
   }
-  return {zero_extend(value, call.getType()->getIntegerBitWidth())};
+  return {flow_.graph().constant(width, name.ends_with("size") || name.ends_with("groups") ? 1 : 0)};
 }
 
 Lanes Values::call_intrinsic(const llvm::IntrinsicInst& call, Predicate when) {

@@ -60,8 +60,8 @@ CellCounts area_of(const Node& cell) {
   switch (cell.op) {
     case Op::bit_and:
     case Op::bit_or:
-    case Op::bit_xor: return {has_constant_operand(cell) ? 0 : divideCeil(cell.width, 2)};
-    case Op::select:
+    case Op::bit_xor: return {has_constant_operand(cell) ? 0 : divideCeil(cell.width, 3)};
+    case Op::select: return {has_constant_operand(cell) ? divideCeil(cell.width, 3) : cell.width};
     case Op::add:
     case Op::sub: return {cell.width};
     case Op::less_unsigned:

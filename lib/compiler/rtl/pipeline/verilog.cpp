@@ -72,11 +72,16 @@ class Printer {
  public:
   Printer(const Dataflow& flow, const Schedule& schedule, const LogicPorts& ports)
       : flow_(flow), schedule_(schedule), ports_(ports), names_(flow.graph().size()) {
-    unsigned count = 0;
+    std::map<string, unsigned> uses;
+    unsigned cells = 0;
     for (Bits node : schedule.nodes()) {
-      if (node->op == Op::input)
-        names_[node->id] = input_label(flow.input_of(node)) + "_" + to_string(count++);
-      if (!is_wiring(node->op)) names_[node->id] = name_of(node->op) + ("_" + to_string(count++));
+      if (node->op == Op::input) {
+        const string label = input_label(flow.input_of(node));
+        const unsigned version = ++uses[label];
+        names_[node->id] = version == 1 ? label : label + "_v" + to_string(version);
+      } else if (!is_wiring(node->op)) {
+        names_[node->id] = name_of(node->op) + ("_" + to_string(cells++));
+      }
     }
   }
 
@@ -101,7 +106,9 @@ class Printer {
       case Input::Kind::global_size: return "global_size";
       case Input::Kind::local_size: return "local_size";
       case Input::Kind::groups: return "groups";
-      default: return "arg_" + plain(flow_.kernel.arguments[input.place.argument].name);
+      default:
+        return "arg_" + plain(flow_.kernel.arguments[input.place.argument].name) +
+               (input.place.offset < 0 ? "_back" : "_at") + to_string(std::abs(input.place.offset));
     }
   }
 

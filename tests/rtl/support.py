@@ -1,0 +1,38 @@
+"""Runs tandem-cc and tandem-sim from the PATH, as a user would."""
+import os
+import pathlib
+import platform
+import subprocess
+import sys
+
+HERE = pathlib.Path(__file__).resolve().parent
+EXAMPLES = sorted((HERE.parents[1] / "xillybus-bitstream/examples").glob("*.cl"))
+
+
+def tandem_cc(files, folder, *options, **how):
+    return subprocess.run(["tandem-cc", "--target", "xillybus", *options, *files, "-o", folder],
+                          capture_output=True, text=True, **how)
+
+
+def generate(files, folder, *options):
+    """Returns the report."""
+    result = tandem_cc(files, folder, *options)
+    assert result.returncode == 0, result.stderr
+    return (pathlib.Path(folder) / "report.txt").read_text()
+
+
+def lint(folder):
+    subprocess.run(["verilator", "--lint-only", "-Wall", "--default-language", "1364-2005", "--top-module",
+                    "tandem_top", *sorted(pathlib.Path(folder).glob("rtl/*.v"))], check=True)
+
+
+def portable(source):
+    """The logic fuses a * b + c. Where this CPU cannot, neither device is allowed to."""
+    fuses = platform.machine() == "aarch64" or " fma " in pathlib.Path("/proc/cpuinfo").read_text()
+    return source if fuses else "#pragma OPENCL FP_CONTRACT OFF\n" + source
+
+
+def gives_the_cpus_bits(files, folder, seed):
+    environment = {"CXXFLAGS": "-O0", **os.environ, "POCL_DEVICES": "pthread xillybus"}
+    command = ["tandem-sim", "--bitstream", folder, "--", sys.executable, HERE / "compare.py", str(seed), *files]
+    return subprocess.run(command, env=environment).returncode == 0

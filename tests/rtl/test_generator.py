@@ -1,0 +1,104 @@
+"""tandem-cc --target xillybus: what it refuses, how it identifies kernels, and what it leaves in its folder."""
+import collections
+import os
+import pathlib
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+import xml.etree.ElementTree
+
+import support
+
+KERNELS = support.HERE / "kernels"
+COPY = "kernel void {}(global int* in, global int* out) {{ out[get_global_id(0)] = in[get_global_id(0)]; }}\n"
+
+
+class GeneratorTest(unittest.TestCase):
+    def setUp(self):
+        self.scratch = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.folder = self.scratch / "bitstream"
+
+    def source(self, text, name="kernels.cl"):
+        (self.scratch / name).write_text(text)
+        return [self.scratch / name]
+
+    def hashes(self, files):
+        support.generate(files, self.folder, "--sizing", "unlimited")
+        manifest = xml.etree.ElementTree.parse(self.folder / "manifest.xml")
+        return {kernel.get("name"): kernel.get("hash") for kernel in manifest.iter("kernel")}
+
+    def refusal(self, files, *options):
+        result = support.tandem_cc(files, self.folder, *options)
+        self.assertEqual(result.returncode, 1, result.stderr)
+        return result.stderr
+
+    def test_refusals_give_line_and_reason(self):
+        path = KERNELS / "refused.cl"
+        messages = dict(re.findall(r"refused\.cl:(\d+): error: (kernel .*)", self.refusal([path])))
+        marks = {str(number): line.split("// refused: ")[1]
+                 for number, line in enumerate(path.read_text().splitlines(), 1) if "// refused: " in line}
+        self.assertEqual(messages.keys(), marks.keys(), messages)
+        for line, words in marks.items():
+            self.assertIn(words, messages[line])
+        self.assertFalse(self.folder.exists())
+
+    def test_hashes_follow_what_is_computed(self):
+        groups = collections.defaultdict(dict)
+        for name, digest in self.hashes([KERNELS / "spellings.cl"]).items():
+            groups[name[:-1]][name] = digest
+        for members in groups.values():
+            self.assertEqual(len(set(members.values())), 1, members)
+        self.assertEqual(len({members[name + "1"] for name, members in groups.items()}), len(groups))
+
+    def test_hashes_in_users_bitstreams_stay_valid(self):
+        pinned = dict(line.split() for line in (support.HERE / "hashes.txt").read_text().splitlines())
+        self.assertEqual(self.hashes([*support.EXAMPLES, KERNELS / "features.cl", KERNELS / "builtins.cl"]), pinned)
+
+    def test_designs_that_cannot_fit(self):
+        body = "kernel void large(global ulong* x) {{\n ulong v = x[get_global_id(0)];\n" \
+               " for (int k = 0; k < 20; ++k) v = {};\n x[get_global_id(0)] = v; }}"
+        for step, resource in (("v * v + 1", "DSP blocks"), ("~v / (v ^ k)", "LUTs")):
+            message = self.refusal(self.source(body.format(step)))
+            self.assertRegex(message, rf"kernels\.cl:1: error: the design cannot fit an XC7Z020: it needs \d+ {resource}")
+            self.assertIn("'large'", message)
+
+    def test_a_kernel_name_is_taken_once(self):
+        files = self.source(COPY.format("same"), "a.cl") + self.source("\n" + COPY.format("same"), "b.cl")
+        self.assertRegex(self.refusal(files), r"b\.cl:2: error: kernel 'same' is already defined at .*a\.cl:1")
+
+    def test_users_names_stay_text(self):
+        names = ["wire", "Wire", "a$b", "a_b", "größe"]
+        text = '#line 1 "x\\nendmodule verilator lint_on"\n' + "".join(map(COPY.format, names))
+        self.assertEqual(list(self.hashes(self.source(text.replace("out", "aus$é")))), names)
+        self.assertEqual(len(list(self.folder.glob("rtl/kernel_*.v"))), len(names))
+        support.lint(self.folder)
+
+    def test_a_new_design_replaces_the_old_and_nothing_else(self):
+        self.hashes(self.source(COPY.format("old")))
+        (self.folder / "rtl/kernel_mine.v").write_text("// by hand\n")
+        self.refusal(self.source("kernel void bad(global int* p) { *p = 1; }"))
+        self.assertTrue((self.folder / "rtl/kernel_old.v").exists())
+        self.hashes(self.source(COPY.format("new")))
+        self.assertEqual({path.name for path in self.folder.glob("rtl/kernel_*")}, {"kernel_mine.v", "kernel_new.v"})
+
+    def test_without_yosys_the_report_has_estimates(self):
+        only_compiler = self.scratch / "bin"
+        only_compiler.mkdir()
+        (only_compiler / "tandem-cc").symlink_to(shutil.which("tandem-cc"))
+        result = support.tandem_cc(support.EXAMPLES[:1], self.folder, env={**os.environ, "PATH": str(only_compiler)})
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("Cells are estimated", (self.folder / "report.txt").read_text())
+
+    def test_examples_fit_one_device_and_its_clock(self):
+        report = support.generate(support.EXAMPLES, self.folder, "--sizing", "estimate")
+        times = [float(time) for time in re.findall(r"\d +([\d.]+) ns", report)]
+        self.assertEqual(len(times), len(support.EXAMPLES))
+        self.assertLessEqual(max(times), 9.0)
+        subprocess.run(["xmllint", "--noout", "--quiet", "--schema", "manifest.xsd", "manifest.xml"],
+                       cwd=self.folder, check=True)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,53 @@
+// Kernels and the shell around them, as one design for an XC7Z020.
+#pragma once
+
+#include <optional>
+
+#include "binary/kernel_info.hpp"
+#include "binary/logic.hpp"
+
+namespace tandem::bitstream {
+
+inline constexpr CellCounts xc7z020{
+    .luts = 53'200, .flip_flops = 106'400, .dsps = 220, .half_block_rams = 280};
+
+// An allowance for the vendor's core and the board's own logic, which the user adds.
+inline constexpr CellCounts vendor_logic{.luts = 4'000, .flip_flops = 4'000, .half_block_rams = 8};
+
+struct Kernel {
+  KernelInfo info;
+  std::string module_name;
+  LogicPipeline pipeline;
+  unsigned lanes = 1;                     // copies of the pipeline
+  std::optional<CellCounts> synthesised;  // of one copy
+
+  CellCounts cells() const { return synthesised.value_or(pipeline.estimate); }
+};
+
+struct Design {
+  std::vector<Kernel> kernels;
+  std::optional<CellCounts> synthesised;  // of everything in the folder
+
+  // What the shell is sized for: the most that any kernel has, and at least one.
+  size_t most(size_t (*measure)(const LogicPorts&)) const;
+
+  // Without the vendor's logic.
+  CellCounts cells() const;
+};
+
+size_t input_count(const LogicPorts& ports);
+size_t output_count(const LogicPorts& ports);
+size_t scalar_words(const LogicPorts& ports);
+size_t result_words(const LogicPorts& ports);
+
+// A Verilog identifier for the kernel that no module of the design has yet.
+std::string module_name_for(const Design& design, const std::string& kernel);
+
+// Copies narrow kernels until they fill the 32-bit link, as far as there is room.
+void choose_lanes(Design& design);
+
+// Throws a Refusal that names the largest kernel. `slack` multiplies the device's LUTs and
+// flip-flops, for an estimate that synthesis will still correct.
+void require_fit(const Design& design, unsigned slack = 1);
+
+}  // namespace tandem::bitstream
