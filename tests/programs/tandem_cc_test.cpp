@@ -1,0 +1,83 @@
+#include "programs/process_test.hpp"
+
+namespace tandem::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class TandemCc : public ProcessTest {
+ protected:
+  TandemCc() {
+    scratch.write("src/step size.h", "#define STEP 3");
+    write_kernel("src/main.cl", "#include \"step size.h\"\nint next(int);", "next(STEP * N)");
+    scratch.write(
+        "next.cl",
+        "global int total = 1; int next(int step) { return get_global_id(0) ? total : total + step; }");
+  }
+
+  std::string cc(const std::string& arguments) const { return shell("'" TANDEM_CC "' " + arguments); }
+  std::string build(const std::string& arguments) const {
+    return cc("-b '-cl-std=CL3.0 -DN=2' " + arguments + " src/main.cl next.cl -o out.bin");
+  }
+
+  // The settings that select a copy of the runtime alone.
+  std::string without_compiler() const {
+    fs::create_directories(scratch / "bare/tandem");
+    fs::copy_file(TANDEM_LIBRARY, scratch / "bare/libtandem.so");
+    fs::copy(BASIC_DRIVER, scratch / "bare/tandem");
+    scratch.write("bare/icd/tandem.icd", scratch / "bare/libtandem.so\n");
+    return "OCL_ICD_VENDORS=bare/icd";
+  }
+};
+
+TEST_F(TandemCc, ItsBinaryRunsWithoutTheCompiler) {
+  ASSERT_EQ(build("--target cortex-a9 --target native"), "");
+  const std::string bare = without_compiler();
+  EXPECT_EQ(run_program("out.bin '' 1", bare), "answer 7\nno compiler\n");
+  EXPECT_EQ(count(run_program("src/main.cl ''", bare), "OpenCL error -3\n"), 1);
+}
+
+TEST_F(TandemCc, CodeForAnotherProcessorNeedsTheCompiler) {
+  const bool on_x86 = count(shell("uname -m"), "x86_64") == 1;
+  ASSERT_EQ(build(on_x86 ? "--target cortex-a72" : "--target x86-64"), "");
+  const std::string refusal = run_program("out.bin ''", without_compiler() + " POCL_DEBUG=err");
+  EXPECT_EQ(count(refusal, "OpenCL error -42\n"), 1) << refusal;
+  EXPECT_EQ(count(refusal, "no machine code for this processor"), 1) << refusal;
+  EXPECT_EQ(run_program("out.bin ''"), "answer 7\ncompiled\n");
+}
+
+#if defined(__x86_64__)
+TEST_F(TandemCc, CodeThatNeedsMoreFeaturesIsPassedOver) {
+  const std::string limited = without_compiler() + " TANDEM_CPU_LEVEL=sse";
+  ASSERT_EQ(build("--target x86-64-v4"), "");
+  EXPECT_EQ(run_program("out.bin ''", limited), "OpenCL error -42\nfailed\n");
+  ASSERT_EQ(build("--target x86-64-v4 --target x86-64"), "");
+  EXPECT_EQ(run_program("out.bin ''", limited), "answer 7\nno compiler\n");
+}
+#endif
+
+TEST_F(TandemCc, DescribesABinaryAndItsDependencies) {
+  ASSERT_EQ(build("--target cortex-a9 --target x86-64-v3 --depfile out.d"), "");
+  EXPECT_EQ(read_file(scratch / "out.d"), "out.bin: next.cl src/main.cl src/step\\ size.h\n");
+  const std::string description = cc("--describe out.bin");
+  for (const char* part :
+       {"32-bit addresses", "64-bit addresses", "machine code for cortex-a9", "for x86-64-v3"}) {
+    EXPECT_EQ(count(description, part), 1) << description;
+  }
+  EXPECT_EQ(count(description, "kernel answer(global int* out)"), 2) << description;
+  EXPECT_EQ(count(cc("--list-targets"), "\ncortex-a9 "), 1);
+}
+
+TEST_F(TandemCc, ReportsErrorsAsACompilerDoes) {
+  scratch.write("bad.cl", "\nkernel void k() { oops; }");
+  const std::string errors = cc("bad.cl -o out.bin");
+  EXPECT_TRUE(errors.starts_with("bad.cl:2:19: error: ") && errors.ends_with("failed\n")) << errors;
+  EXPECT_FALSE(fs::exists(scratch / "out.bin"));
+  EXPECT_EQ(build("--target z80"), "tandem-cc: error: unknown target 'z80': see --list-targets\nfailed\n");
+  EXPECT_EQ(cc("next.cl -o ./next.cl"),
+            "tandem-cc: error: the output would overwrite the source next.cl\nfailed\n");
+  EXPECT_EQ(cc("--describe next.cl"), "tandem-cc: error: this is not a Tandem program binary\nfailed\n");
+}
+
+}  // namespace
+}  // namespace tandem::test

@@ -1,0 +1,3 @@
+if(TARGET tandem-compiler)
+  add_subdirectory(tandem-cc)
+endif()

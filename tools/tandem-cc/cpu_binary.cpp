@@ -1,0 +1,80 @@
+#include "cpu_binary.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "binary/container.hpp"
+#include "binary/cpu_features.hpp"
+#include "core/compiler.hpp"
+#include "devices/cpu/host_target.hpp"
+#include "devices/cpu/traits.hpp"
+
+namespace tandem::cc {
+namespace {
+
+std::vector<cpu::Target> all_targets() {
+  std::vector<cpu::Target> targets = shared_compiler().cpu_targets();
+  targets.insert(targets.begin(), cpu::host().target)->cpu = cpu::native_cpu;
+  return targets;
+}
+
+std::vector<cpu::Target> named_targets(const std::vector<std::string>& names) {
+  const std::vector<cpu::Target> known = all_targets();
+  std::vector<cpu::Target> targets;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(known, name, &cpu::Target::cpu);
+    if (found == known.end()) throw std::runtime_error("unknown target '" + name + "': see --list-targets");
+    const cpu::Target& target = name == cpu::native_cpu ? cpu::host().target : *found;
+    if (std::ranges::find(targets, target) == targets.end()) targets.push_back(target);
+  }
+  return targets;
+}
+
+uint32_t address_bits(const cpu::Target& target) { return target.triple == cpu::arm_triple ? 32 : 64; }
+
+// The variant that assumes nothing runs any launch. The others run the usual ones faster.
+void add_kernel(MachineCode& machine_code, const Module& module, const KernelInfo& kernel) {
+  const cpu::Variant variants[] = {
+      {},
+      {.compact = true, .group_size = kernel.required_group_size},
+      {.compact = true, .disjoint = true, .group_size = kernel.required_group_size}};
+  for (const cpu::Variant& variant : variants) {
+    cpu::KernelCode code = shared_compiler().generate_kernel({module, kernel, machine_code.target, variant});
+    const auto is_same = [&](const NamedCode& other) {
+      return other.kernel == kernel.name && other.code.assumes == code.assumes;
+    };
+    if (std::ranges::none_of(machine_code.kernels, is_same))
+      machine_code.kernels.push_back({kernel.name, std::move(code)});
+  }
+}
+
+MachineCode generate(const Module& module, const cpu::Target& target) {
+  MachineCode machine_code{.target = target};
+  if (module.variable_bytes != 0) machine_code.data_object = shared_compiler().generate_data(module, target);
+  for (const KernelInfo& kernel : module.kernels) add_kernel(machine_code, module, kernel);
+  return machine_code;
+}
+
+}  // namespace
+
+std::string make_cpu_binary(Sources& sources, const std::vector<std::string>& target_names) {
+  std::vector<Module> modules;
+  for (const cpu::Target& target : named_targets(target_names)) {
+    auto module = std::ranges::find(modules, address_bits(target), &Module::address_bits);
+    if (module == modules.end()) {
+      Dialect dialect = dialect_of(cpu::language_traits());
+      dialect.address_bits = address_bits(target);
+      module = modules.insert(modules.end(), sources.build(dialect));
+    }
+    module->machine_code.push_back(generate(*module, target));
+  }
+  return write_container(modules);
+}
+
+void print_cpu_targets() {
+  for (const cpu::Target& target : all_targets()) {
+    std::printf("%-20s %-30s %s\n", target.cpu.c_str(), target.triple.c_str(), target.features.c_str());
+  }
+}
+
+}  // namespace tandem::cc

@@ -1,0 +1,56 @@
+#include "describe.hpp"
+
+#include <cinttypes>
+#include <cstdio>
+
+#include "binary/container.hpp"
+
+namespace tandem::cc {
+namespace {
+
+const char* name_of(ModuleKind kind) {
+  if (kind == ModuleKind::object) return "compiled object";
+  return kind == ModuleKind::library ? "library" : "executable";
+}
+
+const char* qualifier_of(ArgumentKind kind) {
+  switch (kind) {
+    case ArgumentKind::global_pointer: return "global ";
+    case ArgumentKind::constant_pointer: return "constant ";
+    case ArgumentKind::local_pointer: return "local ";
+    default: return "";
+  }
+}
+
+void print_kernel(const KernelInfo& kernel) {
+  std::string arguments;
+  for (const ArgumentInfo& argument : kernel.arguments) {
+    if (!arguments.empty()) arguments += ", ";
+    arguments += qualifier_of(argument.kind) + argument.type_name + " " + argument.name;
+  }
+  std::printf("  kernel %s(%s)%s%s\n", kernel.name.c_str(), arguments.c_str(),
+              kernel.attributes.empty() ? "" : " ", kernel.attributes.c_str());
+}
+
+void print_machine_code(const MachineCode& machine_code) {
+  size_t bytes = machine_code.data_object.size();
+  for (const NamedCode& each : machine_code.kernels) bytes += each.code.object.size();
+  const cpu::Target& target = machine_code.target;
+  std::printf("  machine code for %s (%s %s): %zu bytes\n", target.cpu.c_str(), target.triple.c_str(),
+              target.features.c_str(), bytes);
+}
+
+}  // namespace
+
+void print_description(std::string_view binary) {
+  for (const Module& module : read_container(binary)) {
+    std::printf("%s for %" PRIu32 "-bit addresses: %zu bytes of bitcode\n", name_of(module.kind),
+                module.address_bits, module.bitcode.size());
+    for (const KernelInfo& kernel : module.kernels) print_kernel(kernel);
+    if (module.variable_bytes != 0)
+      std::printf("  program-scope variables: %" PRIu64 " bytes\n", module.variable_bytes);
+    for (const MachineCode& machine_code : module.machine_code) print_machine_code(machine_code);
+  }
+}
+
+}  // namespace tandem::cc

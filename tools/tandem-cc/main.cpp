@@ -1,0 +1,88 @@
+// tandem-cc, the offline compiler.
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <filesystem>
+
+#include "cpu_binary.hpp"
+#include "describe.hpp"
+
+namespace tandem::cc {
+namespace {
+
+struct Request {
+  std::vector<std::string> files;
+  std::vector<std::string> targets{"native"};
+  std::string options;
+  std::string output;
+  std::string dependency_file;
+  std::string binary_to_describe;
+  bool list_targets = false;
+};
+
+void declare_options(CLI::App& app, Request& request) {
+  app.set_version_flag("--version", "tandem-cc " TANDEM_VERSION);
+  app.add_option("FILE", request.files, "OpenCL C sources, which are linked into one program")->type_name("");
+  app.add_option("-t,--target", request.targets,
+                 "A processor to make code for; repeat it for several (default: native)")
+      ->type_name("TARGET")
+      ->allow_extra_args(false);
+  app.add_option("-b,--build-options", request.options, "As for clBuildProgram")
+      ->type_name("OPTIONS")
+      ->join(' ');
+  app.add_option("-o,--output", request.output, "The program binary to write")->type_name("OUT");
+  app.add_option("--depfile", request.dependency_file, "Also write a Make rule that names the included files")
+      ->type_name("FILE");
+  app.add_flag("-l,--list-targets", request.list_targets, "List the targets");
+  app.add_option("--describe", request.binary_to_describe, "Show what a program binary holds")
+      ->type_name("BINARY");
+}
+
+void check_paths(const Request& request) {
+  if (request.files.empty()) throw std::runtime_error("no input files: see --help");
+  if (request.output.empty()) throw std::runtime_error("no output: name one with -o");
+  for (const std::string& file : request.files) {
+    for (const std::string& output : {request.output, request.dependency_file}) {
+      std::error_code missing;
+      if (std::filesystem::equivalent(file, output, missing)) {
+        throw std::runtime_error("the output would overwrite the source " + file);
+      }
+    }
+  }
+}
+
+void compile(const Request& request) {
+  check_paths(request);
+  Sources sources(request.files, request.options);
+  write_file(request.output, make_cpu_binary(sources, request.targets));
+  if (!request.dependency_file.empty())
+    write_file(request.dependency_file, sources.dependency_rule(request.output));
+}
+
+int run(int count, char** arguments) {
+  CLI::App app("Compiles OpenCL C ahead of time, for clCreateProgramWithBinary.", "tandem-cc");
+  Request request;
+  declare_options(app, request);
+  CLI11_PARSE(app, count, arguments);
+  if (request.list_targets) {
+    print_cpu_targets();
+  } else if (!request.binary_to_describe.empty()) {
+    print_description(read_file(request.binary_to_describe));
+  } else {
+    compile(request);
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace tandem::cc
+
+int main(int count, char** arguments) {
+  try {
+    return tandem::cc::run(count, arguments);
+  } catch (const tandem::cc::BuildFailed&) {
+    return 1;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "tandem-cc: error: %s\n", error.what());
+    return 1;
+  }
+}
