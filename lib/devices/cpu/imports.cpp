@@ -11,7 +11,7 @@
   MATH(X, floor) MATH(X, ceil) MATH(X, trunc) MATH(X, round) MATH(X, rint) MATH(X, nearbyint)          \
   MATH(X, fma) MATH(X, sqrt) MATH(X, fmin) MATH(X, fmax) MATH(X, fmod) MATH(X, ldexp) MATH(X, frexp)   \
   MATH(X, sin) MATH(X, cos) MATH(X, sincos) MATH(X, tan) MATH(X, pow) MATH(X, exp) MATH(X, exp2)       \
-  MATH(X, exp10) MATH(X, log) MATH(X, log2) MATH(X, log10)
+  MATH(X, exp10) MATH(X, log) MATH(X, log2) MATH(X, log10) X(__powisf2) X(__powidf2)
 #if defined(__x86_64__)
 #define TARGET_IMPORTS(X) X(__extendhfsf2) X(__truncsfhf2) X(__truncdfhf2)
 #elif defined(__arm__)

@@ -42,7 +42,8 @@ std::string_view slice(std::string_view bytes, uint64_t offset, uint64_t size) {
 template <class T>
 T item(std::string_view table, uint64_t index) {
   T value;
-  std::memcpy(&value, slice(table, index * sizeof(T), sizeof(T)).data(), sizeof(T));
+  const std::string_view bytes = slice(table, index * sizeof(T), sizeof(T));
+  std::memcpy(&value, bytes.data(), bytes.size());
   return value;
 }
 
@@ -179,7 +180,8 @@ struct Linker {
     const size_t entry_bytes = table.sh_type == SHT_RELA ? sizeof(ElfW(Rela)) : sizeof(ElfW(Rel));
     for (size_t offset = 0; offset < entries.size(); offset += entry_bytes) {
       ElfW(Rela) entry{};
-      std::memcpy(&entry, slice(entries, offset, entry_bytes).data(), entry_bytes);
+      const std::string_view bytes = slice(entries, offset, entry_bytes);
+      std::memcpy(&entry, bytes.data(), bytes.size());
       check(entry.r_offset <= target.size(), "a relocation lies outside its section");
       const size_t symbol = entry.r_info >> relocation_type_bits;
       Relocation relocation{.type = static_cast<uint32_t>(entry.r_info - (symbol << relocation_type_bits)),
