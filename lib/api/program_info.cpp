@@ -47,6 +47,12 @@ Info kernel_names(const Program& program) {
   return Info::text(names);
 }
 
+// Only C++ for OpenCL has them.
+Info has_global_constructors(const Program& program) {
+  program.any_executable();
+  return Info::of<cl_bool>(CL_FALSE);
+}
+
 Info describe(const Program& program, cl_program_info name) {
   switch (name) {
     case CL_PROGRAM_REFERENCE_COUNT: return Info::of<cl_uint>(program.user_references());
@@ -59,7 +65,7 @@ Info describe(const Program& program, cl_program_info name) {
     case CL_PROGRAM_NUM_KERNELS: return Info::of<size_t>(program.any_executable()->kernels().size());
     case CL_PROGRAM_KERNEL_NAMES: return kernel_names(program);
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
-    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: return Info::of<cl_bool>(CL_FALSE);
+    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: return has_global_constructors(program);
     default: fail(CL_INVALID_VALUE, "unknown program query", name);
   }
 }
