@@ -1,3 +1,4 @@
 if(TARGET tandem-compiler)
+  add_subdirectory(bitstream)
   add_subdirectory(tandem-cc)
 endif()

@@ -48,8 +48,8 @@ void add_kernel(Design& design, Compiler& compiler, const Module& program, const
   kernel.pipeline = compiler.generate_logic(program, info, kernel.module_name);
   for (const Kernel& other : design.kernels) {
     if (other.info.name != info.name) continue;
-    throw Refusal(kernel.pipeline.source_line + ": error: kernel '" + info.name +
-                             "' is already defined at " + other.pipeline.source_line);
+    throw Refusal(kernel.pipeline.source_line + ": error: kernel '" + info.name + "' is already defined at " +
+                  other.pipeline.source_line);
   }
   design.kernels.push_back(std::move(kernel));
 }

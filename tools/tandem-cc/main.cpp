@@ -5,6 +5,7 @@
 
 #include "cpu_binary.hpp"
 #include "describe.hpp"
+#include "logic_folder.hpp"
 
 namespace tandem::cc {
 namespace {
@@ -16,20 +17,33 @@ struct Request {
   std::string output;
   std::string dependency_file;
   std::string binary_to_describe;
+  std::string sizing = "synthesis";
   bool list_targets = false;
 };
+
+std::map<std::string, bitstream::Sizing> sizings() {
+  using enum bitstream::Sizing;
+  return {{"synthesis", synthesis}, {"estimate", estimate}, {"unlimited", unlimited}};
+}
 
 void declare_options(CLI::App& app, Request& request) {
   app.set_version_flag("--version", "tandem-cc " TANDEM_VERSION);
   app.add_option("FILE", request.files, "OpenCL C sources, which are linked into one program")->type_name("");
   app.add_option("-t,--target", request.targets,
-                 "A processor to make code for; repeat it for several (default: native)")
+                 "A processor to make code for; repeat it for several (default: native).\n"
+                 "Or xillybus alone, to make logic for the FPGA")
       ->type_name("TARGET")
       ->allow_extra_args(false);
   app.add_option("-b,--build-options", request.options, "As for clBuildProgram")
       ->type_name("OPTIONS")
       ->join(' ');
-  app.add_option("-o,--output", request.output, "The program binary to write")->type_name("OUT");
+  app.add_option("-o,--output", request.output, "The program binary to write, or for xillybus the folder")
+      ->type_name("OUT");
+  app.add_option("--sizing", request.sizing,
+                 "How xillybus checks that the design fits: by Yosys where it is installed (default),\n"
+                 "by an estimate, or not at all, for the simulator")
+      ->type_name("")
+      ->check(CLI::IsMember(sizings()));
   app.add_option("--depfile", request.dependency_file, "Also write a Make rule that names the included files")
       ->type_name("FILE");
   app.add_flag("-l,--list-targets", request.list_targets, "List the targets");
@@ -53,18 +67,26 @@ void check_paths(const Request& request) {
 void compile(const Request& request) {
   check_paths(request);
   Sources sources(request.files, request.options);
-  write_file(request.output, make_cpu_binary(sources, request.targets));
+  const size_t for_logic = std::ranges::count(request.targets, logic_target);
+  if (for_logic == 0) {
+    write_file(request.output, make_cpu_binary(sources, request.targets));
+  } else if (for_logic == request.targets.size()) {
+    make_logic_folder(sources, request.output, sizings().at(request.sizing));
+  } else {
+    throw std::runtime_error("xillybus makes a folder and processors a binary: give them separate commands");
+  }
   if (!request.dependency_file.empty())
     write_file(request.dependency_file, sources.dependency_rule(request.output));
 }
 
 int run(int count, char** arguments) {
-  CLI::App app("Compiles OpenCL C ahead of time, for clCreateProgramWithBinary.", "tandem-cc");
+  CLI::App app("Compiles OpenCL C ahead of time, for clCreateProgramWithBinary or into logic.", "tandem-cc");
   Request request;
   declare_options(app, request);
   CLI11_PARSE(app, count, arguments);
   if (request.list_targets) {
     print_cpu_targets();
+    std::printf("%-20s the FPGA of a Zedboard, as Verilog\n", logic_target);
   } else if (!request.binary_to_describe.empty()) {
     print_description(read_file(request.binary_to_describe));
   } else {

@@ -63,6 +63,18 @@ Module Sources::build(const Dialect& dialect) {
   return accept(shared_compiler().link(inputs, options_));
 }
 
+std::vector<Module> Sources::build_apart_or_together(const Dialect& dialect) {
+  std::vector<BuildResult> results;
+  for (const SourceFile& file : files_) {
+    results.push_back(shared_compiler().compile({file, {}, options_, dialect}));
+    if (results.back().status != BuildStatus::success) return {build(dialect)};
+  }
+  std::vector<Module> programs;
+  programs.reserve(results.size());
+  for (BuildResult& result : results) programs.push_back(accept(std::move(result)));
+  return programs;
+}
+
 std::string Sources::dependency_rule(const std::string& output) const {
   std::string rule = escaped_for_make(output) + ":";
   for (const std::string& path : files_read_) rule += " " + escaped_for_make(path);

@@ -25,6 +25,9 @@ class Sources {
   // Prints warnings and errors on standard error, each once however many dialects are built.
   Module build(const Dialect& dialect);
 
+  // A program for each file if each is complete, so that they may reuse names; else one for all.
+  std::vector<Module> build_apart_or_together(const Dialect& dialect);
+
   // A rule for Make or Ninja that names every file read so far.
   std::string dependency_rule(const std::string& output) const;
 

@@ -1,0 +1,51 @@
+"""The designs made from the examples and the test kernels, through Verilator and Yosys."""
+import pathlib
+import re
+import subprocess
+import tempfile
+import unittest
+
+import support
+
+ALL_KERNELS = [*support.EXAMPLES, support.HERE / "kernels/features.cl", support.HERE / "kernels/builtins.cl"]
+
+
+class DesignTest(unittest.TestCase):
+    def setUp(self):
+        self.scratch = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.folder = self.scratch / "bitstream"
+
+
+class LintTest(DesignTest):
+    def test_no_warnings(self):
+        support.generate(ALL_KERNELS, self.folder, "--sizing", "unlimited")
+        support.lint(self.folder)
+
+
+class SynthesisTest(DesignTest):
+    def test_examples_elaborate_without_loops_or_undriven_wires(self):
+        support.generate(support.EXAMPLES, self.folder, "--sizing", "estimate")
+        subprocess.run(["yosys", "-qq", "-p", "read_verilog rtl/kernel_*.v; proc -noopt; check -assert"],
+                       cwd=self.folder, check=True)
+
+    def test_report_has_the_counts_of_yosys(self):
+        report = support.generate([path for path in support.EXAMPLES if path.stem == "dot"], self.folder)
+        self.assertIn("counted by Yosys", report)
+        luts, flip_flops, dsps = map(int, re.search(r"dot_product .* ns +1 +(\d+) +(\d+) +(\d+)", report).groups())
+        self.assertEqual(dsps, 4)  # 32 by 32 bits, in tiles of 25 by 18
+        self.assertIn(luts, range(64, 600))
+        self.assertIn(flip_flops, range(64, 600))
+        self.assertGreaterEqual(float(re.search(r"Total .* ([\d.]+)\n", report).group(1)), 64)  # 256 KiB of RAM
+
+
+class SimulationTest(DesignTest):
+    def test_same_bits_as_the_cpu(self):
+        files = [self.scratch / path.name for path in ALL_KERNELS]
+        for original, copy in zip(ALL_KERNELS, files):
+            copy.write_text(support.portable(original.read_text()))
+        support.generate(files, self.folder, "--sizing", "unlimited")
+        self.assertTrue(support.gives_the_cpus_bits(files, self.folder, seed=1))
+
+
+if __name__ == "__main__":
+    unittest.main()
