@@ -2,8 +2,8 @@
 
 Usage, under tandem-sim with POCL_DEVICES="pthread xillybus": compare.py SEED FILE...
 
-Arguments are filled by their types. One named `n` bounds the range. A kernel may reach MAX_STRIDE elements per
-work-item and MARGIN elements further; it may reach backwards only if its name starts with `random`.
+Arguments are filled by their types. One named `n` bounds the range. A kernel may reach MAX_STRIDE elements
+per work-item and MARGIN elements further; it may reach backwards only if its name starts with `random`.
 """
 import pathlib
 import re
@@ -53,7 +53,8 @@ def make_arguments(random, kernel, end):
 
 def launch(queue, kernel, arguments, offset):
     flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
-    bound = [cl.Buffer(queue.context, flags, hostbuf=values) if pointer else values for pointer, values in arguments]
+    bound = [cl.Buffer(queue.context, flags, hostbuf=values) if pointer else values
+             for pointer, values in arguments]
     for index, argument in enumerate(bound):
         kernel.set_arg(index, argument)
     cl.enqueue_nd_range_kernel(queue, kernel, (ITEMS,), (12,), (offset,))

@@ -14,7 +14,8 @@ import support
 BITS = {"char": 8, "uchar": 8, "short": 16, "ushort": 16, "int": 32, "uint": 32, "long": 64, "ulong": 64}
 INTEGERS = list(BITS)
 SCALARS = INTEGERS + ["int", "uint", "float", "float"]
-FLOATS = ["0.0f", "-0.0f", "1.0f", "0.5f", "-3.0f", "0.1f", "1e-38f", "1e-42f", "3e38f", "16777215.0f", "INFINITY"]
+FLOATS = ["0.0f", "-0.0f", "1.0f", "0.5f", "-3.0f", "0.1f", "1e-38f", "1e-42f", "3e38f", "16777215.0f",
+          "INFINITY"]
 COMPARISONS = ["<", "<=", "==", "!=", ">=", ">"]
 ROUNDINGS = ["", "_rte", "_rtz", "_rtp", "_rtn"]
 
@@ -100,7 +101,8 @@ class KernelWriter:
             return self.leaf(type_)
         roll = self.random.random()
         if roll < 0.1:
-            return f"({type_})({self.condition(depth - 1)} ? {self.value(type_, depth - 1)} : {self.leaf(type_)})"
+            test = self.condition(depth - 1)
+            return f"({type_})({test} ? {self.value(type_, depth - 1)} : {self.leaf(type_)})"
         if roll < 0.2:
             source = self.pick(*SCALARS)
             return self.convert(self.value(source, depth - 1), source, type_)
@@ -109,9 +111,12 @@ class KernelWriter:
             return self.convert(f"{name}[{self.value('ushort', depth - 1)} % {length}]", source, type_)
         if roll < 0.4 and self.helpers:
             name, result, argument = self.pick(*self.helpers)
-            return self.convert(f"{name}({self.value(argument, depth - 1)}, {self.leaf('uint')})", result, type_)
+            call = f"{name}({self.value(argument, depth - 1)}, {self.leaf('uint')})"
+            return self.convert(call, result, type_)
         a, b, c = self.value(type_, depth - 1), self.value(type_, depth - 1), self.leaf(type_)
-        return self.float_value(a, b, c) if type_ == "float" else f"({type_})({self.integer_value(type_, a, b, c)})"
+        if type_ == "float":
+            return self.float_value(a, b, c)
+        return f"({type_})({self.integer_value(type_, a, b, c)})"
 
     def float_value(self, a, b, c):
         if self.random.random() < 0.75 and self.spend():
@@ -133,7 +138,8 @@ class KernelWriter:
             amount = self.pick(b, str(self.random.randrange(BITS[type_])))
             return self.pick(f"({wide}){a} << {amount}", f"{a} >> {amount}")
         if kind == "builtin":
-            two = self.pick("min", "max", "add_sat", "sub_sat", "hadd", "rhadd", "abs_diff", "rotate", "mul_hi")
+            two = self.pick("min", "max", "add_sat", "sub_sat", "hadd", "rhadd", "abs_diff", "rotate",
+                            "mul_hi")
             three = self.pick("mad_hi", "mad_sat", "bitselect", "select")
             return self.pick(f"{two}({a}, {b})", f"{two}({a}, {b})", f"{three}({a}, {b}, {c})",
                              f"{self.pick('abs', 'clz', 'popcount')}({a})",
@@ -141,8 +147,9 @@ class KernelWriter:
         if kind == "vector":
             element, lanes = self.pick(("uchar", 4), ("char", 4), ("ushort", 2), ("short", 2))
             x, y = (f"as_{element}{lanes}((uint){each})" for each in (a, b))
-            return "as_uint(" + self.pick(f"add_sat({x}, {y})", f"({x} ^ {y}).s{'1032'[:lanes]}", f"{x} < {y}",
-                                          f"max({x}, {y}) >> ({element})3", f"select({x}, {y}, {x} > {y})") + ")"
+            vector = self.pick(f"add_sat({x}, {y})", f"({x} ^ {y}).s{'1032'[:lanes]}", f"{x} < {y}",
+                               f"max({x}, {y}) >> ({element})3", f"select({x}, {y}, {x} > {y})")
+            return f"as_uint({vector})"
         return f"({wide}){a} {self.pick('+', '+', '-', '*')} ({wide}){self.pick(b, b, self.constant(type_))}"
 
     def declare(self):
@@ -171,13 +178,14 @@ class KernelWriter:
                          f"for (int {counter} = {count}; {counter} > 0; {counter}--)")
         lines = self.block(head, depth, effects)
         if self.random.random() < 0.5:
-            lines.insert(self.pick(1, len(lines) - 1), f"  if {self.condition(0)} {self.pick('break', 'continue')};")
+            jump = f"  if {self.condition(0)} {self.pick('break', 'continue')};"
+            lines.insert(self.pick(1, len(lines) - 1), jump)
         self.counters.pop()
         self.variables.pop()
         return lines
 
     def statement(self, depth, effects):
-        kind = self.pick("declare", "assign", "effect", *(["if", "if", "loop", "switch"] if depth > 0 else []))
+        kind = self.pick("declare", "assign", "effect", *["if", "if", "loop", "switch"] * (depth > 0))
         if kind == "if":
             lines = self.block(f"if {self.condition(1)}", depth, effects)
             return lines + (self.block("else", depth, effects) if self.random.random() < 0.5 else [])
@@ -193,7 +201,8 @@ class KernelWriter:
         return self.declare() if kind == "declare" else self.assign()
 
     def add_table(self):
-        name, type_, length = self.fresh(self.name + "_table"), self.pick(*SCALARS), self.pick(3, 8, 21, 64, 300)
+        name, type_ = self.fresh(self.name + "_table"), self.pick(*SCALARS)
+        length = self.pick(3, 8, 21, 64, 300)
         entries = ", ".join(self.constant(type_) for _ in range(length))
         self.declarations.append(f"constant {type_} {name}[{length}] = {{{entries}}};")
         self.arrays.append((name, type_, length))
@@ -204,7 +213,8 @@ class KernelWriter:
         self.variables = [("x", argument, True), ("y", "uint", True)]
         body = [f"if {self.condition(0)} return {self.value(result, 1)};", *self.statement(1, []),
                 f"return {self.value(result, 1)};"]
-        self.declarations += [f"{result} {name}({argument} x, uint y) {{", *["  " + line for line in body], "}"]
+        head = f"{result} {name}({argument} x, uint y) {{"
+        self.declarations += [head, *["  " + line for line in body], "}"]
         self.helpers.append((name, result, argument))
         self.large_operators = budget
 

@@ -7,6 +7,7 @@ import sys
 
 HERE = pathlib.Path(__file__).resolve().parent
 EXAMPLES = sorted((HERE.parents[1] / "xillybus-bitstream/examples").glob("*.cl"))
+ALL_KERNELS = [*EXAMPLES, HERE / "kernels/features.cl", HERE / "kernels/builtins.cl"]
 
 
 def tandem_cc(files, folder, *options, **how):
@@ -34,5 +35,6 @@ def portable(source):
 
 def gives_the_cpus_bits(files, folder, seed):
     environment = {"CXXFLAGS": "-O0", **os.environ, "POCL_DEVICES": "pthread xillybus"}
-    command = ["tandem-sim", "--bitstream", folder, "--", sys.executable, HERE / "compare.py", str(seed), *files]
+    compare = [sys.executable, HERE / "compare.py", str(seed), *files]
+    command = ["tandem-sim", "--bitstream", folder, "--", *compare]
     return subprocess.run(command, env=environment).returncode == 0

@@ -7,8 +7,6 @@ import unittest
 
 import support
 
-ALL_KERNELS = [*support.EXAMPLES, support.HERE / "kernels/features.cl", support.HERE / "kernels/builtins.cl"]
-
 
 class DesignTest(unittest.TestCase):
     def setUp(self):
@@ -18,7 +16,7 @@ class DesignTest(unittest.TestCase):
 
 class LintTest(DesignTest):
     def test_no_warnings(self):
-        support.generate(ALL_KERNELS, self.folder, "--sizing", "unlimited")
+        support.generate(support.ALL_KERNELS, self.folder, "--sizing", "unlimited")
         support.lint(self.folder)
 
 
@@ -31,17 +29,18 @@ class SynthesisTest(DesignTest):
     def test_report_has_the_counts_of_yosys(self):
         report = support.generate([path for path in support.EXAMPLES if path.stem == "dot"], self.folder)
         self.assertIn("counted by Yosys", report)
-        luts, flip_flops, dsps = map(int, re.search(r"dot_product .* ns +1 +(\d+) +(\d+) +(\d+)", report).groups())
+        row = re.search(r"dot_product .* ns +1 +(\d+) +(\d+) +(\d+)", report)
+        luts, flip_flops, dsps = map(int, row.groups())
         self.assertEqual(dsps, 4)  # 32 by 32 bits, in tiles of 25 by 18
         self.assertIn(luts, range(64, 600))
         self.assertIn(flip_flops, range(64, 600))
-        self.assertGreaterEqual(float(re.search(r"Total .* ([\d.]+)\n", report).group(1)), 64)  # 256 KiB of RAM
+        self.assertGreaterEqual(float(re.search(r"Total .* ([\d.]+)\n", report).group(1)), 64)  # 256 KiB
 
 
 class SimulationTest(DesignTest):
     def test_same_bits_as_the_cpu(self):
-        files = [self.scratch / path.name for path in ALL_KERNELS]
-        for original, copy in zip(ALL_KERNELS, files):
+        files = [self.scratch / path.name for path in support.ALL_KERNELS]
+        for original, copy in zip(support.ALL_KERNELS, files):
             copy.write_text(support.portable(original.read_text()))
         support.generate(files, self.folder, "--sizing", "unlimited")
         self.assertTrue(support.gives_the_cpus_bits(files, self.folder, seed=1))

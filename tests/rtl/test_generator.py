@@ -1,4 +1,4 @@
-"""tandem-cc --target xillybus: what it refuses, how it identifies kernels, and what it leaves in its folder."""
+"""tandem-cc --target xillybus: what it refuses, how it identifies kernels, and what it writes."""
 import collections
 import os
 import pathlib
@@ -54,19 +54,29 @@ class GeneratorTest(unittest.TestCase):
 
     def test_hashes_in_users_bitstreams_stay_valid(self):
         pinned = dict(line.split() for line in (support.HERE / "hashes.txt").read_text().splitlines())
-        self.assertEqual(self.hashes([*support.EXAMPLES, KERNELS / "features.cl", KERNELS / "builtins.cl"]), pinned)
+        self.assertEqual(self.hashes(support.ALL_KERNELS), pinned)
 
     def test_designs_that_cannot_fit(self):
         body = "kernel void large(global ulong* x) {{\n ulong v = x[get_global_id(0)];\n" \
                " for (int k = 0; k < 20; ++k) v = {};\n x[get_global_id(0)] = v; }}"
         for step, resource in (("v * v + 1", "DSP blocks"), ("~v / (v ^ k)", "LUTs")):
             message = self.refusal(self.source(body.format(step)))
-            self.assertRegex(message, rf"kernels\.cl:1: error: the design cannot fit an XC7Z020: it needs \d+ {resource}")
+            self.assertIn("kernels.cl:1: error: the design cannot fit an XC7Z020", message)
+            self.assertRegex(message, rf"it needs \d+ {resource}")
             self.assertIn("'large'", message)
 
     def test_a_kernel_name_is_taken_once(self):
         files = self.source(COPY.format("same"), "a.cl") + self.source("\n" + COPY.format("same"), "b.cl")
-        self.assertRegex(self.refusal(files), r"b\.cl:2: error: kernel 'same' is already defined at .*a\.cl:1")
+        self.assertRegex(self.refusal(files), r"b\.cl:2: error: kernel 'same' is already .*a\.cl:1")
+
+    def test_files_are_separate_programs_or_parts_of_one(self):
+        user = "int amount(void);\nkernel void {}(global int* p) {{ p[get_global_id(0)] += amount(); }}\n"
+        one, two = "int amount(void) { return 1; }\n", "int amount(void) { return 2; }\n"
+        apart = self.hashes(self.source(user.format("a") + one, "a.cl")
+                            + self.source(user.format("b") + two, "b.cl"))
+        together = self.hashes(self.source(user.format("c"), "c.cl") + self.source(two, "two.cl"))
+        self.assertNotEqual(apart["a"], apart["b"])
+        self.assertEqual(together["c"], apart["b"])
 
     def test_users_names_stay_text(self):
         names = ["wire", "Wire", "a$b", "a_b", "größe"]
@@ -81,13 +91,15 @@ class GeneratorTest(unittest.TestCase):
         self.refusal(self.source("kernel void bad(global int* p) { *p = 1; }"))
         self.assertTrue((self.folder / "rtl/kernel_old.v").exists())
         self.hashes(self.source(COPY.format("new")))
-        self.assertEqual({path.name for path in self.folder.glob("rtl/kernel_*")}, {"kernel_mine.v", "kernel_new.v"})
+        self.assertEqual({path.name for path in self.folder.glob("rtl/kernel_*")},
+                         {"kernel_mine.v", "kernel_new.v"})
 
     def test_without_yosys_the_report_has_estimates(self):
         only_compiler = self.scratch / "bin"
         only_compiler.mkdir()
         (only_compiler / "tandem-cc").symlink_to(shutil.which("tandem-cc"))
-        result = support.tandem_cc(support.EXAMPLES[:1], self.folder, env={**os.environ, "PATH": str(only_compiler)})
+        environment = {**os.environ, "PATH": str(only_compiler)}
+        result = support.tandem_cc(support.EXAMPLES[:1], self.folder, env=environment)
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertIn("Cells are estimated", (self.folder / "report.txt").read_text())
 

@@ -41,7 +41,7 @@ void add_arguments(const Element& parent, const Kernel& kernel) {
   }
 }
 
-const Element& describe_stream(const Element& element, const LogicStream& stream) {
+Element describe_stream(Element element, const LogicStream& stream) {
   element.set("argument", stream.argument).set("offset", stream.offset).set("stride", stream.stride);
   return stream.from_launch ? element.set("origin", "launch") : element;
 }
@@ -75,6 +75,8 @@ void add_kernel(const Element& shell, const Kernel& kernel) {
       .set("hash", kernel.pipeline.hash)
       .set("latency", kernel.pipeline.stages);
   if (const uint32_t size = kernel.info.required_group_size[0]) element.set("group-size", size);
+  // The pipelines keep sizes in 31 bits, like ids.
+  element.set("id-limit", INT32_MAX);
   add_arguments(element, kernel);
   const LogicPorts& ports = kernel.pipeline.ports;
   for (const LogicStream& stream : ports.inputs)

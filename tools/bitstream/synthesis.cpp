@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <map>
@@ -28,9 +29,10 @@ bool run_yosys(const std::filesystem::path& folder) {
   posix_spawn_file_actions_destroy(&actions);
   if (error == ENOENT) return false;
   if (error != 0) throw std::runtime_error(std::string("cannot run Yosys: ") + std::strerror(error));
+  if (isatty(STDERR_FILENO)) std::fputs("Counting cells with Yosys; --sizing estimate is quicker.\n", stderr);
   int status = -1;
   waitpid(child, &status, 0);
-  if (status != 0) throw std::runtime_error("Yosys failed; --no-synthesis goes without it");
+  if (status != 0) throw std::runtime_error("Yosys failed; --sizing estimate goes without it");
   return true;
 }
 

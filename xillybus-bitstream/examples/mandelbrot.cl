@@ -1,4 +1,4 @@
-// Escape counts in Q3.12 fixed point. The loop has a constant length, and each point leaves it when it escapes.
+// Escape counts in Q3.12 fixed point. The loop has a constant length; a point leaves it as it escapes.
 kernel void mandelbrot(global const short2* points, global uchar* counts) {
   size_t i = get_global_id(0);
   short2 c = points[i] >> 2;

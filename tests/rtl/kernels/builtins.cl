@@ -25,13 +25,15 @@ kernel void on_24_bits(global int* data, int a, int b) {
 kernel void on_float(global const float* in, global float16* out) {
   size_t i = get_global_id(0);
   float a = in[i], b = in[i + 1], c = in[i + 2];
-  out[i] = (float16)(fmin(a, b), fmax(a, b), min(a, b), max(a, b), clamp(a, -1.0f, 2.0f), fabs(a), copysign(a, b),
-                     floor(a), ceil(a), trunc(a), rint(a), round(a), mad(a, b, c), sqrt(a), step(a, b), sign(a));
+  out[i] = (float16)(fmin(a, b), fmax(a, b), min(a, b), max(a, b), clamp(a, -1.0f, 2.0f), fabs(a),
+                     copysign(a, b), floor(a), ceil(a), trunc(a), rint(a), round(a), mad(a, b, c), sqrt(a),
+                     step(a, b), sign(a));
 }
 
 kernel void conversions(global const float* in, global const long* whole, global int8* out) {
   size_t i = get_global_id(0);
   out[i] = (int8)(convert_int_sat(in[i]), convert_uchar_sat_rte(in[i]), convert_short_sat_rtn(in[i]),
-                  convert_long_sat_rtp(in[i]), as_int(convert_float(whole[i])), as_int(convert_float_rtz(whole[i])),
-                  as_int(convert_float_rtp((int)whole[i])), as_int(convert_float_rtn((uint)whole[i])));
+                  convert_long_sat_rtp(in[i]), as_int(convert_float(whole[i])),
+                  as_int(convert_float_rtz(whole[i])), as_int(convert_float_rtp((int)whole[i])),
+                  as_int(convert_float_rtn((uint)whole[i])));
 }

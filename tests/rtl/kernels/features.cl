@@ -16,7 +16,8 @@ kernel void records(global const Record* in, global int4* out, Record fixed) {
   size_t i = get_global_id(0);
   Record own = in[i];
   Record other = changed(own, fixed.pair[own.tag & 1]);
-  out[i] = (int4)(own.pair[0], other.pair[0] + other.pair[1], (own.wide ^ fixed.wide) >> 20, as_int(fixed.vector.z));
+  out[i] = (int4)(own.pair[0], other.pair[0] + other.pair[1], (own.wide ^ fixed.wide) >> 20,
+                  as_int(fixed.vector.z));
 }
 
 kernel void packed_pixels(global const uchar* in, global uchar* out) {
@@ -49,7 +50,9 @@ kernel void table_argument(global uchar* data, constant uchar* table) {
   data[get_global_id(0)] = table[data[get_global_id(0)] >> 2];
 }
 
-kernel void histogram(global const uint* in, global uint* bins) { atomic_inc(&bins[in[get_global_id(0)] % 5]); }
+kernel void histogram(global const uint* in, global uint* bins) {
+  atomic_inc(&bins[in[get_global_id(0)] % 5]);
+}
 
 kernel void search(global const uint* in, global char* out) {
   uint x = in[get_global_id(0)];
@@ -78,5 +81,7 @@ kernel void classify(global const float* in, global uchar* out) {
   out[get_global_id(0)] = isnan(x) | isinf(x) << 1 | isnormal(x) << 2 | isfinite(x) << 3 | signbit(x) << 4 |
                           islessgreater(x, 0.5f) << 5;
 }
+
+kernel void literal_lanes(global uint* out) { out[get_global_id(0)] += as_uchar4(0x11223344u).y; }
 
 kernel void nothing(global int* unused) {}

@@ -4,6 +4,8 @@ kernel void second_dimension(global int* out) {
   out[get_global_id(0)] = get_global_id(1);  // refused: must ask for dimension 0
 }
 
+kernel __attribute__((reqd_work_group_size(8, 8, 1))) void tiled() {}  // refused: one dimension
+
 kernel void variable_loop(global int* out, int count) {
   int sum = 1;
   for (int k = 0; k < count; ++k) sum ^= sum * 2 + k;  // refused: length of this loop is not a constant
@@ -82,8 +84,8 @@ kernel void exchange(global int* lock) {
   atomic_cmpxchg(lock, 0, 1);  // refused: atomic_cmpxchg is not available
 }
 
-kernel void local_argument(global int* out, local int* scratch) {  // refused: local memory (argument 'scratch')
-  out[get_global_id(0)] = scratch[0];
+kernel void local_argument(global int* out, local int* tile) {  // refused: local memory (argument 'tile')
+  out[get_global_id(0)] = tile[0];
 }
 
 kernel void local_variable(global int* out) {

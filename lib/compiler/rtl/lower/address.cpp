@@ -15,6 +15,7 @@ constexpr unsigned max_stride = 256;
 constexpr int64_t max_buffer_entries = 1024;
 constexpr int64_t max_array_entries = 65536;
 constexpr unsigned max_splits = 64;
+constexpr uint64_t max_offsets = 4'000'000;  // in all, which bounds the time that a kernel takes to lower
 
 int64_t as_signed(uint64_t value) { return static_cast<int32_t>(value); }
 
@@ -169,6 +170,8 @@ void Addresses::list_offsets(const LinearForm& form, unsigned bytes, Access& acc
   }
   for (int64_t i = first; i <= last; ++i) access.offsets.push_back(start + i * step);
   access.index = index - first;
+  offsets_ += access.offsets.size();
+  if (offsets_ > max_offsets) throw Refusal("unrolled, it reaches far more array elements than logic can");
 }
 
 Bits Addresses::sum_of_terms(const LinearForm& form, int64_t divisor) {

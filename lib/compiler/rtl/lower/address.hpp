@@ -54,6 +54,7 @@ class Addresses {
   LinearForms forms_;
   std::vector<MemoryObject> objects_;
   llvm::DenseMap<std::pair<unsigned, Input::Kind>, bool> mentions_;
+  uint64_t offsets_ = 0;
   unsigned splits_ = 0;  // in the access being resolved
 };
 

@@ -79,7 +79,7 @@ std::string source_name(const llvm::Function& function) {
 Lanes Values::call_primitive(const llvm::CallInst& call) {
   if (!call.getCalledFunction()) throw Unavailable("an indirect call");
   const std::string name = source_name(*call.getCalledFunction());
-  if (name == "__tandem_has_fma" || name == "get_work_dim") return {flow_.graph().constant(32, 1)};
+  if (name == "__tandem_has_fma") return {flow_.graph().constant(32, 1)};
   if (name == "__tandem_is_local") return {flow_.graph().constant(32, 0)};
   if (name == "__tandem_barrier") throw Unavailable("a barrier");
   const Bits value = work_item_value(flow_, name);

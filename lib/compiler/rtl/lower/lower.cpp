@@ -74,6 +74,8 @@ class Executor {
     const llvm::DISubprogram* declaration = kernel.getSubprogram();
     move_to(declaration ? declaration->getFilename() : "<source>", declaration ? declaration->getLine() : 0);
     try {
+      const auto& group = flow_.kernel.required_group_size;
+      if (group[1] > 1 || group[2] > 1) throw Refusal("its reqd_work_group_size has more than one dimension");
       for (const llvm::Argument& argument : kernel.args()) values_.bind_kernel_argument(argument);
       run_function(kernel, Predicate::always);
       values_.finish();

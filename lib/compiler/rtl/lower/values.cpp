@@ -57,7 +57,10 @@ llvm::SmallVector<Values::Leaf> Values::leaves_of(llvm::Type* type, uint64_t off
 
 Lanes Values::of_constant(const llvm::Constant& constant) {
   Graph& graph = flow_.graph();
-  if (isa<llvm::ConstantExpr>(constant)) return compute(cast<llvm::Operator>(constant));
+  if (isa<llvm::ConstantExpr>(constant)) {
+    const llvm::Constant* folded = llvm::ConstantFoldConstant(&constant, layout_);
+    return isa<llvm::ConstantExpr>(folded) ? compute(*cast<llvm::Operator>(folded)) : of(*folded);
+  }
   if (const auto* variable = dyn_cast<llvm::GlobalVariable>(&constant)) return {add_variable(*variable)};
   if (constant.getType()->isVectorTy() || constant.getType()->isAggregateType()) {
     Lanes lanes;

@@ -125,7 +125,7 @@ class Printer {
     const Slot& slot = schedule_.slot(node);
     stage = schedule_.source_stage(node, stage);
     const bool is_held = stage != slot.stage;
-    const string name = names_[node->id] + (is_held ? "_s" + to_string(stage) : "");
+    string name = names_[node->id] + (is_held ? "_s" + to_string(stage) : "");
     if (bits == (is_held ? slot.registers[stage - slot.stage - 1] : BitSpan{0, node->width})) return name;
     return name + (bits.width() == 1 ? "[" + to_string(bits.lowest) + "]" : bounds(bits));
   }
