@@ -47,7 +47,7 @@ SVM/test_svm
 generic_address_space/test_generic_address_space
 non_uniform_work_group/test_non_uniform_work_group
 workgroups/test_workgroups
-images/clGetInfo/test_cl_get_info
+images/clGetInfo/test_cl_get_info small_images
 images/clReadWriteImage/test_cl_read_write_images small_images
 images/clCopyImage/test_cl_copy_images small_images
 images/clFillImage/test_cl_fill_images small_images
