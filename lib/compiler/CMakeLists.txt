@@ -24,11 +24,25 @@ target_include_directories(tandem-llvm-headers INTERFACE ${PROJECT_SOURCE_DIR}/l
 
 # All that works on LLVM IR, which the plugin for opt shares. The back end adds its sources.
 add_library(tandem_compiler_objects OBJECT
+  passes/barrier_state.cpp
+  passes/cut_barriers.cpp
+  passes/drop_promises.cpp
   passes/explicit_layout.cpp
   passes/guard_division.cpp
+  passes/inductions.cpp
+  passes/inline_everything.cpp
+  passes/llvm_passes.cpp
+  passes/local_atomics.cpp
   passes/lower_printf.cpp
+  passes/memory_intrinsics.cpp
+  passes/narrow_addresses.cpp
+  passes/normalize_flow.cpp
   passes/opaque_types.cpp
+  passes/private_memory.cpp
+  passes/row_walks.cpp
+  passes/vector_casts.cpp
   passes/weaken_restrict.cpp
+  passes/work_item_functions.cpp
   prepare.cpp
   program_ir.cpp
   targets.cpp

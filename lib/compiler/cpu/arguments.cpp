@@ -1,0 +1,88 @@
+#include "compiler/cpu/arguments.hpp"
+
+#include <llvm/IR/InstIterator.h>
+
+#include "compiler/vectorize/address.hpp"
+#include "compiler/vectorize/primitives.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+bool points_into_block(const ArgumentInfo& argument, const Type* type) {
+  return type->isPointerTy() &&
+         (argument.kind == ArgumentKind::image || argument.kind == ArgumentKind::value);
+}
+
+// InstCombine removes the copy again if the kernel only reads it.
+void copy_by_value(Argument& parameter, Type* type, Align align) {
+  IRBuilder<> builder(&*parameter.getParent()->getEntryBlock().begin());
+  AllocaInst* copy = builder.CreateAlloca(type);
+  copy->setAlignment(align);
+  parameter.replaceAllUsesWith(copy);
+  builder.CreateMemCpy(copy, align, &parameter, align, copy->getDataLayout().getTypeAllocSize(type));
+  parameter.addAttr(Attribute::getWithAlignment(parameter.getContext(), align));
+}
+
+}  // namespace
+
+void describe_parameters(Function& kernel, const KernelInfo& info, const cpu::Variant& variant) {
+  const AttributeList declared = kernel.getAttributes();
+  kernel.setAttributes({});
+  const std::vector<size_t> offsets = cpu::argument_offsets(info.arguments);
+  LLVMContext& context = kernel.getContext();
+  for (auto [index, parameter, argument] : enumerate(kernel.args(), info.arguments)) {
+    if (!parameter.getType()->isPointerTy()) continue;
+    const bool is_local = argument.kind == ArgumentKind::local_pointer;
+    const bool is_in_block = points_into_block(argument, parameter.getType());
+    if (is_in_block || is_local || variant.compact)
+      parameter.addAttr(Attribute::get(context, small_attribute));
+    if (is_in_block || is_local || variant.disjoint)
+      parameter.addAttr(Attribute::get(context, distinct_attribute));
+    if (!is_in_block) continue;
+    parameter.addAttr(Attribute::NoAlias);
+    parameter.addAttr(Attribute::ReadOnly);
+    parameter.addAttr(Attribute::getWithDereferenceableBytes(context, offsets[index + 1] - offsets[index]));
+    if (Type* type = declared.getParamByValType(index))
+      copy_by_value(parameter, type, declared.getParamAlignment(index).valueOrOne());
+  }
+}
+
+void fold_known_words(Function& kernel, const KernelInfo& info, const cpu::Variant& variant) {
+  if (variant.known_words.empty()) return;
+  const std::vector<size_t> offsets = cpu::argument_offsets(info.arguments);
+  const auto fold = [&](Value& value, size_t offset) {
+    const auto word = std::ranges::find(variant.known_words, offset, &cpu::KnownWord::offset);
+    if (word != variant.known_words.end() && value.getType()->isIntegerTy(32))
+      value.replaceAllUsesWith(ConstantInt::get(value.getType(), word->value));
+  };
+  for (Argument& parameter : kernel.args()) fold(parameter, offsets[parameter.getArgNo()]);
+  for (Instruction& instruction : instructions(kernel)) {
+    auto* load = dyn_cast<LoadInst>(&instruction);
+    if (!load) continue;
+    const Address address = decompose(load->getPointerOperand(), kernel.getDataLayout());
+    const auto* parameter = dyn_cast<Argument>(address.base);
+    if (parameter && points_into_block(info.arguments[parameter->getArgNo()], parameter->getType()))
+      fold(*load, offsets[parameter->getArgNo()] + address.constant);
+  }
+}
+
+SmallVector<Value*> load_arguments(IRBuilder<>& builder, Value* block, Value* local_memory,
+                                   const Function& region, const KernelInfo& info) {
+  const std::vector<size_t> offsets = cpu::argument_offsets(info.arguments);
+  SmallVector<Value*> values;
+  for (auto [argument, parameter, offset] : zip(info.arguments, region.args(), offsets)) {
+    Type* type = parameter.getType();
+    Value* address = displaced(builder, block, offset);
+    if (points_into_block(argument, type))
+      values.push_back(builder.CreateAddrSpaceCast(address, type));
+    else if (argument.kind == ArgumentKind::local_pointer)
+      values.push_back(builder.CreatePtrAdd(local_memory, builder.CreateLoad(word_type(builder), address)));
+    else
+      values.push_back(builder.CreateAlignedLoad(type, address, Align(8)));
+  }
+  return values;
+}
+
+}  // namespace tandem::compiler

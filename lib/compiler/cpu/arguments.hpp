@@ -1,0 +1,21 @@
+// The kernel's parameters, and the argument block that they come from.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "binary/cpu_abi.hpp"
+
+namespace tandem::compiler {
+
+// Tells the optimiser what the variant promises, and gives each work-item its own copy of a struct.
+void describe_parameters(llvm::Function& kernel, const KernelInfo& info, const cpu::Variant& variant);
+
+// Puts in the variant's known words, wherever the kernel reads one.
+void fold_known_words(llvm::Function& kernel, const KernelInfo& info, const cpu::Variant& variant);
+
+// The values for the first parameters of `region`, which are the kernel's.
+llvm::SmallVector<llvm::Value*> load_arguments(llvm::IRBuilder<>& builder, llvm::Value* block,
+                                               llvm::Value* local_memory, const llvm::Function& region,
+                                               const KernelInfo& info);
+
+}  // namespace tandem::compiler

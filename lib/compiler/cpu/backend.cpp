@@ -1,0 +1,139 @@
+#include "compiler/cpu/backend.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+
+#include <stdexcept>
+
+#include "compiler/cpu/item_loops.hpp"
+#include "compiler/cpu/simplify.hpp"
+#include "compiler/passes/llvm_passes.hpp"
+#include "compiler/passes/scalar.hpp"
+#include "compiler/prepare.hpp"
+#include "compiler/vectorize/primitives.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+constexpr StringLiteral region_passes = "early-cse,instsimplify,adce,simplifycfg";
+constexpr StringLiteral widened_passes =
+    "simplifycfg,early-cse,instsimplify,loop-mssa(licm<allowspeculation>),adce,simplifycfg";
+
+// One granule more than there are items, so that the elements of a private array fall into different cache
+// sets.
+uint64_t slots_for(uint64_t items) { return alignTo(items, cpu::item_granule) + cpu::item_granule; }
+
+// Across barriers each work-item of the group has its own slot.
+void bind_slots_to_items(Function& region, const cpu::Variant& variant) {
+  IRBuilder<> builder(&*region.getEntryBlock().begin());
+  Type* type = builder.getInt32Ty();
+  Value* slot = builder.getInt32(0);
+  Value* items = builder.getInt32(1);
+  for (unsigned dimension = 0; dimension < 3; ++dimension) {
+    const uint32_t known = variant.group_size[dimension];
+    if (known == 1) continue;
+    Value* id = call_primitive(builder, Primitive::local_id, type, builder.getInt32(dimension));
+    slot = builder.CreateAdd(builder.CreateMul(id, items), slot);
+    items = builder.CreateMul(
+        items, known != 0 ? builder.getInt32(known)
+                          : builder.CreateTrunc(
+                                group_word(builder, offsetof(cpu::WorkGroup, size), dimension), type));
+  }
+  Value* count = builder.CreateAnd(builder.CreateAdd(items, builder.getInt32(2 * cpu::item_granule - 1)),
+                                   builder.getInt32(-uint32_t{cpu::item_granule}));
+  for (CallInst* call : calls_of(region, Primitive::slot)) call->replaceAllUsesWith(slot);
+  for (CallInst* call : calls_of(region, Primitive::slot_count)) call->replaceAllUsesWith(count);
+}
+
+void size_arena(cpu::KernelCode& code, const ItemMemory& memory, bool has_barriers, uint64_t tile_items) {
+  const auto& size = code.assumes.group_size;
+  const uint64_t items = size[0] != 0 ? uint64_t{size[0]} * size[1] * size[2] : cpu::max_group_size;
+  const uint64_t slots = has_barriers ? slots_for(items) : tile_items;
+  if (memory.bytes_per_slot() >= cpu::compact_limit / slots) {
+    throw std::runtime_error("the kernel needs " + std::to_string(memory.bytes_per_slot()) +
+                             " bytes of private memory for each of " + std::to_string(slots) +
+                             " work-items at once, which is more than 2 GiB");
+  }
+  code.arena_bytes = memory.bytes_per_slot() * (has_barriers ? slots_for(0) : tile_items);
+  code.arena_bytes_per_item = has_barriers ? memory.bytes_per_slot() : 0;
+}
+
+void remove_unused(llvm::Module& module) {
+  for (Function& function : make_early_inc_range(module))
+    if (function.use_empty() && function.getName() != cpu::entry_symbol) function.eraseFromParent();
+  for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
+    variable.removeDeadConstantUsers();
+    if (variable.use_empty()) variable.eraseFromParent();
+  }
+}
+
+}  // namespace
+
+cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, const cpu::Target& target,
+                                const cpu::Variant& variant, const CpuOptions& options) {
+  const Machine machine(target);
+  machine.adopt(module);
+  stripNonLineTableDebugInfo(module);
+  const bool explains = !module.debug_compile_units().empty();
+  cpu::KernelCode code{.assumes = variant,
+                       .flushes_denormals = module.getModuleFlag(flag_denormals_are_zero) != nullptr};
+  Function& kernel = *module.getFunction(info.name);
+  kernel.setName("kernel");
+  simplify_kernel(kernel, info, machine, code);
+
+  ItemMemory memory;
+  place_private_memory(kernel, memory);
+  const LocalLayout locals(module);
+  code.local_bytes = locals.bytes;
+  run_llvm_passes(kernel, "early-cse,lcssa");
+  const Regions regions = cut_barriers(kernel, memory);
+  const bool has_barriers = regions.list.size() > 1;
+
+  const GroupContext context{info, code.assumes, machine.unit(), locals};
+  SmallVector<Function*> functions;
+  uint64_t tile_items = 1;
+  for (const Region& region : regions.list) {
+    if (has_barriers) bind_slots_to_items(*region.function, code.assumes);
+    if (has_barriers) run_llvm_passes(*region.function, region_passes);
+    normalize_flow(*region.function);
+    const Flow flow(*region.function);
+    const Plan plan = options.vectorize ? plan_region(flow, code.assumes.group_size, machine.unit()) : Plan{};
+    if (explains) code.report += describe(flow, plan);
+    if (const std::optional<Tile>& tile = plan.full ? plan.full : plan.partial) {
+      code.step[tile->lane_dimension] = tile->span();
+      code.step[tile->row_dimension] = tile->rows;
+      tile_items = tile->span() * tile->rows;
+    }
+    functions.push_back(build_item_loops(region, flow, plan, context));
+  }
+  size_arena(code, memory, has_barriers, tile_items);
+  machine.set_attributes(*build_entry(functions, regions.frame_bytes));
+  remove_unused(module);
+  StripDebugInfo(module);
+
+  for (Function* function : functions) {
+    machine.set_attributes(*function);
+    lower_local_atomics(*function);
+    run_llvm_passes(*function, widened_passes, machine.get());
+  }
+  if (const char* dump = getenv("LEAD_DUMP")) {
+    module.print(errs(), nullptr);
+    (void)dump;
+  }
+  if (verifyModule(module, &errs())) throw std::runtime_error("broken module");
+  Object object = machine.emit(module);
+  code.object = std::move(object.bytes);
+  code.stack_bytes = object.stack_bytes;
+  return code;
+}
+
+std::string generate_data(llvm::Module& module, const cpu::Target& target) {
+  const Machine machine(target);
+  machine.adopt(module);
+  return machine.emit(module).bytes;
+}
+
+}  // namespace tandem::compiler

@@ -1,0 +1,266 @@
+#include "compiler/cpu/item_loops.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "compiler/cpu/arguments.hpp"
+#include "compiler/program_ir.hpp"
+#include "compiler/vectorize/primitives.hpp"
+#include "compiler/vectorize/values.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+using cpu::WorkGroup;
+using Ids = std::array<Value*, 3>;
+
+Function* create_function(Module& module, unsigned pointers, const Twine& name) {
+  LLVMContext& context = module.getContext();
+  const SmallVector<Type*> parameters(pointers, PointerType::get(context, 0));
+  Function* function = Function::Create(FunctionType::get(Type::getVoidTy(context), parameters, false),
+                                        Function::InternalLinkage, name, module);
+  BasicBlock::Create(context, "entry", function);
+  return function;
+}
+
+class ItemLoops {
+ public:
+  ItemLoops(const Region& region, const GroupContext& context)
+      : context_(context),
+        function_(create_function(*region.function->getParent(), 3, "items")),
+        builder_(&function_->getEntryBlock()),
+        frame_(function_->getArg(2)) {
+    for (size_t field = 0; field < sizeof(WorkGroup); field += sizeof(size_t))
+      words_.push_back(builder_.CreateLoad(word_type(builder_), group_field(field)));
+    arena_ = builder_.CreateLoad(builder_.getPtrTy(), group_field(offsetof(WorkGroup, arena)));
+    local_memory_ =
+        builder_.CreateLoad(builder_.getPtrTy(local_space), group_field(offsetof(WorkGroup, local_memory)));
+    arguments_ =
+        load_arguments(builder_, function_->getArg(0), local_memory_, *region.function, context.kernel);
+    for (const uint64_t offset : region.frame_inputs) {
+      Type* type = region.function->getArg(arguments_.size())->getType();
+      arguments_.push_back(builder_.CreateAlignedLoad(type, displaced(builder_, frame_, offset), Align(8)));
+    }
+  }
+
+  Function* run(const Flow& flow, const Plan& plan) {
+    if (plan.full || plan.partial) {
+      run_tiles(flow, plan);
+    } else {
+      Ids ids;
+      for_each(2, ids,
+               [&] { for_each(1, ids, [&] { for_each(0, ids, [&] { splice(flow.function(), ids); }); }); });
+    }
+    builder_.CreateRetVoid();
+    EliminateUnreachableBlocks(*function_);
+    return function_;
+  }
+
+ private:
+  Value* group_field(size_t field) {
+    return builder_.CreateConstGEP1_64(word_type(builder_), function_->getArg(1), field / sizeof(size_t));
+  }
+  Value* word(size_t field, unsigned dimension) { return words_[field / sizeof(size_t) + dimension]; }
+  Value* number(uint64_t value) { return ConstantInt::get(word_type(builder_), value); }
+
+  Value* size(unsigned dimension) {
+    const uint32_t known = context_.variant.group_size[dimension];
+    return known != 0 ? number(known) : word(offsetof(WorkGroup, size), dimension);
+  }
+
+  // Runs at least once.
+  void loop(Value* from, Value* to, unsigned step, Value*& index, function_ref<void()> body) {
+    if (isa<ConstantInt>(to) && cast<ConstantInt>(to)->getZExtValue() <= step) {
+      index = from;
+      return body();
+    }
+    BasicBlock* before = builder_.GetInsertBlock();
+    BasicBlock* start = new_block(builder_, "items");
+    builder_.CreateBr(start);
+    builder_.SetInsertPoint(start);
+    PHINode* phi = builder_.CreatePHI(from->getType(), 2);
+    index = phi;
+    body();
+    Value* next = builder_.CreateNUWAdd(phi, number(step));
+    phi->addIncoming(from, before);
+    phi->addIncoming(next, builder_.GetInsertBlock());
+    BasicBlock* after = new_block(builder_, "items.done");
+    builder_.CreateCondBr(builder_.CreateICmpULT(next, to), start, after);
+    builder_.SetInsertPoint(after);
+  }
+
+  void for_each(unsigned dimension, Ids& ids, function_ref<void()> body, unsigned step = 1) {
+    loop(number(0), size(dimension), step, ids[dimension], body);
+  }
+
+  void run_tiles(const Flow& flow, const Plan& plan) {
+    const Tile& tile = plan.full ? *plan.full : *plan.partial;
+    const unsigned lanes = tile.lane_dimension;
+    const unsigned rows = tile.row_dimension;
+    Ids ids;
+    const auto run_row = [&] { for_each(lanes, ids, [&] { run_tile(flow, plan, tile, ids); }, tile.span()); };
+    for_each(3 - lanes - rows, ids, [&] { for_each(rows, ids, run_row, tile.rows); });
+  }
+
+  void run_tile(const Flow& flow, const Plan& plan, const Tile& tile, const Ids& ids) {
+    const unsigned lanes = tile.lane_dimension;
+    const unsigned rows = tile.row_dimension;
+    if (!plan.partial) {
+      splice(*widen(flow, tile, context_.unit), ids);
+      return;
+    }
+    Value* lanes_end = builder_.CreateNUWAdd(ids[lanes], number(tile.span()));
+    Value* rows_end = builder_.CreateNUWAdd(ids[rows], number(tile.rows));
+    BasicBlock* done = new_block(builder_, "tile.done");
+    if (plan.full) {
+      BasicBlock* full = new_block(builder_, "full");
+      BasicBlock* partial = new_block(builder_, "partial");
+      Value* fits = builder_.CreateAnd(builder_.CreateICmpULE(lanes_end, size(lanes)),
+                                       builder_.CreateICmpULE(rows_end, size(rows)));
+      builder_.CreateCondBr(fits, full, partial, mostly_true(builder_.getContext()));
+      builder_.SetInsertPoint(full);
+      Value* ran = splice(*widen(flow, tile, context_.unit), ids);
+      builder_.CreateCondBr(ran, done, partial, mostly_true(builder_.getContext()));
+      builder_.SetInsertPoint(partial);
+    }
+    Ids inner = ids;
+    const auto over = [&](unsigned dimension, Value* end, unsigned items, unsigned step,
+                          function_ref<void()> body) {
+      if (items == step) return body();
+      loop(ids[dimension], minimum(end, size(dimension)), step, inner[dimension], body);
+    };
+    over(rows, rows_end, tile.rows, 1, [&] {
+      over(lanes, lanes_end, tile.span(), tile.width, [&] {
+        Value* active = minimum(builder_.CreateSub(size(lanes), inner[lanes]), number(tile.width));
+        splice(*widen(flow, *plan.partial, context_.unit), inner,
+               builder_.CreateTrunc(active, builder_.getInt32Ty()));
+      });
+    });
+    builder_.CreateBr(done);
+    builder_.SetInsertPoint(done);
+  }
+
+  Value* minimum(Value* a, Value* b) { return builder_.CreateBinaryIntrinsic(Intrinsic::umin, a, b); }
+
+  // Moves the body of a tile or a region here, and gives what it returns.
+  Value* splice(Function& body, const Ids& ids, Value* active_lanes = nullptr) {
+    for (auto [parameter, argument] : zip_equal(body.args(), arguments_))
+      parameter.replaceAllUsesWith(argument);
+    BasicBlock* after = new_block(builder_, "step.done");
+    PHINode* result = IRBuilder<>(after).CreatePHI(builder_.getInt1Ty(), 2);
+    builder_.CreateBr(&body.getEntryBlock());
+    for (Instruction& instruction : make_early_inc_range(instructions(body))) {
+      builder_.SetInsertPoint(&instruction);
+      place_local_variables(instruction);
+      if (isa<AllocaInst>(instruction)) {
+        instruction.moveBefore(function_->getEntryBlock().begin());
+      } else if (auto* end = dyn_cast<ReturnInst>(&instruction)) {
+        result->addIncoming(end->getReturnValue() ? end->getReturnValue() : builder_.getTrue(),
+                            end->getParent());
+        ReplaceInstWithInst(end, BranchInst::Create(after));
+      } else if (Value* bound = bind(instruction, ids, active_lanes)) {
+        instruction.replaceAllUsesWith(bound);
+        instruction.eraseFromParent();
+      }
+    }
+    function_->splice(after->getIterator(), &body);
+    builder_.SetInsertPoint(after);
+    builder_.SetCurrentDebugLocation({});
+    return result;
+  }
+
+  void place_local_variables(Instruction& instruction) {
+    for (Use& operand : instruction.operands()) {
+      const auto found = context_.locals.offsets.find(operand);
+      if (found == context_.locals.offsets.end()) continue;
+      IRBuilder<> at_start(function_->getEntryBlock().getTerminator());
+      Value*& address = local_variables_[operand];
+      if (!address) address = displaced(at_start, local_memory_, found->second);
+      operand.set(address);
+    }
+  }
+
+  Value* bind(Instruction& call, const Ids& ids, Value* active_lanes) {
+    switch (primitive_of(&call)) {
+      case Primitive::local_id: return builder_.CreateTrunc(ids[primitive_argument(&call)], call.getType());
+      case Primitive::global_id: {
+        const unsigned dimension = primitive_argument(&call);
+        return builder_.CreateTrunc(
+            builder_.CreateAdd(word(offsetof(WorkGroup, first_id), dimension), ids[dimension]),
+            call.getType());
+      }
+      case Primitive::group_word: return words_[primitive_argument(&call)];
+      case Primitive::arena: return arena_;
+      case Primitive::frame: return frame_;
+      case Primitive::slot: return builder_.getInt32(0);
+      case Primitive::slot_count: return builder_.getInt32(1);
+      case Primitive::active_lanes: return active_lanes;
+      case Primitive::offset: return builder_.CreateSExt(call.getOperand(0), call.getType());
+      case Primitive::barrier:
+      case Primitive::none: break;
+    }
+    return nullptr;
+  }
+
+  const GroupContext& context_;
+  Function* function_;
+  IRBuilder<> builder_;
+  Value* frame_;
+  Value* arena_ = nullptr;
+  Value* local_memory_ = nullptr;
+  SmallVector<Value*> words_;
+  SmallVector<Value*> arguments_;
+  DenseMap<Value*, Value*> local_variables_;
+};
+
+}  // namespace
+
+LocalLayout::LocalLayout(Module& module) {
+  for (GlobalVariable& variable : module.globals()) {
+    if (variable.getAddressSpace() != local_space || variable.use_empty()) continue;
+    const uint64_t size = module.getDataLayout().getTypeAllocSize(variable.getValueType());
+    constexpr Align cache_line = Align::Constant<64>();
+    bytes = alignTo(bytes, std::max(variable.getAlign().valueOrOne(), size >= 64 ? cache_line : Align()));
+    offsets[&variable] = bytes;
+    bytes += size;
+    convertUsersOfConstantsToInstructions({&variable});
+  }
+}
+
+Function* build_item_loops(const Region& region, const Flow& flow, const Plan& plan,
+                           const GroupContext& context) {
+  return ItemLoops(region, context).run(flow, plan);
+}
+
+Function* build_entry(ArrayRef<Function*> regions, uint64_t frame_bytes) {
+  Function* entry = regions.front();
+  // A kernel without barriers has no frame, and never looks at its third parameter.
+  if (regions.size() > 1) {
+    entry = create_function(*entry->getParent(), 2, "");
+    IRBuilder<> builder(&entry->getEntryBlock());
+    AllocaInst* frame = builder.CreateAlloca(ArrayType::get(builder.getInt64Ty(), frame_bytes / 8));
+    BasicBlock* dispatch = new_block(builder, "dispatch");
+    BasicBlock* end = new_block(builder, "end");
+    IRBuilder<>(end).CreateRetVoid();
+    IRBuilder<> at_dispatch(dispatch);
+    SwitchInst* next = at_dispatch.CreateSwitch(at_dispatch.CreateLoad(builder.getInt32Ty(), frame), end);
+    for (auto [number, region] : enumerate(regions)) {
+      if (number != 0) {
+        builder.SetInsertPoint(new_block(builder, "region"));
+        next->addCase(builder.getInt32(number), builder.GetInsertBlock());
+      }
+      builder.CreateStore(builder.getInt32(0), frame);
+      builder.CreateCall(region, {entry->getArg(0), entry->getArg(1), frame});
+      builder.CreateBr(dispatch);
+    }
+  }
+  entry->setName(cpu::entry_symbol);
+  entry->setLinkage(Function::ExternalLinkage);
+  return entry;
+}
+
+}  // namespace tandem::compiler

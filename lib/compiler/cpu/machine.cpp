@@ -1,0 +1,99 @@
+#include "compiler/cpu/machine.hpp"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include <mutex>
+#include <stdexcept>
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+void register_targets() {
+  for (void (*initialize)() :
+       {LLVMInitializeX86TargetInfo, LLVMInitializeX86Target, LLVMInitializeX86TargetMC,
+        LLVMInitializeX86AsmPrinter, LLVMInitializeARMTargetInfo, LLVMInitializeARMTarget,
+        LLVMInitializeARMTargetMC, LLVMInitializeARMAsmPrinter, LLVMInitializeAArch64TargetInfo,
+        LLVMInitializeAArch64Target, LLVMInitializeAArch64TargetMC, LLVMInitializeAArch64AsmPrinter}) {
+    initialize();
+  }
+}
+
+VectorUnit vector_unit_of(const TargetMachine& machine) {
+  const auto has = [&](StringRef feature) { return machine.getMCSubtargetInfo()->checkFeatures(feature); };
+  const Triple& triple = machine.getTargetTriple();
+  if (triple.isAArch64()) return {.registers = 32, .has_fma = true};
+  if (triple.isARM()) return {.has_fma = has("+vfp4"), .has_doubles = false};
+  if (has("+avx512bw"))
+    return {.register_bits = 512, .registers = 32, .narrowest_masked_access = 1, .has_fma = true};
+  if (has("+avx2")) return {.register_bits = 256, .narrowest_masked_access = 4, .has_fma = has("+fma")};
+  return {.has_fma = has("+fma")};
+}
+
+// The code generator tells the size of a frame only as a warning.
+class FrameSizes : public DiagnosticHandler {
+ public:
+  FrameSizes(DiagnosticHandler& next, uint64_t& total) : next_(next), total_(total) {}
+
+  bool handleDiagnostics(const DiagnosticInfo& diagnostic) override {
+    if (diagnostic.getKind() != DK_StackSize) return next_.handleDiagnostics(diagnostic);
+    total_ += cast<DiagnosticInfoStackSize>(diagnostic).getStackSize();
+    return true;
+  }
+
+ private:
+  DiagnosticHandler& next_;
+  uint64_t& total_;
+};
+
+}  // namespace
+
+Machine::Machine(const cpu::Target& target) {
+  static std::once_flag registered;
+  std::call_once(registered, register_targets);
+  const Triple triple(target.triple);
+  std::string error;
+  const Target* backend = TargetRegistry::lookupTarget(triple, error);
+  if (!backend) throw std::runtime_error(error);
+  TargetOptions options;
+  options.AllowFPOpFusion = FPOpFusion::Strict;
+  machine_.reset(backend->createTargetMachine(triple, target.cpu, target.features, options, Reloc::PIC_,
+                                              CodeModel::Small, CodeGenOptLevel::Default));
+  unit_ = vector_unit_of(*machine_);
+}
+
+void Machine::adopt(Module& module) const {
+  module.setTargetTriple(machine_->getTargetTriple());
+  module.setDataLayout(machine_->createDataLayout());
+}
+
+void Machine::set_attributes(Function& function) const {
+  function.setDoesNotThrow();
+  function.addFnAttr("prefer-vector-width", std::to_string(unit_.register_bits));
+  function.addFnAttr("min-legal-vector-width", std::to_string(unit_.register_bits));
+  function.addFnAttr("warn-stack-size", "0");
+}
+
+Object Machine::emit(Module& module) const {
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  legacy::PassManager passes;
+  if (machine_->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile))
+    throw std::runtime_error("LLVM cannot write objects for this target");
+  Object object;
+  LLVMContext& context = module.getContext();
+  std::unique_ptr<DiagnosticHandler> handler = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::make_unique<FrameSizes>(*handler, object.stack_bytes), true);
+  passes.run(module);
+  context.setDiagnosticHandler(std::move(handler), true);
+  object.bytes = bytes.str();
+  return object;
+}
+
+}  // namespace tandem::compiler

@@ -1,0 +1,92 @@
+#include "compiler/cpu/simplify.hpp"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/cpu/arguments.hpp"
+#include "compiler/passes/llvm_passes.hpp"
+#include "compiler/passes/scalar.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+// No pass here duplicates or threads branches, which would blur where work-items meet again.
+const std::string combine = "instcombine<no-verify-fixpoint>";
+const std::string tidy = combine + ",simplifycfg";
+const std::string first_passes = "sroa,early-cse,simplifycfg,infer-generic-pointers";
+const std::string loop_passes = "loop-mssa(loop-rotate,licm<allowspeculation>)," + tidy +
+                                ",unroll-short-loops,sroa,infer-generic-pointers," + tidy;
+const std::string scalarize =
+    "scalarizer<load-store>,sroa,early-cse<memssa>," + combine + ",gvn<no-pre;no-load-pre>";
+const std::string last_passes =
+    "loop-mssa(licm<allowspeculation>),dse,adce,simplifycfg<hoist-common-insts;sink-common-insts>," + combine;
+
+// Decided before any pass sees a constant, so that every variant rounds alike.
+void settle_fusion(Module& module, bool has_fma) {
+  for (Function& function : module) {
+    const bool is_query = function.getName() == "__tandem_has_fma";
+    if (!is_query && function.getIntrinsicID() != Intrinsic::fmuladd) continue;
+    for (User* user : make_early_inc_range(function.users())) {
+      auto* call = cast<CallInst>(user);
+      IRBuilder<> builder(call);
+      const SmallVector<Value*> operands(call->args());
+      if (is_query)
+        call->replaceAllUsesWith(builder.getInt32(has_fma));
+      else if (has_fma)
+        call->replaceAllUsesWith(builder.CreateIntrinsic(call->getType(), Intrinsic::fma, operands));
+      else
+        call->replaceAllUsesWith(
+            builder.CreateFAdd(builder.CreateFMul(operands[0], operands[1]), operands[2]));
+      call->eraseFromParent();
+    }
+  }
+}
+
+bool has_loops(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(function, back_edges);
+  return !back_edges.empty();
+}
+
+}  // namespace
+
+void simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& machine,
+                     cpu::KernelCode& code) {
+  const auto run = [&](const std::string& pipeline) { run_llvm_passes(kernel, pipeline, machine.get()); };
+  settle_fusion(*kernel.getParent(), machine.unit().has_fma);
+  describe_parameters(kernel, info, code.assumes);
+  fold_known_words(kernel, info, code.assumes);
+  inline_everything(kernel);
+  kernel.setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
+  machine.set_attributes(kernel);
+  fold_known_words(kernel, info, code.assumes);
+  run(first_passes);
+  fold_known_words(kernel, info, code.assumes);
+
+  code.ignores_groups = !observes_groups(kernel);
+  if (code.ignores_groups) code.assumes.group_size = {};
+  lower_work_item_functions(kernel, code.assumes);
+  run("early-cse," + tidy);
+  // The second round unrolls the loops whose bounds the first has taken out of private arrays.
+  for (int round = 0; round < 2 && has_loops(kernel); ++round) run(loop_passes);
+
+  expand_memory_intrinsics(kernel);
+  expand_vector_casts(kernel);
+  run(scalarize);
+  // SROA and GVN make vectors and casts of their own.
+  expand_vector_casts(kernel);
+  run("scalarizer<load-store>," + last_passes);
+
+  normalize_flow(kernel);
+  unroll_row_walks(kernel);
+  drop_promises(kernel);
+  split_inductions(kernel);
+  narrow_addresses(kernel);
+  run("early-cse,adce");
+}
+
+}  // namespace tandem::compiler

@@ -1,0 +1,121 @@
+#include "compiler/passes/barrier_state.hpp"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+constexpr unsigned max_recomputed_instructions = 32;
+
+class Planner {
+ public:
+  Planner(ArrayRef<BasicBlock*> barriers, const Shapes& shapes) : shapes_(shapes) {
+    for (auto [index, block] : enumerate(barriers)) barrier_numbers_[block] = index;
+  }
+
+  BarrierState run(Function& kernel, ItemMemory& memory) {
+    for (Instruction& value : instructions(kernel))
+      if (const SmallBitVector barriers = barriers_crossed_by(value); barriers.any()) add(value, barriers);
+    assign_homes(memory);
+    return std::move(state_);
+  }
+
+ private:
+  SmallBitVector barriers_crossed_by(const Instruction& value) const {
+    SmallBitVector crossed(barrier_numbers_.size());
+    SmallPtrSet<const BasicBlock*, 16> seen{value.getParent()};
+    SmallVector<const BasicBlock*> pending;
+    for (const Use& use : value.uses()) {
+      const auto* phi = dyn_cast<PHINode>(use.getUser());
+      pending.push_back(phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent());
+    }
+    while (!pending.empty()) {
+      const BasicBlock* block = pending.pop_back_val();
+      if (!seen.insert(block).second) continue;
+      if (const auto found = barrier_numbers_.find(block); found != barrier_numbers_.end())
+        crossed.set(found->second);
+      append_range(pending, predecessors(block));
+    }
+    return crossed;
+  }
+
+  // A uniform value made of other instructions is cheaper to fetch than to compute again.
+  bool is_kept_in_frame(const Instruction& value) const {
+    return shapes_[&value].is_uniform() &&
+           (!is_pure(value) || any_of(value.operands(), IsaPred<Instruction>));
+  }
+
+  static bool is_pure(const Instruction& value) {
+    return !isa<PHINode, FreezeInst, AllocaInst>(value) && !value.mayReadOrWriteMemory();
+  }
+
+  bool can_recompute(const Instruction& value, unsigned& budget) const {
+    if (!is_pure(value) || budget == 0) return false;
+    --budget;
+    return all_of(value.operands(), [&](const Value* operand) {
+      const auto* instruction = dyn_cast<Instruction>(operand);
+      return !instruction || is_kept_in_frame(*instruction) || can_recompute(*instruction, budget);
+    });
+  }
+
+  void add(Instruction& value, const SmallBitVector& barriers) {
+    Crossing& crossing = state_.values[&value];
+    crossing.barriers |= barriers;
+    unsigned budget = max_recomputed_instructions;
+    if (is_kept_in_frame(value)) {
+      crossing.home.kind = Home::frame;
+    } else if (!can_recompute(value, budget)) {
+      crossing.home.kind = Home::arena;
+    } else {
+      for (Value* operand : value.operands())
+        if (auto* instruction = dyn_cast<Instruction>(operand)) add(*instruction, barriers);
+    }
+  }
+
+  // A phi shares its home with its inputs where they never cross the same barrier, which spares copies.
+  void assign_homes(ItemMemory& memory) {
+    struct Place {
+      Home home;
+      SmallBitVector barriers;
+    };
+    std::vector<Place> places;
+    DenseMap<const Value*, size_t> place_of;
+    for (auto& [value, crossing] : state_.values) {
+      if (crossing.home.kind == Home::recomputed) continue;
+      SmallVector<const Value*> relatives(value->users());
+      erase_if(relatives, [](const Value* user) { return !isa<PHINode>(user); });
+      if (isa<PHINode>(value)) append_range(relatives, value->operand_values());
+      const auto* relative = find_if(relatives, [&](const Value* other) {
+        const auto found = place_of.find(other);
+        return found != place_of.end() && places[found->second].home.kind == crossing.home.kind &&
+               !places[found->second].barriers.anyCommon(crossing.barriers);
+      });
+      const size_t index = relative == relatives.end() ? places.size() : place_of.at(*relative);
+      if (index == places.size()) places.push_back({new_home(*value, crossing.home.kind, memory)});
+      places[index].barriers |= crossing.barriers;
+      crossing.home = places[index].home;
+      place_of[value] = index;
+    }
+  }
+
+  Home new_home(const Instruction& value, Home::Kind kind, ItemMemory& memory) {
+    const uint64_t bytes = value.getDataLayout().getTypeAllocSize(value.getType());
+    if (kind == Home::arena) return {kind, memory.reserve(bytes, Align(4))};
+    return {kind, std::exchange(state_.frame_bytes, state_.frame_bytes + alignTo(bytes, 8))};
+  }
+
+  const Shapes& shapes_;
+  DenseMap<const BasicBlock*, unsigned> barrier_numbers_;
+  BarrierState state_;
+};
+
+}  // namespace
+
+BarrierState plan_barrier_state(Function& kernel, ArrayRef<BasicBlock*> barriers, const Shapes& shapes,
+                                ItemMemory& memory) {
+  return Planner(barriers, shapes).run(kernel, memory);
+}
+
+}  // namespace tandem::compiler

@@ -1,0 +1,40 @@
+// Which values cross each barrier, and where they are kept meanwhile.
+#pragma once
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SmallBitVector.h>
+
+#include "compiler/passes/private_memory.hpp"
+#include "compiler/vectorize/shapes.hpp"
+
+namespace tandem::compiler {
+
+// The frame starts with the number of the region to run next, in 32 bits; zero ends the group.
+inline constexpr uint64_t frame_header_bytes = 8;
+
+struct Home {
+  enum Kind : uint8_t {
+    recomputed,  // from ids, arguments and uniform values, which keeps its strides visible
+    frame,       // once for the group
+    arena,       // once for each work-item
+  };
+  Kind kind = recomputed;
+  uint64_t start = 0;
+  bool operator==(const Home&) const = default;
+};
+
+struct Crossing {
+  llvm::SmallBitVector barriers;
+  Home home;
+};
+
+struct BarrierState {
+  llvm::MapVector<llvm::Instruction*, Crossing> values;
+  uint64_t frame_bytes = frame_header_bytes;
+};
+
+// Each of `barriers` is a block that holds nothing else. `shapes` are those of the group.
+BarrierState plan_barrier_state(llvm::Function& kernel, llvm::ArrayRef<llvm::BasicBlock*> barriers,
+                                const Shapes& shapes, ItemMemory& memory);
+
+}  // namespace tandem::compiler

@@ -1,0 +1,25 @@
+// Cuts a kernel into the regions between its barriers.
+#pragma once
+
+#include <vector>
+
+#include "compiler/passes/private_memory.hpp"
+
+namespace tandem::compiler {
+
+// What one work-item does from the start or from a barrier, up to the next barrier or the end.
+// At a barrier it writes the number of the following region to the start of the frame.
+struct Region {
+  llvm::Function* function;
+  std::vector<uint64_t> frame_inputs;  // it takes the kernel's parameters, then the values at these offsets
+};
+
+struct Regions {
+  std::vector<Region> list;  // the first starts the kernel
+  uint64_t frame_bytes = 0;
+};
+
+// Needs normalized flow, and consumes the kernel.
+Regions cut_barriers(llvm::Function& kernel, ItemMemory& memory);
+
+}  // namespace tandem::compiler

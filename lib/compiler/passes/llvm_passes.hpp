@@ -1,0 +1,17 @@
+// Runs LLVM's own passes, with what we know about OpenCL's memories.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace llvm {
+class TargetMachine;
+}
+
+namespace tandem::compiler {
+
+// `pipeline` is in the syntax of opt's -passes, and may also name infer-generic-pointers and
+// unroll-short-loops.
+void run_llvm_passes(llvm::Function& function, llvm::StringRef pipeline,
+                     llvm::TargetMachine* machine = nullptr);
+
+}  // namespace tandem::compiler

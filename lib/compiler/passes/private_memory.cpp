@@ -1,0 +1,107 @@
+#include "compiler/passes/private_memory.hpp"
+
+#include <llvm/IR/InstIterator.h>
+
+#include "compiler/vectorize/address.hpp"
+#include "compiler/vectorize/primitives.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+Value* slot(IRBuilderBase& builder) { return call_primitive(builder, Primitive::slot, builder.getInt32Ty()); }
+
+Value* slot_count(IRBuilderBase& builder) {
+  return call_primitive(builder, Primitive::slot_count, builder.getInt32Ty());
+}
+
+Value* array_offset(IRBuilderBase& builder, uint64_t start) {
+  Type* word = word_type(builder);
+  return builder.CreateMul(builder.CreateZExt(slot_count(builder), word), ConstantInt::get(word, start));
+}
+
+Value* arena(IRBuilderBase& builder) { return call_primitive(builder, Primitive::arena, builder.getPtrTy()); }
+
+// False if the variable is used in any way but aligned loads and stores at narrowed addresses.
+bool collect_accesses(Value& pointer, AllocaInst& variable, SmallVectorImpl<Use*>& accesses) {
+  const DataLayout& layout = variable.getDataLayout();
+  return all_of(pointer.uses(), [&](Use& use) {
+    User* user = use.getUser();
+    if (isa<GetElementPtrInst>(user)) return collect_accesses(*user, variable, accesses);
+    if (!isa<LoadInst>(user) && !(isa<StoreInst>(user) && use.getOperandNo() == 1)) return false;
+    accesses.push_back(&use);
+    return decompose(&pointer, layout).root == &variable &&
+           getLoadStoreAlignment(user).value() == layout.getTypeStoreSize(getLoadStoreType(user));
+  });
+}
+
+// Granule g of all work-items lies together, so lanes that use the same index touch consecutive memory.
+Value* interleaved_address(IRBuilder<>& builder, const Address& address, uint64_t start, uint64_t size,
+                           uint64_t granule) {
+  const auto constant = static_cast<uint64_t>(address.constant);
+  if (constant < size && (!address.index || address.scale % granule == 0)) {
+    Value* index = slot(builder);
+    if (address.index) {
+      Value* granules = builder.CreateMul(address.index, builder.getInt32(address.scale / granule));
+      index = builder.CreateAdd(builder.CreateMul(granules, slot_count(builder)), index);
+    }
+    Value* array =
+        builder.CreatePtrAdd(arena(builder), array_offset(builder, start + alignDown(constant, granule)));
+    return displaced(builder, indexed(builder, array, index, granule), constant % granule);
+  }
+  Value* byte = builder.getInt32(constant);
+  if (address.index)
+    byte = builder.CreateAdd(builder.CreateMul(address.index, builder.getInt32(address.scale)), byte);
+  Value* index = builder.CreateMul(builder.CreateAnd(byte, builder.getInt32(-granule)), slot_count(builder));
+  index = builder.CreateAdd(index, builder.CreateAnd(byte, granule - 1));
+  index = builder.CreateAdd(index, builder.CreateMul(slot(builder), builder.getInt32(granule)));
+  return indexed(builder, builder.CreatePtrAdd(arena(builder), array_offset(builder, start)), index, 1);
+}
+
+void place(AllocaInst& variable, ItemMemory& memory) {
+  const DataLayout& layout = variable.getDataLayout();
+  const uint64_t size =
+      alignTo(std::max<uint64_t>(*variable.getAllocationSize(layout), 1), variable.getAlign());
+  SmallVector<Use*> accesses;
+  if (collect_accesses(variable, variable, accesses)) {
+    Align granule;
+    for (const Use* access : accesses) granule = std::max(granule, getLoadStoreAlignment(access->getUser()));
+    const uint64_t start = memory.reserve(size, granule);
+    for (Use* access : accesses) {
+      IRBuilder<> builder(cast<Instruction>(access->getUser()));
+      access->set(interleaved_address(builder, decompose(*access, layout), start, size, granule.value()));
+    }
+    variable.replaceAllUsesWith(PoisonValue::get(variable.getType()));
+  } else {
+    IRBuilder<> builder(&variable);
+    variable.replaceAllUsesWith(slot_address(builder, memory.reserve(size, variable.getAlign()), size));
+  }
+  variable.eraseFromParent();
+}
+
+}  // namespace
+
+uint64_t ItemMemory::reserve(uint64_t element_bytes, Align align) {
+  // With slots in multiples of 16, each array then starts on a cache line.
+  align = std::max(align, Align(4));
+  const uint64_t start = alignTo(bytes_, align);
+  bytes_ = start + alignTo(element_bytes, align);
+  return start;
+}
+
+Value* slot_address(IRBuilderBase& builder, uint64_t start, uint64_t element_bytes) {
+  return indexed(builder, builder.CreatePtrAdd(arena(builder), array_offset(builder, start)), slot(builder),
+                 element_bytes);
+}
+
+void place_private_memory(Function& function, ItemMemory& memory) {
+  SmallVector<AllocaInst*> variables;
+  for (Instruction& instruction : instructions(function))
+    if (auto* variable = dyn_cast<AllocaInst>(&instruction);
+        variable && isa<ConstantInt>(variable->getArraySize()))
+      variables.push_back(variable);
+  for (AllocaInst* variable : variables) place(*variable, memory);
+}
+
+}  // namespace tandem::compiler

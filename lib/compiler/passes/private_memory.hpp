@@ -1,0 +1,26 @@
+// Moves the private variables that are not in registers to the arena.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace tandem::compiler {
+
+// The arena is a sequence of arrays with one element for each slot. A work-item has a slot
+// for as long as its private memory lives: for one tile, or across barriers for the whole group.
+class ItemMemory {
+ public:
+  // Gives the array's start, in bytes for each slot.
+  uint64_t reserve(uint64_t element_bytes, llvm::Align align);
+  uint64_t bytes_per_slot() const { return bytes_; }
+
+ private:
+  uint64_t bytes_ = 0;
+};
+
+// The work-item's element of the array at `start`.
+llvm::Value* slot_address(llvm::IRBuilderBase& builder, uint64_t start, uint64_t element_bytes);
+
+// Needs narrowed addresses.
+void place_private_memory(llvm::Function& function, ItemMemory& memory);
+
+}  // namespace tandem::compiler

@@ -1,0 +1,43 @@
+// The passes that take a prepared kernel to the scalar form that is cut at barriers and widened.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include "binary/cpu_abi.hpp"
+
+namespace tandem::compiler {
+
+// Leaves the kernel as the only function with a body.
+void inline_everything(llvm::Function& kernel);
+
+// Whether it can tell how the range is cut into work-groups. Ask before lower_work_item_functions().
+bool observes_groups(llvm::Function& kernel);
+
+// Replaces get_global_id() and its kin with primitives, or with constants where the variant fixes them.
+void lower_work_item_functions(llvm::Function& kernel, const cpu::Variant& variant);
+
+// Rewrites the bit casts and reductions that LLVM's scalarizer would leave as vectors.
+void expand_vector_casts(llvm::Function& function);
+
+// memcpy, memmove and memset become loads and stores.
+void expand_memory_intrinsics(llvm::Function& function);
+
+// Drops hints that do not survive widening, and alignment that a host pointer may not have.
+void drop_promises(llvm::Function& function);
+
+// Establishes what Flow needs.
+void normalize_flow(llvm::Function& function);
+
+// Unrolls the loops in which each work-item walks its own row, so that its loads can be joined.
+void unroll_row_walks(llvm::Function& function);
+
+// An induction variable becomes its start plus one that counts from zero, which is often uniform.
+void split_inductions(llvm::Function& function);
+
+// Addresses in objects below 2 GiB take the form of Address, with the index computed in 32 bits.
+void narrow_addresses(llvm::Function& function);
+
+// One thread runs a whole group, so atomics on local memory need not be atomic.
+void lower_local_atomics(llvm::Function& function);
+
+}  // namespace tandem::compiler

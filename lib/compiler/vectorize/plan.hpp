@@ -1,0 +1,26 @@
+// Chooses the tiles for a region, by an estimate of their cost.
+#pragma once
+
+#include <array>
+
+#include "compiler/vectorize/widen.hpp"
+
+namespace tandem::compiler {
+
+// Full tiles run wherever they fit and do not give up, and partial ones run the rest.
+// With neither, the region runs one work-item at a time.
+struct Plan {
+  std::optional<Tile> full;
+  std::optional<Tile> partial;
+  std::optional<Obstacle> obstacle;
+};
+
+inline constexpr unsigned max_tile_items = 256;
+
+// `group_size` has zeros if it is unknown.
+Plan plan_region(const Flow& flow, const std::array<uint32_t, 3>& group_size, const VectorUnit& unit);
+
+// A few lines for the kernel's author.
+std::string describe(const Flow& flow, const Plan& plan);
+
+}  // namespace tandem::compiler

@@ -1,0 +1,86 @@
+#include "compiler/vectorize/primitives.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+constexpr StringLiteral prefix = "tandem.";
+constexpr std::array<StringLiteral, 11> names{"",       "local_id", "global_id",  "group_word",   "arena",
+                                              "frame",  "slot",     "slot_count", "active_lanes", "offset",
+                                              "barrier"};
+
+void set_attributes(Function& declaration, Primitive primitive) {
+  declaration.setDoesNotThrow();
+  declaration.setWillReturn();
+  if (primitive == Primitive::barrier) {
+    // All items of a group must meet at the same call, so no pass may copy one.
+    declaration.setConvergent();
+    declaration.setCannotDuplicate();
+    return;
+  }
+  declaration.setDoesNotAccessMemory();
+  declaration.setSpeculatable();
+  if (primitive != Primitive::offset) declaration.addRetAttr(Attribute::NoUndef);
+}
+
+}  // namespace
+
+Primitive primitive_of(const Value* value) {
+  const auto* call = dyn_cast<CallInst>(value);
+  const Function* callee = call ? call->getCalledFunction() : nullptr;
+  if (!callee || callee->isIntrinsic()) return Primitive::none;
+  StringRef name = callee->getName();
+  if (!name.consume_front(prefix)) return Primitive::none;
+  const auto* found = find(names, name);
+  return found == names.end() ? Primitive::none : static_cast<Primitive>(found - names.begin());
+}
+
+unsigned primitive_argument(const Value* call) {
+  return cast<ConstantInt>(cast<CallInst>(call)->getArgOperand(0))->getZExtValue();
+}
+
+CallInst* call_primitive(IRBuilderBase& builder, Primitive primitive, Type* result,
+                         ArrayRef<Value*> arguments) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  const std::string name = (prefix + names[static_cast<size_t>(primitive)]).str();
+  Function* callee = module.getFunction(name);
+  if (!callee) {
+    SmallVector<Type*> parameters;
+    for (Value* argument : arguments) parameters.push_back(argument->getType());
+    callee = Function::Create(FunctionType::get(result, parameters, false), Function::ExternalLinkage, name,
+                              module);
+    set_attributes(*callee, primitive);
+  }
+  return builder.CreateCall(callee, arguments);
+}
+
+CallInst* group_word(IRBuilderBase& builder, size_t field, unsigned dimension) {
+  return call_primitive(builder, Primitive::group_word, word_type(builder),
+                        builder.getInt32(field / sizeof(size_t) + dimension));
+}
+
+SmallVector<CallInst*> calls_of(Function& function, Primitive primitive) {
+  SmallVector<CallInst*> calls;
+  for (Instruction& instruction : instructions(function))
+    if (primitive_of(&instruction) == primitive) calls.push_back(cast<CallInst>(&instruction));
+  return calls;
+}
+
+SmallVector<unsigned, 3> dimensions_used(Function& function) {
+  SmallVector<unsigned, 3> dimensions;
+  for (Primitive id : {Primitive::local_id, Primitive::global_id})
+    for (const CallInst* call : calls_of(function, id)) dimensions.push_back(primitive_argument(call));
+  sort(dimensions);
+  dimensions.erase(unique(dimensions), dimensions.end());
+  return dimensions;
+}
+
+IntegerType* word_type(const IRBuilderBase& builder) {
+  return builder.GetInsertBlock()->getDataLayout().getIntPtrType(builder.getContext());
+}
+
+}  // namespace tandem::compiler

@@ -1,0 +1,41 @@
+// The calls through which kernel IR refers to its place in a launch, until the item loops bind them.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace tandem::compiler {
+
+enum class Primitive : uint8_t {
+  none,
+  local_id,      // (dimension); in a widened tile, the id of its first work-item
+  global_id,     // (dimension); likewise
+  group_word,    // (index of a word in cpu::WorkGroup)
+  arena,         // ()
+  frame,         // (); what a whole group keeps across barriers
+  slot,          // (); numbers the work-items whose private memory is alive at the same time
+  slot_count,    // ()
+  active_lanes,  // (); how many work-items a partial tile runs
+  offset,        // (i32); sign-extends an index that is known to stay far from wrapping
+  barrier,       // ()
+};
+
+Primitive primitive_of(const llvm::Value* value);
+
+// The dimension or the word index.
+unsigned primitive_argument(const llvm::Value* call);
+
+llvm::CallInst* call_primitive(llvm::IRBuilderBase& builder, Primitive primitive, llvm::Type* result,
+                               llvm::ArrayRef<llvm::Value*> arguments = {});
+
+// `field` is the offset of a member of cpu::WorkGroup.
+llvm::CallInst* group_word(llvm::IRBuilderBase& builder, size_t field, unsigned dimension = 0);
+
+llvm::SmallVector<llvm::CallInst*> calls_of(llvm::Function& function, Primitive primitive);
+
+// Those whose ids the function asks for, in ascending order.
+llvm::SmallVector<unsigned, 3> dimensions_used(llvm::Function& function);
+
+// The target's size_t.
+llvm::IntegerType* word_type(const llvm::IRBuilderBase& builder);
+
+}  // namespace tandem::compiler

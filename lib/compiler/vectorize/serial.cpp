@@ -1,0 +1,175 @@
+#include "compiler/vectorize/serial.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/program_ir.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+Intrinsic::ID reduction_for(AtomicRMWInst::BinOp operation) {
+  switch (operation) {
+    case AtomicRMWInst::Add:
+    case AtomicRMWInst::Sub: return Intrinsic::vector_reduce_add;
+    case AtomicRMWInst::And: return Intrinsic::vector_reduce_and;
+    case AtomicRMWInst::Or: return Intrinsic::vector_reduce_or;
+    case AtomicRMWInst::Xor: return Intrinsic::vector_reduce_xor;
+    case AtomicRMWInst::Max: return Intrinsic::vector_reduce_smax;
+    case AtomicRMWInst::Min: return Intrinsic::vector_reduce_smin;
+    case AtomicRMWInst::UMax: return Intrinsic::vector_reduce_umax;
+    case AtomicRMWInst::UMin: return Intrinsic::vector_reduce_umin;
+    default: return Intrinsic::not_intrinsic;
+  }
+}
+
+APInt identity_of(Intrinsic::ID reduction, unsigned bits) {
+  switch (reduction) {
+    case Intrinsic::vector_reduce_and:
+    case Intrinsic::vector_reduce_umin: return APInt::getAllOnes(bits);
+    case Intrinsic::vector_reduce_smax: return APInt::getSignedMinValue(bits);
+    case Intrinsic::vector_reduce_smin: return APInt::getSignedMaxValue(bits);
+    default: return APInt::getZero(bits);
+  }
+}
+
+// Each lane gets the sum of the lanes before it.
+Value* sums_before(IRBuilder<>& builder, Value* terms, unsigned width) {
+  Value* sums = terms;
+  for (unsigned distance = 1; distance < width; distance *= 2) {
+    Value* shifted = builder.CreateShuffleVector(Constant::getNullValue(terms->getType()), sums,
+                                                 createSequentialMask(width - distance, width, 0));
+    sums = builder.CreateAdd(sums, shifted);
+  }
+  return builder.CreateSub(sums, terms);
+}
+
+// The lanes of a vector on the stack, where a loop can index them.
+class LaneArray {
+ public:
+  LaneArray(Type* element, TileValues& values)
+      : builder_(values.builder()),
+        element_(element),
+        stored_(element->isIntegerTy(1) ? builder_.getInt8Ty() : element),
+        slot_(values.scratch(values.widened(stored_))) {}
+
+  void store_all(Value* vector) { builder_.CreateStore(to_stored(vector), slot_); }
+  void store(Value* lane, Value* value) { builder_.CreateStore(to_stored(value), at(lane)); }
+  Value* load_all() { return from_stored(builder_.CreateLoad(slot_->getAllocatedType(), slot_)); }
+  Value* load(Value* lane) { return from_stored(builder_.CreateLoad(stored_, at(lane))); }
+
+ private:
+  Value* at(Value* lane) { return builder_.CreateGEP(stored_, slot_, lane); }
+  Value* to_stored(Value* v) { return builder_.CreateZExt(v, v->getType()->getWithNewType(stored_)); }
+  Value* from_stored(Value* v) { return builder_.CreateTrunc(v, v->getType()->getWithNewType(element_)); }
+
+  IRBuilder<>& builder_;
+  Type* element_;
+  Type* stored_;
+  AllocaInst* slot_;
+};
+
+void for_each_active_lane(Value* lanes, TileValues& values, function_ref<void(Value*)> body) {
+  IRBuilder<>& builder = values.builder();
+  Value* bits = builder.CreateZExt(builder.CreateBitCast(lanes, builder.getIntNTy(values.tile().width)),
+                                   builder.getIntNTy(std::max(32U, values.tile().width)));
+  BasicBlock* before = builder.GetInsertBlock();
+  BasicBlock* loop = new_block(builder, "lane");
+  BasicBlock* after = new_block(builder, "lanes.done");
+  builder.CreateCondBr(builder.CreateIsNotNull(bits), loop, after);
+  builder.SetInsertPoint(loop);
+  PHINode* pending = builder.CreatePHI(bits->getType(), 2);
+  body(builder.CreateBinaryIntrinsic(Intrinsic::cttz, pending, builder.getTrue()));
+  Value* rest = builder.CreateAnd(pending, builder.CreateSub(pending, ConstantInt::get(bits->getType(), 1)));
+  pending->addIncoming(bits, before);
+  pending->addIncoming(rest, builder.GetInsertBlock());
+  builder.CreateCondBr(builder.CreateIsNotNull(rest), loop, after);
+  builder.SetInsertPoint(after);
+}
+
+Value* serialize_cell(Instruction& instruction, Cell cell, Value* lanes, TileValues& values) {
+  IRBuilder<>& builder = values.builder();
+  SmallDenseMap<Value*, LaneArray> operands;
+  for (Value* operand : instruction.operands()) {
+    if (values.shapes()[operand].lane == 0) continue;
+    operands.try_emplace(operand, operand->getType(), values)
+        .first->second.store_all(values.vector(operand, cell));
+  }
+  Type* type = instruction.getType();
+  SmallVector<LaneArray, 2> results;
+  if (!instruction.use_empty())
+    for (Type* field : type->isStructTy() ? type->subtypes() : ArrayRef(type))
+      results.emplace_back(field, values);
+
+  const auto run = [&](Value* lane) {
+    Instruction* copy = instruction.clone();
+    for (Use& use : copy->operands()) {
+      const auto found = operands.find(use);
+      use.set(found == operands.end() ? values.first_lane(use, cell.row) : found->second.load(lane));
+    }
+    builder.Insert(copy);
+    for (auto [field, result] : enumerate(results))
+      result.store(lane, type->isStructTy() ? builder.CreateExtractValue(copy, field) : copy);
+  };
+  // A local atomic becomes a plain update, which is cheaper than the loop around it.
+  const auto* atomic = dyn_cast<AtomicRMWInst>(&instruction);
+  if (atomic && atomic->getPointerAddressSpace() == local_space && is_full(lanes)) {
+    for (unsigned lane = 0; lane < values.tile().width; ++lane) run(builder.getInt32(lane));
+  } else {
+    for_each_active_lane(lanes, values, run);
+  }
+
+  if (results.empty()) return nullptr;
+  if (!type->isStructTy()) return results.front().load_all();
+  Value* record = PoisonValue::get(values.widened(type));
+  for (auto [field, result] : enumerate(results))
+    record = builder.CreateInsertValue(record, result.load_all(), field);
+  return record;
+}
+
+}  // namespace
+
+bool is_combinable(const Instruction& instruction, const Shapes& shapes) {
+  const auto* atomic = dyn_cast<AtomicRMWInst>(&instruction);
+  if (!atomic || atomic->getOrdering() != AtomicOrdering::Monotonic) return false;
+  const Intrinsic::ID reduction = reduction_for(atomic->getOperation());
+  return shapes[atomic->getPointerOperand()].is_uniform() && reduction != Intrinsic::not_intrinsic &&
+         (atomic->use_empty() || reduction == Intrinsic::vector_reduce_add);
+}
+
+void combine_atomic(AtomicRMWInst& atomic, const Mask& mask, TileValues& values) {
+  IRBuilder<>& builder = values.builder();
+  const Intrinsic::ID reduction = reduction_for(atomic.getOperation());
+  Constant* identity = ConstantInt::get(values.widened(atomic.getType()),
+                                        identity_of(reduction, atomic.getType()->getIntegerBitWidth()));
+  Pieces terms;
+  for (Cell cell : values.all_cells())
+    terms.push_back(
+        builder.CreateSelect(mask[cell.part], values.vector(atomic.getValOperand(), cell), identity));
+  Value* total = builder.CreateUnaryIntrinsic(reduction, concatenateVectors(builder, terms));
+  Value* before =
+      builder.CreateAtomicRMW(atomic.getOperation(), values.first_lane(atomic.getPointerOperand(), 0), total,
+                              atomic.getAlign(), atomic.getOrdering());
+  if (atomic.use_empty()) return;
+
+  const auto opcode = atomic.getOperation() == AtomicRMWInst::Add ? Instruction::Add : Instruction::Sub;
+  const unsigned width = values.tile().width;
+  Pieces results;
+  for (Value* term : terms) {
+    results.push_back(builder.CreateBinOp(opcode, builder.CreateVectorSplat(width, before),
+                                          sums_before(builder, term, width)));
+    before = builder.CreateBinOp(opcode, before, builder.CreateAddReduce(term));
+  }
+  values.define(&atomic, std::move(results));
+}
+
+void serialize(Instruction& instruction, const Mask& mask, TileValues& values) {
+  Pieces results;
+  for (Cell cell : values.cells(values.shapes()[&instruction]))
+    results.push_back(serialize_cell(instruction, cell, mask[cell.part], values));
+  values.define(&instruction, std::move(results));
+}
+
+}  // namespace tandem::compiler

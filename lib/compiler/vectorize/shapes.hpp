@@ -1,0 +1,69 @@
+// How each value changes from one work-item to the next.
+#pragma once
+
+#include <optional>
+
+#include "compiler/vectorize/divergence.hpp"
+#include "compiler/vectorize/speculation.hpp"
+#include "compiler/vectorize/tile.hpp"
+
+namespace tandem::compiler {
+
+// The constant difference between neighbours, modulo the type's range; bytes for a pointer.
+// Zero means uniform, and no value means that nothing is known.
+using Stride = std::optional<int64_t>;
+
+struct Shape {
+  Stride lane = 0;
+  Stride row = 0;
+
+  bool is_uniform() const { return lane == 0 && row == 0; }
+  bool is_vector() const { return !lane; }  // otherwise its first lane stands for all
+  bool operator==(const Shape&) const = default;
+};
+
+class Shapes {
+ public:
+  // Within a tile. If that is not partial, the result rests on the checks that is_speculated() names.
+  static Shapes of_tile(const Flow& flow, const Tile& tile) { return {flow, tile, Mode::tile}; }
+
+  // What holds for most vectors of the tile. Never act on it without a check.
+  static Shapes likely(const Flow& flow, const Tile& tile) { return {flow, tile, Mode::likely}; }
+
+  // Within a whole work-group, where only is_uniform() has a meaning.
+  static Shapes of_group(const Flow& flow) { return {flow, {}, Mode::group}; }
+
+  Shape operator[](const llvm::Value* value) const { return shapes_.lookup(value); }
+  const Divergence& divergence() const { return divergence_; }
+
+  // Its shape holds only if check_speculation() passes.
+  bool is_speculated(const llvm::Instruction* instruction) const { return speculated_.contains(instruction); }
+  bool speculates() const { return !speculated_.empty(); }
+
+ private:
+  enum class Mode : uint8_t { tile, likely, group };
+  using Axis = Stride Shape::*;
+
+  Shapes(const Flow& flow, const Tile& tile, Mode mode);
+
+  bool update(const llvm::Instruction& instruction);
+  Shape shape_of_phi(const llvm::PHINode& phi) const;
+  Stride stride_of(const llvm::Instruction& instruction, Axis axis) const;
+  Stride stride_of_id(const llvm::Instruction& id, Axis axis) const;
+  Stride linear_stride(const llvm::Instruction& instruction, Axis axis) const;
+  Stride likely_stride(const llvm::Instruction& instruction) const;
+  Stride piecewise_stride(const llvm::Instruction& instruction) const;
+  bool speculate(const llvm::Instruction& instruction, Shape& shape) const;
+
+  Tile tile_;
+  Mode mode_;
+  Divergence divergence_;
+  std::optional<SpeculationSites> sites_;
+  llvm::DenseMap<const llvm::Value*, Shape> shapes_;
+  llvm::SmallPtrSet<const llvm::Instruction*, 8> speculated_;
+};
+
+// Each work-item must run it for itself, even with the same operands: atomics and calls to the host.
+bool is_per_item(const llvm::Instruction& instruction);
+
+}  // namespace tandem::compiler

@@ -1,0 +1,35 @@
+// The work-items that one step of widened code runs, and the vector hardware that runs them.
+#pragma once
+
+#include <cstdint>
+
+namespace tandem::compiler {
+
+// `rows` rows of `parts` vectors of `width` lanes. Lanes and parts follow one dimension, rows another.
+struct Tile {
+  unsigned lane_dimension = 0;
+  unsigned row_dimension = 1;
+  unsigned width = 1;
+  unsigned parts = 1;
+  unsigned rows = 1;
+
+  // Only the first active_lanes() lanes run. A tile that is not partial may give up instead,
+  // before it has any effect, and leave its work-items to partial ones.
+  bool partial = false;
+
+  unsigned span() const { return width * parts; }
+};
+
+struct VectorUnit {
+  unsigned register_bits = 128;
+  unsigned registers = 16;
+  unsigned narrowest_masked_access = 0;  // in bytes; zero when the hardware masks none
+  bool has_fma = false;
+  bool has_doubles = true;
+
+  bool masks_accesses_of(uint64_t bytes) const {
+    return narrowest_masked_access != 0 && bytes >= narrowest_masked_access;
+  }
+};
+
+}  // namespace tandem::compiler
