@@ -16,21 +16,28 @@ namespace {
 constexpr uint64_t mebibyte = uint64_t{1} << 20;
 
 constexpr const char* extensions[] = {
+    "cl_khr_3d_image_writes",
+    "cl_khr_depth_images",
     "cl_khr_fp64",
     "cl_khr_global_int32_base_atomics",
     "cl_khr_global_int32_extended_atomics",
+    "cl_khr_image2d_from_buffer",
     "cl_khr_local_int32_base_atomics",
     "cl_khr_local_int32_extended_atomics",
     "cl_khr_int64_base_atomics",
     "cl_khr_int64_extended_atomics",
+    "cl_khr_srgb_image_writes",
+    "__opencl_c_3d_image_writes",
     "__opencl_c_atomic_order_acq_rel",
     "__opencl_c_atomic_order_seq_cst",
     "__opencl_c_atomic_scope_all_devices",
     "__opencl_c_atomic_scope_device",
     "__opencl_c_fp64",
     "__opencl_c_generic_address_space",
+    "__opencl_c_images",
     "__opencl_c_int64",
     "__opencl_c_program_scope_global_variables",
+    "__opencl_c_read_write_images",
     "__opencl_c_work_group_collective_functions",
 };
 
@@ -55,6 +62,7 @@ DeviceTraits language_traits() {
   traits.compiles_source = true;
   traits.extensions.assign(std::begin(extensions), std::end(extensions));
   traits.non_uniform_groups = true;
+  traits.images = true;
   traits.max_global_variable_bytes = 16 * mebibyte;
   traits.printf_buffer_bytes = 16 * mebibyte;
   traits.atomic_memory = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
