@@ -23,10 +23,10 @@ size_t value_bytes(const ArgumentInfo& argument) {
   }
 }
 
-Access access_of(const ArgumentInfo& argument, const Memory& memory) {
+Access access_of(const ArgumentInfo& argument, bool may_write, const Memory& memory) {
   const bool only_reads = argument.kind == ArgumentKind::image
                               ? argument.access == ImageAccess::read_only
-                              : argument.kind == ArgumentKind::constant_pointer || argument.is_const;
+                              : argument.kind == ArgumentKind::constant_pointer || !may_write;
   return only_reads || (memory.flags() & CL_MEM_READ_ONLY) ? Access::read : Access::update;
 }
 
@@ -134,7 +134,8 @@ Launch Kernel::launch(const Build& build, const Range& range) const {
       continue;
     }
     if (slot.lifeline.expired()) fail_argument(info(), i, " was released after it was set");
-    const Access access = access_of(build.info->arguments[i], *slot.memory);
+    const Access access =
+        access_of(build.info->arguments[i], build.executable->may_write(build.index, i), *slot.memory);
     launch.arguments.push_back({slot.memory->span(0, slot.memory->size(), access), slot.position, slot.size});
   }
   return launch;
