@@ -6,15 +6,27 @@ file(GLOB_RECURSE shared_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE
 foreach(file IN LISTS shared_files)
   configure_file(${file} ${TANDEM_SHARE_DIRECTORY}/${file} COPYONLY)
 endforeach()
-install(DIRECTORY shell plain ${TANDEM_DEFAULT_BITSTREAM} DESTINATION share/tandem COMPONENT runtime)
+install(DIRECTORY shell plain DESTINATION share/tandem COMPONENT runtime)
 
-file(GLOB_RECURSE default_files CONFIGURE_DEPENDS default/*)
-add_custom_command(OUTPUT ${TANDEM_DEFAULT_BITSTREAM}/manifest.xml
-  COMMAND ${CMAKE_COMMAND} -E copy_directory
-          ${CMAKE_CURRENT_SOURCE_DIR}/shell ${CMAKE_CURRENT_SOURCE_DIR}/default ${TANDEM_DEFAULT_BITSTREAM}
-  DEPENDS ${shared_files} ${default_files}
-  VERBATIM)
-add_custom_target(tandem-default-bitstream ALL DEPENDS ${TANDEM_DEFAULT_BITSTREAM}/manifest.xml)
+if(NOT TARGET tandem-cc)
+  return()
+endif()
+
+# tandem_add_bitstream(NAME FOLDER SOURCE) makes the target NAME, which compiles the source into the folder.
+function(tandem_add_bitstream name folder source)
+  file(GLOB_RECURSE shell_files ${PROJECT_SOURCE_DIR}/xillybus-bitstream/shell/*)
+  add_custom_command(OUTPUT ${folder}/manifest.xml
+    COMMAND ${CMAKE_COMMAND} -E env POCL_KERNEL_CACHE=0
+            $<TARGET_FILE:tandem-cc> --target xillybus --sizing estimate ${source} -o ${folder}
+    DEPENDS tandem-cc tandem-compiler ${source} ${shell_files}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMENT "Compiling ${source} into logic"
+    VERBATIM)
+  add_custom_target(${name} ALL DEPENDS ${folder}/manifest.xml)
+endfunction()
+
+tandem_add_bitstream(tandem-default-bitstream ${TANDEM_DEFAULT_BITSTREAM} default.cl)
+install(DIRECTORY ${TANDEM_DEFAULT_BITSTREAM} DESTINATION share/tandem COMPONENT simulator)
 
 option(TANDEM_SIMULATOR "Build tandem-sim" ON)
 if(TANDEM_SIMULATOR)

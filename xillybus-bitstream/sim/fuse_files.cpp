@@ -238,7 +238,7 @@ class FuseFiles final : public DeviceFiles {
   Board& board_;
   std::string manifest_;
   fuse_session* session_ = nullptr;
-  fuse_buf message_{};
+  fuse_buf message_{};  // NOLINT(bugprone-invalid-enum-default-initialization): no flags
   std::list<Call> calls_;
   std::vector<std::unique_ptr<fuse_pollhandle, DestroyPoller>> pollers_;
 };

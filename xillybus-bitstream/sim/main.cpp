@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <list>
+#include <optional>
 
 #include "server.hpp"
 
@@ -39,8 +40,8 @@ void set_fault(FaultRates& rates, const std::string& setting) {
   double rate = -1;
   if (name == fault_names.end() || equals == std::string::npos ||
       !CLI::detail::lexical_cast(setting.substr(equals + 1), rate) || !(rate >= 0 && rate <= 1)) {
-    throw CLI::ValidationError("--fault " + setting, "give one of " + CLI::detail::join(fault_names, ", ") +
-                                                         " and a probability from 0 to 1, as in stall=0.1");
+    throw CLI::ValidationError(setting, "give one of " + CLI::detail::join(fault_names, ", ") +
+                                            " and a probability from 0 to 1, as in stall=0.1");
   }
   rates[name - fault_names.begin()] = rate;
 }
@@ -164,8 +165,8 @@ int run_command(const std::vector<std::string>& command) {
 }
 
 int simulate(const Options& options) {
-  const ScratchFolder scratch;
-  const fs::path root = options.folder.empty() ? scratch.path : fs::absolute(options.folder);
+  std::optional<ScratchFolder> scratch;
+  const fs::path root = options.folder.empty() ? scratch.emplace().path : fs::absolute(options.folder);
   if (root.string().find(':') != std::string::npos) {
     throw std::runtime_error("the folder for the device files must have no colon: " + root.string());
   }
@@ -179,7 +180,7 @@ int simulate(const Options& options) {
     server.board.seed += i;
     server.model = beside_program(TANDEM_DEFAULT_MODEL);
     if (!options.bitstreams.empty()) {
-      server.model = build_model(options.bitstreams[i], model_cache(scratch.path));
+      server.model = build_model(options.bitstreams[i], model_cache(root / "models"));
       const fs::path manifest = fs::absolute(options.bitstreams[i]) / "manifest.xml";
       if (fs::exists(manifest)) server.manifest = manifest;
     }

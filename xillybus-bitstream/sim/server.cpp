@@ -86,7 +86,8 @@ void serve(const ServerOptions& options, int ready) {
 
 Server::Server(const ServerOptions& options) {
   std::array<int, 2> ready{};
-  if (pipe2(ready.data(), O_CLOEXEC) != 0 || (process_ = fork()) < 0) {
+  process_ = pipe2(ready.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (process_ < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot start a board");
   }
   if (process_ == 0) {

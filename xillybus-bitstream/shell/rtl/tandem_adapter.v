@@ -21,13 +21,13 @@ module tandem_adapter #(
     input  wire [32+33*SHELL_INPUTS+SHELL_OUTPUTS-1:0] feed,
     output wire [SHELL_INPUTS+37*SHELL_OUTPUTS:0]   yields,
 
-    output wire [LANES-1:0]                         in_valid,
-    output wire [32*LANES-1:0]                      in_index,
-    output wire [8*IN_BYTES*LANES-1:0]              in_data,
+    output reg  [LANES-1:0]                         in_valid,
+    output reg  [32*LANES-1:0]                      in_index,
+    output reg  [8*IN_BYTES*LANES-1:0]              in_data,
     input  wire [8*OUT_BYTES*LANES-1:0]             out_data,
     input  wire [OUT_BYTES*LANES-1:0]               out_enable
 );
-  localparam QUEUE_BITS = $clog2(LATENCY + 4);
+  localparam QUEUE_BITS = $clog2(LATENCY + 5);
 
   // The lists are as wide as their streams need.
   /* verilator lint_off WIDTH */
@@ -51,7 +51,9 @@ module tandem_adapter #(
 
   reg [31:0] index;
   reg [QUEUE_BITS:0] under_way;
-  wire more = {index[31:2], 2'd0} < items;
+  reg more, entered;
+  wire [31:0] next_index = index + LANES;
+  wire [8*IN_BYTES*LANES-1:0] windows;
   wire enter = run && more && &window_valid && !under_way[QUEUE_BITS];
 
   assign {out_room, in_word_valid, in_words, items} = feed;
@@ -59,7 +61,7 @@ module tandem_adapter #(
 
   // Which beats and lanes hold items, delayed to match the pipeline.
   reg [(LANES+1)*LATENCY-1:0] occupied;
-  wire [(LANES+1)*(LATENCY+1)-1:0] next_occupied = {occupied, enter, in_valid};
+  wire [(LANES+1)*(LATENCY+1)-1:0] next_occupied = {occupied, entered, in_valid};
   wire [LANES:0] leaving = next_occupied[(LANES+1)*LATENCY+:LANES+1];
 
   wire [OUT_BYTES*LANES-1:0] live_enable, queued_enable;
@@ -73,12 +75,18 @@ module tandem_adapter #(
       .valid(queued), .data({queued_enable, queued_data}), .ready(pack));
 
   always @(posedge clk) begin
+    entered <= enter;
+    in_data <= windows;
     if (!run) begin
       index <= 0;
+      more <= items != 0;
       under_way <= 0;
       occupied <= 0;
     end else begin
-      if (enter) index <= index + LANES;
+      if (enter) begin
+        index <= next_index;
+        more <= {next_index[31:2], 2'd0} < items;
+      end
       if (enter != pack) under_way <= enter ? under_way + 1'b1 : under_way - 1'b1;
       occupied <= next_occupied[(LANES+1)*LATENCY-1:0];
     end
@@ -87,8 +95,10 @@ module tandem_adapter #(
   genvar l, s, b;
   generate
     for (l = 0; l < LANES; l = l + 1) begin : lane
-      assign in_index[32*l+:32] = index | l;
-      assign in_valid[l] = enter && (index | l) < items;
+      always @(posedge clk) begin
+        in_index[32*l+:32] <= index | l;
+        in_valid[l] <= enter && (index | l) < items;
+      end
       assign live_enable[OUT_BYTES*l+:OUT_BYTES] = out_enable[OUT_BYTES*l+:OUT_BYTES] & {OUT_BYTES{leaving[l]}};
     end
 
@@ -105,7 +115,7 @@ module tandem_adapter #(
             .valid(window_valid[s]), .bytes(bytes), .slide(enter));
 
         for (l = 0; l < LANES; l = l + 1) begin : lane
-          assign in_data[8*(IN_BYTES*l+START)+:8*SPAN] = bytes[8*STRIDE*l+:8*SPAN];
+          assign windows[8*(IN_BYTES*l+START)+:8*SPAN] = bytes[8*STRIDE*l+:8*SPAN];
         end
       end else begin : spare
         wire unused = &{in_word_valid[s], in_words[32*s+:32]};
@@ -143,7 +153,7 @@ module tandem_adapter #(
     end
 
     if (INPUTS == 0) begin : no_inputs
-      assign in_data = 0;
+      assign windows = 0;
     end
     if (OUTPUTS == 0) begin : no_outputs
       wire unused = &{queued_enable, queued_data};

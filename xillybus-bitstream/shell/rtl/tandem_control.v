@@ -56,6 +56,7 @@ module tandem_control #(
   reg [31:0] command, tag, token, first, second, third, fourth;
   reg [31:0] bytes_left;
   reg [63:0] cycles;
+  reg [15:0] streams;
   reg fetched;
 
   // Outlives a reset, as the memory does. It tells a host that returns whether its buffers are still there.
@@ -65,7 +66,7 @@ module tandem_control #(
   wire [15:0] inputs = third[15:0], outputs = third[31:16];
   wire [15:0] scalar_words = fourth[15:0], result_words = fourth[31:16];
   wire taken = request_valid && request_ready;
-  wire streams_left = index != inputs + outputs;
+  wire streams_left = index != streams;
   wire fetch = state == FETCH && bytes_left != 0 && reply_room;
 
   wire transfer_fits = {1'b0, first} + {1'b0, second} <= MEMORY_BYTES;
@@ -88,7 +89,7 @@ module tandem_control #(
       assign setup_output[n] = state == STREAMS && taken && index == inputs + n;
     end
     for (n = 0; n < 4; n = n + 1) begin : stored_byte
-      assign write_enable[n] = state == STORE && taken && bytes_left > n;
+      assign write_enable[n] = state == STORE && request_valid && bytes_left > n;
     end
   endgenerate
 
@@ -149,6 +150,7 @@ module tandem_control #(
         if (index == 0) command <= request_word;
         {fourth, third, second, first, token, tag} <= {request_word, fourth, third, second, first, token};
         index <= index + 1'b1;
+        streams <= fourth[15:0] + fourth[31:16];  // in the end, of the word that moves on to `third`
         setup_field <= 1;
         if (index == 6) begin
           if (command[31:16] != REQUEST_MAGIC) refuse(BAD_MAGIC);

@@ -22,8 +22,6 @@ module tandem_fifo #(
   reg [ADDRESS_BITS-1:0] tail;
   reg [ADDRESS_BITS:0] level;
 
-  wire [ADDRESS_BITS:0] next_level = write == read ? level : write ? level + 1'b1 : level - 1'b1;
-
   assign full = level[ADDRESS_BITS];
 
   always @(posedge clk) begin
@@ -41,9 +39,11 @@ module tandem_fifo #(
     end else begin
       if (write) tail <= tail + 1'b1;
       if (read) head <= head + 1'b1;
-      level <= next_level;
-      empty <= next_level == 0;
-      room <= next_level <= DEPTH - 4;
+      if (write != read) begin
+        level <= write ? level + 1'b1 : level - 1'b1;
+        empty <= read && level == 1;
+      end
+      room <= level <= DEPTH - 5;
     end
   end
 endmodule

@@ -9,7 +9,7 @@ module tandem_memory #(
     input  wire                    clk,
     input  wire [ADDRESS_BITS-1:0] write_address,
     input  wire [31:0]             write_data,
-    input  wire [3:0]              write_enable,  // per byte
+    input  wire [3:0]              write_enable,  // per byte; takes effect one clock later
     input  wire [ADDRESS_BITS-1:0] read_address,
     output wire [31:0]             read_data      // one clock later
 );
@@ -25,18 +25,21 @@ module tandem_memory #(
 
       // The banks before the one that holds the first byte are a row further on.
       localparam [3:0] WRAPS = 4'b1110 << b;
-      wire [ADDRESS_BITS-3:0] write_row =
-          write_address[ADDRESS_BITS-1:2] + {{ADDRESS_BITS - 3{1'b0}}, WRAPS[write_address[1:0]]};
       wire [ADDRESS_BITS-3:0] read_row =
           read_address[ADDRESS_BITS-1:2] + {{ADDRESS_BITS - 3{1'b0}}, WRAPS[read_address[1:0]]};
       wire [1:0] written_byte = NUMBER - write_address[1:0];
       wire [1:0] source_bank = NUMBER + first_bank;
 
       reg [7:0] bytes[0:BYTES/4-1];
-      reg [7:0] fetched;
+      reg [7:0] fetched, stored;
+      reg [ADDRESS_BITS-3:0] write_row;
+      reg storing;
 
       always @(posedge clk) begin
-        if (write_enable[written_byte]) bytes[write_row] <= write_data[8*written_byte+:8];
+        storing <= write_enable[written_byte];
+        stored <= write_data[8*written_byte+:8];
+        write_row <= write_address[ADDRESS_BITS-1:2] + {{ADDRESS_BITS - 3{1'b0}}, WRAPS[write_address[1:0]]};
+        if (storing) bytes[write_row] <= stored;
         fetched <= bytes[read_row];
       end
 
