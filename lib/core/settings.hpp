@@ -21,6 +21,7 @@ uint64_t number_setting(std::initializer_list<const char*> names);
 struct Settings {
   std::string devices = text_setting("POCL_DEVICES").value_or("pthread");
   std::string driver_path = text_setting("TANDEM_DRIVER_PATH").value_or("");
+  std::string xillybus_folders = text_setting("TANDEM_XILLYBUS_DIRS").value_or("");
   std::string debug = text_setting("POCL_DEBUG").value_or("");
 
   uint64_t compute_units =

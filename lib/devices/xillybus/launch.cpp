@@ -1,0 +1,102 @@
+#include "devices/xillybus/launch.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "devices/xillybus/transfers.hpp"
+
+namespace tandem::xillybus {
+namespace {
+
+int64_t shifted(int64_t offset, const std::optional<Shift>& shift, const Launch& launch) {
+  if (!shift) return offset;
+  uint32_t value = 0;
+  std::memcpy(&value, &launch.values[launch.arguments[shift->argument].position], sizeof value);
+  return static_cast<int32_t>(static_cast<uint32_t>(offset) + static_cast<uint32_t>(shift->scale) * value);
+}
+
+// Bytes that a launch may touch through one argument.
+struct Footprint {
+  size_t argument;
+  bool written;
+  const std::byte* start;  // in the host's copy, which every buffer has
+  size_t size;
+
+  bool overlaps(const Footprint& other) const {
+    return start < other.start + other.size && other.start < start + size;
+  }
+};
+
+std::vector<Footprint> footprints(const LogicKernel& kernel, const Launch& launch) {
+  std::vector<Footprint> all;
+  const auto add = [&](size_t argument, bool written, int64_t position, uint64_t bytes) {
+    const Span& buffer = launch.arguments[argument].memory;
+    const Clip clip(buffer, position, bytes);
+    // Plain logic has no guards, so such a range is certainly a mistake.
+    if (kernel.plain && clip.size != bytes) {
+      fail(CL_INVALID_GLOBAL_WORK_SIZE, "the range reaches past the end of the argument " +
+                                            kernel.info.arguments[argument].name + " of " + kernel.info.name);
+    }
+    if (clip.size) all.push_back({argument, written, buffer.host + clip.start, clip.size});
+  };
+  for (const bool written : {false, true}) {
+    for (const StreamLayout& stream : written ? kernel.outputs : kernel.inputs) {
+      add(stream.argument, written, stream_start(stream, launch), stream_bytes(stream, launch.range));
+    }
+    for (const Field& field : written ? kernel.results : kernel.scalars) {
+      if (field.kind == Field::Kind::buffer)
+        add(field.argument, written, field_start(field, launch), field.bytes);
+    }
+  }
+  return all;
+}
+
+// A pipeline loads all of a work-item's bytes before it stores any.
+void check_overlaps(const LogicKernel& kernel, const Launch& launch) {
+  const std::vector<Footprint> all = footprints(kernel, launch);
+  for (const Footprint& writer : all) {
+    if (!writer.written) continue;
+    const std::vector<size_t>& allowed = kernel.may_overlap[writer.argument];
+    for (const Footprint& other : all) {
+      if (other.argument == writer.argument || !writer.overlaps(other)) continue;
+      if (!other.written && std::ranges::find(allowed, other.argument) != allowed.end()) continue;
+      fail(CL_INVALID_KERNEL_ARGS, "in the logic, the arguments " +
+                                       kernel.info.arguments[writer.argument].name + " and " +
+                                       kernel.info.arguments[other.argument].name + " of " +
+                                       kernel.info.name + " may not share memory: give each its own buffer");
+    }
+  }
+}
+
+}  // namespace
+
+int64_t stream_start(const StreamLayout& layout, const Launch& launch) {
+  const int64_t first_id = layout.from_launch ? 0 : launch.range.offset[0];
+  return shifted(layout.offset, layout.shift, launch) + first_id * layout.stride;
+}
+
+int64_t field_start(const Field& field, const Launch& launch) {
+  return shifted(field.offset, field.shift, launch);
+}
+
+uint64_t stream_bytes(const StreamLayout& layout, const Range& range) {
+  return uint64_t{range.global[0] - 1} * layout.stride + layout.span;
+}
+
+void check_launch(const LogicKernel& kernel, const Launch& launch) {
+  const Range& range = launch.range;
+  require(range.global[1] == 1 && range.global[2] == 1 && range.offset[1] == 0 && range.offset[2] == 0,
+          CL_INVALID_WORK_DIMENSION, "kernels in the logic run over one dimension only");
+
+  uint64_t limit = kernel.id_limit;
+  for (const auto* streams : {&kernel.inputs, &kernel.outputs}) {
+    for (const StreamLayout& stream : *streams) limit = std::min(limit, position_limit / stream.stride);
+  }
+  if (range.global[0] > limit || range.offset[0] > limit - range.global[0]) {
+    fail(CL_INVALID_GLOBAL_WORK_SIZE,
+         "in the logic, the global ids of " + kernel.info.name + " must be below " + std::to_string(limit));
+  }
+  check_overlaps(kernel, launch);
+}
+
+}  // namespace tandem::xillybus

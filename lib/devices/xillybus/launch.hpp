@@ -1,0 +1,29 @@
+// Running a kernel in the logic.
+#pragma once
+
+#include "core/command.hpp"
+#include "devices/xillybus/manifest.hpp"
+#include "devices/xillybus/parameters.hpp"
+#include "devices/xillybus/shell.hpp"
+
+namespace tandem::xillybus {
+
+// Generated logic takes it that no position in a buffer overflows an int.
+inline constexpr uint64_t position_limit = uint64_t{1} << 31;
+
+// Fails unless the logic would give what the kernel's source does.
+void check_launch(const LogicKernel& kernel, const Launch& launch);
+
+// Where a stream starts in its buffer, and how many bytes its work-items have. Both may reach outside.
+int64_t stream_start(const StreamLayout& layout, const Launch& launch);
+uint64_t stream_bytes(const StreamLayout& layout, const Range& range);
+int64_t field_start(const Field& field, const Launch& launch);
+
+void run_in_shell(Shell& shell, const LogicKernel& kernel, const Launch& launch);
+
+// The shell is null if the board has none.
+void run_plain(Shell* shell, const Parameters& parameters, const LogicKernel& kernel, const Launch& launch);
+// Fails unless the kernel's files open and its logic passes the manifest's test. Returns if it is simulated.
+bool test_plain(const Parameters& parameters, const LogicKernel& kernel);
+
+}  // namespace tandem::xillybus
