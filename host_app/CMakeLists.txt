@@ -12,6 +12,9 @@ target_link_options(host-common INTERFACE -static-libstdc++ -static-libgcc LINKE
 add_executable(host_app experiment/main.cpp experiment/doubler.cpp experiment/profiler.cpp)
 target_link_libraries(host_app PRIVATE host-common CLI11::CLI11 PkgConfig::PAPI)
 
+add_executable(tandem-pipeline pipeline/main.cpp)
+target_link_libraries(tandem-pipeline PRIVATE host-common)
+
 add_executable(tandem-bench
   bench/main.cpp bench/kernels.cpp bench/latency.cpp bench/workload.cpp
   bench/workloads/cooperative.cpp bench/workloads/dense.cpp bench/workloads/filters.cpp
