@@ -27,7 +27,7 @@ BUILTIN T tanh(T x) {
 
 // ln(1 + t) for a moderate x, and otherwise ln 2x.
 HELPER T log_of_sum_with_root(T x, T t) {
-  return log_of_one_plus(x > LARGE ? x : t) + (x > LARGE ? (T)M_LN2 : 0);
+  return log_of_one_plus(x > LARGE ? x - 1 : t) + (x > LARGE ? (T)M_LN2 : 0);
 }
 
 BUILTIN T asinh(T x) {
