@@ -65,3 +65,10 @@ BUILTIN T half_powr(T x, T y) { return powr(x, y); }
 BUILTIN T half_sin(T x) { return sin(x); }
 BUILTIN T half_cos(T x) { return cos(x); }
 BUILTIN T half_tan(T x) { return tan(x); }
+
+// pow under -cl-fast-relaxed-math, where the result for a negative x and a fractional y is undefined.
+BUILTIN T __tandem_relaxed_pow(T x, T y) {
+  const T result = exp2(y * log2(magnitude(x)));
+  const bool is_odd = y - 2 * round_down(0.5f * y) == 1;
+  return y == 0 ? 1 : times_sign_of(result, is_odd ? x : 1);
+}

@@ -176,6 +176,30 @@ TEST_F(Math, EdgesAndExactValues) {
        "native_powr(one - 1, 2) == 0 && native_cos(one - 1) == 1 && fabs(native_sin(one * 1e30f)) <= 1"});
 }
 
+TEST_F(Math, SmallConstantPowersAreWithinTheLimit) {
+  const Inputs<float>& in = inputs<float>();
+  const auto results =
+      evaluate_all<float>({"pow(a, 2)", "pown(a, 3)", "pow(a, 7.0f)", "pow(a, 8.5f)"}, 2, in.a);
+  const Exact exponents[] = {2, 3, 7, 8.5};
+  for (size_t call = 0; call < results.size(); ++call) {
+    for (size_t i = 0; i < results[call].size(); ++i) {
+      ASSERT_LE(error_in_ulps(results[call][i], powl(in.a[i], exponents[call])), 16)
+          << in.a[i] << "^" << exponents[call];
+    }
+  }
+}
+
+TEST_F(Math, RelaxedFormsKeepTheirBounds) {
+  const Kernel kernel = build_kernel(
+      "kernel void k(global float2* x) { x[0] = pow(x[0], x[1]); x[1] = sin(x[1]); x[2] = cos(x[2]); }",
+      "-cl-fast-relaxed-math");
+  const Buffer x = upload(std::vector<float>{-1.5f, 7, 3, -2.5f, 0, 3});
+  run(kernel, {{1}}, x);
+  const std::vector<float> results = download<float>(x);
+  const double expected[] = {-3.375, std::pow(7, -2.5), std::sin(3), std::sin(-2.5), 1, std::cos(3)};
+  for (size_t i = 0; i < results.size(); ++i) EXPECT_NEAR(results[i], expected[i], 1e-5) << i;
+}
+
 TEST_F(Math, AProgramsOwnOverloadDoesNotReachIntoTheLibrary) {
   const Kernel kernel = build_kernel(R"(
       __attribute__((overloadable)) uint mul_hi(uint a, uint b) { return 7; }

@@ -10,8 +10,8 @@ add_custom_command(OUTPUT ${archive} COMMAND pack-builtins ${archive} ${modules}
   DEPENDS pack-builtins kernel-lib ${modules} COMMENT "Packing the kernel library" VERBATIM)
 
 add_library(tandem_builtins STATIC
-  archive.cpp atomics.cpp conversions.cpp import.cpp library.cpp memory.cpp relational.cpp signature.cpp
-  vector_forms.cpp ${archive})
+  archive.cpp atomics.cpp conversions.cpp import.cpp library.cpp memory.cpp relational.cpp shortcuts.cpp
+  signature.cpp vector_forms.cpp ${archive})
 set_source_files_properties(archive.cpp PROPERTIES
   OBJECT_DEPENDS ${archive} COMPILE_DEFINITIONS TANDEM_BUILTINS_ARCHIVE="${archive}")
 

@@ -7,6 +7,7 @@
 
 #include "compiler/builtins/families.hpp"
 #include "compiler/builtins/library.hpp"
+#include "compiler/builtins/shortcuts.hpp"
 
 namespace tandem::compiler {
 namespace {
@@ -83,6 +84,8 @@ void import_builtins(llvm::Module& module) {
       function.setName(function.getName() + ".own");
     }
   }
+
+  take_shortcuts(module);
 
   // Importing erases declarations and adds new ones, so work goes by name until none is new.
   llvm::StringSet<> seen;

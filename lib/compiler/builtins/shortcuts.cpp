@@ -1,0 +1,72 @@
+#include "compiler/builtins/shortcuts.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include <optional>
+
+namespace tandem::compiler::builtins {
+namespace {
+
+// The starts of mangled names: a function, and the one that serves under -cl-fast-relaxed-math.
+constexpr std::pair<llvm::StringRef, llvm::StringRef> relaxed_forms[] = {
+    {"_Z3sin", "_Z10native_sin"},
+    {"_Z3cos", "_Z10native_cos"},
+    {"_Z3pow", "_Z20__tandem_relaxed_pow"},
+};
+
+// x^n by n - 1 roundings stays within half of what pow is allowed.
+constexpr int largest_multiplied_exponent = 8;
+
+std::optional<int> small_exponent(llvm::Value* exponent) {
+  using namespace llvm::PatternMatch;
+  for (int n = 1; n <= largest_multiplied_exponent; ++n) {
+    if (match(exponent, m_CombineOr(m_SpecificInt(n), m_SpecificFP(n)))) return n;
+  }
+  return std::nullopt;
+}
+
+llvm::Value* multiply_out(llvm::IRBuilder<>& builder, llvm::Value* x, int n) {
+  if (n == 1) return x;
+  llvm::Value* root = multiply_out(builder, x, n / 2);
+  llvm::Value* square = builder.CreateFMul(root, root);
+  return n % 2 == 0 ? square : builder.CreateFMul(square, x);
+}
+
+bool multiply_small_power(llvm::CallInst& call, llvm::StringRef symbol) {
+  if (!symbol.starts_with("_Z3pow") && !symbol.starts_with("_Z4pown")) return false;
+  if (call.arg_size() != 2 || call.getArgOperand(0)->getType() != call.getType()) return false;
+  const std::optional<int> n = small_exponent(call.getArgOperand(1));
+  if (!n) return false;
+  llvm::IRBuilder<> builder(&call);
+  call.replaceAllUsesWith(multiply_out(builder, call.getArgOperand(0), *n));
+  call.eraseFromParent();
+  return true;
+}
+
+void relax(llvm::CallInst& call, llvm::StringRef symbol) {
+  if (!call.getType()->getScalarType()->isFloatTy() || !call.hasApproxFunc()) return;
+  for (const auto& [precise, relaxed] : relaxed_forms) {
+    if (!symbol.consume_front(precise)) continue;
+    call.setCalledFunction(
+        call.getModule()->getOrInsertFunction((relaxed + symbol).str(), call.getFunctionType()));
+    return;
+  }
+}
+
+}  // namespace
+
+void take_shortcuts(llvm::Module& module) {
+  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
+    if (!function.isDeclaration() || !function.getReturnType()->isFPOrFPVectorTy()) continue;
+    for (llvm::User* user : llvm::make_early_inc_range(function.users())) {
+      auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+      if (call == nullptr || call->getCalledFunction() != &function) continue;
+      if (!multiply_small_power(*call, function.getName())) relax(*call, function.getName());
+    }
+    if (function.use_empty()) function.eraseFromParent();
+  }
+}
+
+}  // namespace tandem::compiler::builtins
