@@ -50,7 +50,7 @@ def rounded(value: Real, precision: int) -> Real:
         return +value
 
 
-def alternating_peaks(errors: list[Real], count: int) -> list[int]:
+def alternating_peaks(errors: list[float], count: int) -> list[int]:
     runs = itertools.groupby(range(len(errors)), key=lambda i: errors[i] > 0)
     peaks = [max(run, key=lambda i: abs(errors[i])) for _, run in runs]
     while len(peaks) > count:
@@ -66,10 +66,11 @@ def remez(fit: Fit) -> tuple[list[Real], Real]:
     weights = [abs(fit.weight(x)) for x in grid]
     peaks = [int((i + 0.4) * GRID_POINTS / (fit.terms + 1)) for i in range(fit.terms + 1)]
     for _ in range(EXCHANGES):
-        rows = [[grid[i] ** k for k in range(fit.terms)] + [(-1) ** n / weights[i]] for n, i in enumerate(peaks)]
+        rows = [[grid[i] ** k for k in range(fit.terms)] + [(-1) ** n / weights[i]]
+                for n, i in enumerate(peaks)]
         coefficients = list(mp.lu_solve(rows, [targets[i] for i in peaks]))[:-1]
         errors = [(mp.polyval(coefficients[::-1], x) - y) * w for x, y, w in zip(grid, targets, weights)]
-        peaks = alternating_peaks(errors, fit.terms + 1)
+        peaks = alternating_peaks([float(error) for error in errors], fit.terms + 1)
     return coefficients, max(abs(error) for error in errors)
 
 
@@ -96,7 +97,8 @@ def logarithm_fits(form: Format) -> Iterator[Fit]:
 
     yield Fit("log", "ln(1 + x) = x + x^2 P(x)", form.pick(8, 0), (-0.293, 0.4143),
               lambda x: (mp.log1p(x) - x) / x**2, lambda x: x**2 / mp.log1p(x))
-    yield Fit("atanh", "2 atanh x = 2x + x^3 P(x^2)", form.pick(3, 7), (0, 0.02944), atanh_excess, lambda z: z / 2)
+    yield Fit("atanh", "2 atanh x = 2x + x^3 P(x^2)", form.pick(3, 7), (0, 0.02944),
+              atanh_excess, lambda z: z / 2)
     yield Fit("atanh_later", "2 atanh x = 2x + 2/3 x^3 + x^5 P(x^2)", form.pick(0, 7), (0, 0.02944),
               lambda z: (atanh_excess(z) - mp.mpf(2) / 3) / z, lambda z: z**2 / 2)
 

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "builtins/builtin_test.hpp"
 
 namespace tandem::test {
@@ -5,7 +7,7 @@ namespace {
 
 using Exact = long double;  // holds every value of every type
 
-const std::vector<std::string> roundings = {"", "_rte", "_rtz", "_rtp", "_rtn"};
+constexpr std::array roundings = {"", "_rte", "_rtz", "_rtp", "_rtn"};
 
 // Values on and beside every power of two, and halfway cases for each format.
 template <class T>
@@ -50,7 +52,7 @@ class Conversion : public BuiltinTest {
     const std::vector<From> values = edge_values<From>();
     std::vector<std::string> calls;
     calls.reserve(roundings.size());
-    for (const std::string& rounding : roundings) {
+    for (const char* rounding : roundings) {
       calls.push_back("convert_" + type_name<To>() + "2" + (std::is_integral_v<To> ? "_sat" : "") + rounding +
                       "(a)");
     }

@@ -17,7 +17,7 @@ std::vector<std::pair<const char*, T>> expectations(T a, T b, T c) {
   using Wide = std::conditional_t<std::is_signed_v<T>, __int128, unsigned __int128>;
   constexpr int bits = 8 * sizeof(T);
   const std::make_unsigned_t<T> pattern = a;
-  const __int128 x = a;
+  const __int128 x = a;  // NOLINT(bugprone-signed-char-misuse)
   const Wide product = static_cast<Wide>(a) * b;
   auto saturated = []<class Exact>(Exact exact) {
     return std::clamp<Exact>(exact, Limits::min(), Limits::max());
@@ -43,7 +43,7 @@ std::vector<std::pair<const char*, T>> expectations(T a, T b, T c) {
 TYPED_TEST(Integer, FunctionsMatchWideArithmetic) {
   using T = TypeParam;
   using Limits = std::numeric_limits<T>;
-  std::mt19937_64 random;
+  std::mt19937_64 random(sizeof(T));  // NOLINT(bugprone-random-generator-seed)
   std::vector<T> values = {0, 1, 2, static_cast<T>(-1), Limits::min(), Limits::max(), Limits::max() / 2};
   for (int shift = 0; shift < 64; shift += 8) values.push_back(static_cast<int64_t>(random()) >> shift);
   std::vector<T> a, b, c;

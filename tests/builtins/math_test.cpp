@@ -52,7 +52,7 @@ struct Inputs {
     for (T x : special_values<T>()) {
       for (T y : special_values<T>()) add(x, y);
     }
-    std::mt19937_64 random;
+    std::mt19937_64 random;  // NOLINT(bugprone-random-generator-seed)
     std::uniform_real_distribution share(-1.1, 1.0);
     for (int i = 0; i < 4000; ++i) {
       const T x = random_value<T>(random);
@@ -155,8 +155,8 @@ TEST_F(Math, EdgesAndExactValues) {
       "float one = zero + 1, inf = one / zero, nan_ = inf - inf, whole; int n; local float shared;",
       {"exp(one - 1) == 1 && cos(one - 1) == 1 && cosh(one - 1) == 1 && erfc(one - 1) == 1",
        "exp2(one * 10) == 1024 && log2(one * 1024) == 10 && log10(one * 1000) == 3",
-       "pow(one * 2, 10) == 1024 && pow(one * 3, 2) == 9 && pow(one * -7, 3) == -343 && pown(one * 10, 3) == "
-       "1000",
+       "pow(one * 2, 10) == 1024 && pow(one * 3, 2) == 9 && pow(one * -7, 3) == -343",
+       "pown(one * 10, 3) == 1000",
        "cbrt(one * -27) == -3 && tgamma(one * 6) == 120 && lgamma(one * 2) == 0 && erf(inf) == 1",
        "atan2pi(inf, -inf) == 0.75f && acospi(-one) == 1 && asinpi(one) == 0.5f && tanh(inf) == 1",
        "fmin(nan_, one) == 1 && fmin(one, nan_) == 1 && fmax(nan_, one) == 1 && fmax(one, nan_) == 1",

@@ -46,8 +46,8 @@ TEST_F(Vectors, RelationsAreOneInScalarsAndAllOnesInVectors) {
        "all(islessequal(v, (float4)-1) == (int4)(-1, 0, 0, 0))",
        "all(islessgreater(v, (float4)-1) == (int4)(0, -1, -1, 0))",
        "all(isordered(d, d) == (long2)(-1, 0)) && all(isunordered(d, d) == (long2)(0, -1))",
-       "any((char3)(1, zero, -1)) && !any((char3)(1, zero, 2)) && !all((long2)(-1, zero)) && !any(zero + "
-       "1)"});
+       "any((char3)(1, zero, -1)) && !any((char3)(1, zero, 2)) && !all((long2)(-1, zero))",
+       "!any(zero + 1)"});
 }
 
 TEST_F(Vectors, SelectionsAndShuffles) {
