@@ -58,14 +58,6 @@ void generate(llvm::Function& function) {
   function.setLinkage(llvm::GlobalValue::InternalLinkage);
 }
 
-// Library code calls with the C convention and Clang with SPIR's. A call must agree with its callee.
-void use_c_convention(llvm::Function& function) {
-  function.setCallingConv(llvm::CallingConv::C);
-  for (llvm::User* user : function.users()) {
-    if (auto* call = llvm::dyn_cast<llvm::CallInst>(user)) call->setCallingConv(llvm::CallingConv::C);
-  }
-}
-
 }  // namespace
 
 bool is_builtin(std::string_view name) {
@@ -75,16 +67,6 @@ bool is_builtin(std::string_view name) {
 }
 
 void import_builtins(llvm::Module& module) {
-  llvm::SmallPtrSet<const llvm::Function*, 16> own;
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    own.insert(&function);
-    // A program's own overload of a builtin must not capture the library's calls.
-    if (function.getName().starts_with("_Z") && is_builtin(function.getName())) {
-      function.setName(function.getName() + ".own");
-    }
-  }
-
   take_shortcuts(module);
 
   // Importing erases declarations and adds new ones, so work goes by name until none is new.
@@ -99,10 +81,6 @@ void import_builtins(llvm::Module& module) {
     for (const std::string& symbol : wanted) {
       if (load_from_library(module, symbol) == nullptr) generate(*module.getFunction(symbol));
     }
-  }
-
-  for (llvm::Function& function : module) {
-    if (!own.contains(&function)) use_c_convention(function);
   }
 }
 

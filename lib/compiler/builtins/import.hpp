@@ -13,9 +13,9 @@ namespace tandem::compiler {
 // or it is a work-item primitive that a back end lowers. printf and LLVM's intrinsics are not builtins.
 bool is_builtin(std::string_view name);
 
-// Defines every builtin that `module` declares, and those that they need in turn, with internal linkage and
-// the C calling convention. The module has a SPIR triple. The new code is as Clang emits it for that triple,
-// so layout and opaque types are lowered afterwards. Other declarations are left alone.
+// Defines every builtin that `module` declares, and those that they need in turn, with internal linkage.
+// The module has a SPIR triple, and none of its own functions has a builtin's name. Layout, opaque types and
+// calling conventions are to be lowered afterwards, in the new code too.
 // Throws std::runtime_error if a declaration's type contradicts its name.
 void import_builtins(llvm::Module& module);
 

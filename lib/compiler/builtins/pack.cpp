@@ -6,7 +6,6 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -30,13 +29,8 @@ void neutralize(llvm::Module& module) {
   while (!module.named_metadata_empty()) module.eraseNamedMetadata(&*module.named_metadata_begin());
   module.setSourceFileName("");
   for (llvm::Function& function : module) {
-    function.setCallingConv(llvm::CallingConv::C);
     for (const llvm::Attribute& attribute : function.getAttributes().getFnAttrs()) {
       if (attribute.isStringAttribute()) function.removeFnAttr(attribute.getKindAsString());
-    }
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
-        call->setCallingConv(llvm::CallingConv::C);
     }
   }
 }
