@@ -70,6 +70,11 @@ void remove_unused(llvm::Module& module) {
   }
 }
 
+bool is_granted(const llvm::Module& module, const char* flag) {
+  const auto* value = mdconst::extract_or_null<ConstantInt>(module.getModuleFlag(flag));
+  return value != nullptr && !value->isZero();
+}
+
 }  // namespace
 
 cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, const cpu::Target& target,
@@ -78,8 +83,7 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
   machine.adopt(module);
   stripNonLineTableDebugInfo(module);
   const bool explains = !module.debug_compile_units().empty();
-  cpu::KernelCode code{.assumes = variant,
-                       .flushes_denormals = module.getModuleFlag(flag_denormals_are_zero) != nullptr};
+  cpu::KernelCode code{.assumes = variant, .flushes_denormals = is_granted(module, flag_denormals_are_zero)};
   Function& kernel = *module.getFunction(info.name);
   kernel.setName("kernel");
   simplify_kernel(kernel, info, machine, code);
