@@ -1,6 +1,7 @@
 // A kernel as logic: what the compiler gives to the tool that puts a design together.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <set>
@@ -15,6 +16,14 @@ inline constexpr const char* logic_extensions[] = {
     "cl_khr_global_int32_extended_atomics", "cl_khr_int64_base_atomics",
     "cl_khr_int64_extended_atomics",        "__opencl_c_int64"};
 
+// Moves an offset by `scale` times the first four bytes of a value argument, modulo 2^32.
+struct LogicShift {
+  uint32_t argument = 0;
+  int32_t scale = 0;
+
+  auto operator<=>(const LogicShift&) const = default;
+};
+
 // Work-item g has the bytes from offset + g * stride of a buffer.
 struct LogicStream {
   uint32_t argument = 0;
@@ -22,6 +31,7 @@ struct LogicStream {
   uint32_t stride = 0;
   uint32_t span = 0;
   bool from_launch = false;  // g counts from the global offset
+  LogicShift shift;
 };
 
 // Bytes at position `at` of a kernel's `scalars` or `results` port.
@@ -33,6 +43,7 @@ struct LogicField {
   int64_t offset = 0;  // in the buffer
   uint32_t bytes = 0;
   uint32_t at = 0;
+  LogicShift shift;
 };
 
 struct LogicPorts {

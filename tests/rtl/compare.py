@@ -2,8 +2,9 @@
 
 Usage, under tandem-sim with POCL_DEVICES="pthread xillybus": compare.py SEED FILE...
 
-Arguments are filled by their types. One named `n` bounds the range. A kernel may reach MAX_STRIDE elements
-per work-item and MARGIN elements further; it may reach backwards only if its name starts with `random`.
+Arguments are filled by their types, except `n`, which bounds the range, and `width`, which is small.
+A kernel may reach MAX_STRIDE elements per work-item and MARGIN elements further; it may reach backwards
+only if its name starts with `random`.
 """
 import pathlib
 import re
@@ -45,8 +46,8 @@ def make_arguments(random, kernel, end):
         lanes = {"": 1, "3": 4}.get(lanes) or int(lanes)
         count = lanes * (MAX_STRIDE * end + MARGIN if pointer else 1)
         values = numbers(random, TYPES[element], count)
-        if kernel.get_arg_info(index, cl.kernel_arg_info.NAME) == "n":
-            values[0] = end - 5
+        name = kernel.get_arg_info(index, cl.kernel_arg_info.NAME)
+        values[0] = {"n": end - 5, "width": 11}.get(name, values[0])
         arguments.append((bool(pointer), values))
     return arguments
 

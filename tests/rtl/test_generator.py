@@ -59,7 +59,7 @@ class GeneratorTest(unittest.TestCase):
     def test_designs_that_cannot_fit(self):
         body = "kernel void large(global ulong* x) {{\n ulong v = x[get_global_id(0)];\n" \
                " for (int k = 0; k < 20; ++k) v = {};\n x[get_global_id(0)] = v; }}"
-        for step, resource in (("v * v + 1", "DSP blocks"), ("~v / (v ^ k)", "LUTs")):
+        for step, resource in (("v * v * v + 1", "DSP blocks"), ("~v / (v ^ k)", "LUTs")):
             message = self.refusal(self.source(body.format(step)))
             self.assertIn("kernels.cl:1: error: the design cannot fit an XC7Z020", message)
             self.assertRegex(message, rf"it needs \d+ {resource}")

@@ -41,8 +41,13 @@ void add_arguments(const Element& parent, const Kernel& kernel) {
   }
 }
 
+void describe_shift(const Element& element, const LogicShift& shift) {
+  if (shift.scale != 0) element.set("shift-argument", shift.argument).set("shift-scale", shift.scale);
+}
+
 Element describe_stream(Element element, const LogicStream& stream) {
   element.set("argument", stream.argument).set("offset", stream.offset).set("stride", stream.stride);
+  describe_shift(element, stream.shift);
   return stream.from_launch ? element.set("origin", "launch") : element;
 }
 
@@ -51,6 +56,7 @@ void describe_bytes(const Element& element, const LogicField& field) {
       .set("argument", field.argument)
       .set("offset", field.offset)
       .set("bytes", field.bytes);
+  describe_shift(element, field.shift);
 }
 
 void add_scalar(const Element& parent, const LogicField& field) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "binary/kernel_info.hpp"
+#include "binary/logic.hpp"
 #include "compiler/rtl/graph/graph.hpp"
 #include "compiler/rtl/refusal.hpp"
 
@@ -15,10 +16,11 @@ namespace tandem::rtl {
 // The driver refuses ranges whose ids need more.
 constexpr unsigned id_bits = 31;
 
-// How an address moves from one work-item to the next.
+// How an address moves from one work-item to the next, and with the arguments.
 struct Pace {
   unsigned stride = 0;       // in bytes; 0 for a fixed address
   bool from_launch = false;  // counted from the launch's first work-item, not from id 0
+  LogicShift shift;
 
   auto operator<=>(const Pace&) const = default;
 };

@@ -22,7 +22,8 @@ class Text {
   }
   Text& operator<<(int64_t number) { return *this << std::to_string(number); }
   Text& operator<<(const Place& place) {
-    return *this << place.argument << place.pace.stride << place.pace.from_launch << place.offset;
+    const auto& [stride, from_launch, shift] = place.pace;
+    return *this << place.argument << stride << from_launch << shift.argument << shift.scale << place.offset;
   }
   Text& operator<<(const std::vector<Digest>& words) {
     for (const Digest& word : words) *this << word;

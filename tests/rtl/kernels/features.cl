@@ -46,6 +46,18 @@ kernel void walking_pointers(global const short* a, global const short* b, globa
   out[i] = sum + first[0] + first[60];
 }
 
+kernel void clamped_edges(global const short* in, global int* out, int n) {
+  int i = get_global_id(0), sum = 0;
+  for (int k = -2; k <= 2; ++k) sum += (k + 3) * in[clamp(i + k, 0, n - 1)];
+  out[i] = sum;
+}
+
+kernel void placed_by_argument(global uint* data, global uint* totals, constant uint* table, int width) {
+  size_t i = get_global_id(0);
+  data[i + 2 * width] += table[width - 1] + table[width + (i & 3)];
+  atomic_xor(totals + width, data[i + 2 * width]);
+}
+
 kernel void table_argument(global uchar* data, constant uchar* table) {
   data[get_global_id(0)] = table[data[get_global_id(0)] >> 2];
 }

@@ -30,9 +30,9 @@ kernel void gather(global const int* in, global const int* where, global int* ou
   out[i] = in[where[i]];  // refused: 'in' is accessed at a computed index
 }
 
-kernel void variable_offset(global const int* in, global int* out, int width) {
+kernel void variable_stride(global const int* in, global int* out, int width) {
   int i = get_global_id(0);
-  out[i] = in[i + width];  // refused: 'in' is accessed at a computed index
+  out[i] = in[i * width];  // refused: 'in' is accessed at a computed index
 }
 
 kernel void wrapping_index(global const int* in, global int* out) {
@@ -73,6 +73,11 @@ kernel void ticket(global int* counter, global int* out) {
 kernel void mixed_atomics(global int* total) {
   atomic_add(total, 1);
   atomic_max(total, 5);  // refused: different atomic operations
+}
+
+kernel void maybe_one_total(global int* totals, int slot) {
+  atomic_add(totals, 1);
+  atomic_max(totals + slot + 1, 5);  // refused: an argument decides whether two atomic operations
 }
 
 kernel void watched_total(global int* total, global int* out) {

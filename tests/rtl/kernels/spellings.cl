@@ -47,6 +47,11 @@ kernel void guarded_unsigned2(global int* data, uint n) {
   if (!(i >= n)) data[i] += 7;
 }
 
+kernel void shifted1(global int* a, global int* b, int j, int k) { b[I] = a[I + j]; }
+kernel void shifted2(global int* a, global int* b, int j, int k) { b[I] = (a + j)[I]; }
+kernel void shifted_back1(global int* a, global int* b, int j, int k) { b[I] = a[I - j]; }
+kernel void shifted_by_other1(global int* a, global int* b, int j, int k) { b[I] = a[I + k]; }
+
 kernel void larger1(global int* a, global int* b) { a[I] = max(a[I], b[I]); }
 kernel void larger2(global int* a, global int* b) { a[I] = b[I] > a[I] ? b[I] : a[I]; }
 kernel void larger3(global int* a, global int* b) {

@@ -8,7 +8,7 @@ namespace tandem::rtl {
 namespace {
 
 // Offsets are compared modulo 2^32, where every way to widen an index agrees. That is exact for an access
-// inside its object, since the driver refuses a launch whose streams would pass 4 GiB.
+// inside its object, since the driver refuses a launch whose streams would pass 2 GiB.
 constexpr unsigned offset_bits = 32;
 
 constexpr unsigned max_stride = 256;
@@ -41,11 +41,11 @@ bool is_choice(Bits value) {
 llvm::ArrayRef<Bits> arms_of(Bits choice) { return llvm::ArrayRef(choice->operands).take_back(2); }
 
 [[noreturn]] void refuse_index(const MemoryObject& buffer) {
-  throw Refusal(
-      "'" + buffer.name +
-      "' is accessed at a computed index; logic can reach a constant multiple of "
-      "get_global_id(0) plus a constant, or a table whose index is bounded by its type or a mask to " +
-      std::to_string(max_buffer_entries) + " entries");
+  throw Refusal("'" + buffer.name +
+                "' is accessed at a computed index; logic can reach a sum of constant "
+                "multiples of get_global_id(0), of one int argument, and of a value that its type or a mask "
+                "bounds to " +
+                std::to_string(max_buffer_entries) + " entries");
 }
 
 }  // namespace
@@ -135,7 +135,18 @@ Pace Addresses::remove_pace(LinearForm& form, const MemoryObject& buffer) {
     throw Refusal("successive work-items are " + std::to_string(stride) + " bytes apart in '" + buffer.name +
                   "'; a stream moves forward by at most " + std::to_string(max_stride));
   }
-  return {static_cast<unsigned>(stride), per_offset != stride};
+  return {static_cast<unsigned>(stride), per_offset != stride, remove_shift(form)};
+}
+
+LogicShift Addresses::remove_shift(LinearForm& form) const {
+  for (const auto [atom, factor] : form.terms) {
+    if (!is_input(atom, Input::Kind::value) || atom->width < offset_bits) continue;
+    const Place& place = flow_.input_of(atom).place;
+    if (place.offset != 0) continue;
+    form.remove(atom);
+    return {place.argument, static_cast<int32_t>(factor)};
+  }
+  return {};
 }
 
 void Addresses::list_offsets(const LinearForm& form, unsigned bytes, Access& access) {
@@ -166,7 +177,7 @@ void Addresses::list_offsets(const LinearForm& form, unsigned bytes, Access& acc
     }
   } else {
     if (last - first >= max_buffer_entries) refuse_index(target);
-    if (access.pace.stride == 0) first = std::max(first, llvm::divideCeilSigned(-start, step));
+    if (access.pace == Pace{}) first = std::max(first, llvm::divideCeilSigned(-start, step));
   }
   for (int64_t i = first; i <= last; ++i) access.offsets.push_back(start + i * step);
   access.index = index - first;

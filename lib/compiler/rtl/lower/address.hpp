@@ -45,6 +45,7 @@ class Addresses {
   bool mentions(Bits value, Input::Kind kind);
   bool is_input(Bits value, Input::Kind kind) const;
   Pace remove_pace(LinearForm& form, const MemoryObject& buffer);
+  LogicShift remove_shift(LinearForm& form) const;
   void list_offsets(const LinearForm& form, unsigned bytes, Access& access);
   Bits sum_of_terms(const LinearForm& form, int64_t divisor);
 

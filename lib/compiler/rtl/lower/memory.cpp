@@ -67,7 +67,8 @@ void Memory::store(Predicate when, Bits pointer, Bits value) {
           "' does not move with get_global_id(0); work-items can share an address only through atomics");
     }
     if (object.written_at.value_or(access.pace) != access.pace) {
-      throw Refusal("'" + name_of(object) + "' is written at two different strides");
+      throw Refusal("'" + name_of(object) +
+                    "' is written at two different strides, or at offsets from different arguments");
     }
     object.written_at = access.pace;
     check_independence(object);
@@ -81,8 +82,12 @@ void Memory::reduce(Predicate when, Bits pointer, Op op, Bits value) {
     if (!object.argument || access.pace.stride != 0) {
       throw Refusal("an atomic operation must be on a fixed address in a global buffer");
     }
+    if (!object.reductions.empty() && object.reductions.begin()->second.place.pace != access.pace) {
+      throw Refusal("an argument decides whether two atomic operations in '" + name_of(object) +
+                    "' share an address");
+    }
     for (const auto& [entry, offset] : llvm::enumerate(access.offsets)) {
-      const Reduction fresh{{*object.argument, {}, offset}, op, neutral};
+      const Reduction fresh{{*object.argument, access.pace, offset}, op, neutral};
       Reduction& reduction = object.reductions.try_emplace(offset, fresh).first->second;
       if (reduction.op != op || reduction.value->width != value->width) {
         throw Refusal("different atomic operations share an address in '" + name_of(object) + "'");
@@ -109,7 +114,7 @@ void Memory::check_independence(const Object& buffer) const {
     if (offset < end) throw Refusal("different atomic operations share an address in " + name);
     end = offset + reduction.value->width / 8;
     for (const auto& [place, bytes] : buffer.reads) {
-      if (place.pace.stride != 0 || (place.offset < end && offset < place.offset + bytes)) {
+      if (place.pace != reduction.place.pace || (place.offset < end && offset < place.offset + bytes)) {
         throw Refusal(name + " is read while atomic operations change it");
       }
     }

@@ -27,11 +27,13 @@ Kind field_kind(Input::Kind kind) {
 }
 
 bool follows(const LogicStream& stream, const Place& place) {
-  return stream.argument == place.argument && Pace{stream.stride, stream.from_launch} == place.pace;
+  return stream.argument == place.argument &&
+         Pace{stream.stride, stream.from_launch, stream.shift} == place.pace;
 }
 
 LogicStream stream_from(const Place& place) {
-  return {place.argument, place.offset, place.pace.stride, place.pace.stride, place.pace.from_launch};
+  return {place.argument,    place.offset,           place.pace.stride,
+          place.pace.stride, place.pace.from_launch, place.pace.shift};
 }
 
 // Each of these takes its inputs in the order of their places.
@@ -50,10 +52,11 @@ void add_to_fields(std::vector<LogicField>& fields, const Input& input, const Ke
   const Place& place = input.place;
   LogicField field{field_kind(input.kind), place.argument, 0, range_field_bytes};
   if (field.kind == Kind::value) field.bytes = kernel.arguments[place.argument].size;
-  if (field.kind == Kind::buffer) field = {field.kind, place.argument, place.offset, input.width / 8};
+  if (field.kind == Kind::buffer)
+    field = {field.kind, place.argument, place.offset, input.width / 8, 0, place.pace.shift};
   if (!fields.empty()) {
     LogicField& last = fields.back();
-    if (last.kind == field.kind && last.argument == field.argument &&
+    if (last.kind == field.kind && last.argument == field.argument && last.shift == field.shift &&
         field.offset <= last.offset + last.bytes) {
       last.bytes = std::max<int64_t>(last.bytes, field.offset + field.bytes - last.offset);
       return;
@@ -93,8 +96,8 @@ LogicPorts lay_out_ports(const Dataflow& flow) {
   for (const Reduction& reduction : flow.reductions) {
     inputs.push_back({Input::Kind::buffer, reduction.value->width, reduction.place});
     const uint32_t at = ports.results.empty() ? 0 : ports.results.back().at + ports.results.back().bytes;
-    ports.results.push_back(
-        {Kind::buffer, reduction.place.argument, reduction.place.offset, reduction.value->width / 8, at});
+    ports.results.push_back({Kind::buffer, reduction.place.argument, reduction.place.offset,
+                             reduction.value->width / 8, at, reduction.place.pace.shift});
   }
   std::ranges::sort(inputs, {}, [](const Input& input) { return std::pair(input.kind, input.place); });
   for (const Input& input : inputs) {
@@ -123,7 +126,7 @@ unsigned position_of(const LogicPorts& ports, const Input& input) {
   };
   for (const LogicField& field : ports.scalars) {
     if (input.is_steady() && field.kind == field_kind(input.kind) && field.argument == place.argument &&
-        holds(field.offset, field.bytes)) {
+        field.shift == place.pace.shift && holds(field.offset, field.bytes)) {
       return field.at + place.offset - field.offset;
     }
   }

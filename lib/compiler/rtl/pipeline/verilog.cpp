@@ -115,7 +115,10 @@ class Printer {
   string describe_place(const Place& place) const {
     const string step = to_string(place.pace.stride) + (place.pace.from_launch ? " * index " : " * id ");
     const string offset = (place.offset < 0 ? "- " : "+ ") + to_string(std::abs(place.offset));
-    return "byte " + (place.pace.stride == 0 ? to_string(place.offset) : step + offset) + " of " +
+    const auto [argument, scale] = place.pace.shift;
+    const string shift =
+        scale == 0 ? "" : " + " + to_string(scale) + " * " + plain(flow_.kernel.arguments[argument].name);
+    return "byte " + (place.pace.stride == 0 ? to_string(place.offset) : step + offset) + shift + " of " +
            plain(flow_.kernel.arguments[place.argument].name);
   }
 
