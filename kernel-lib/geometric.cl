@@ -48,18 +48,23 @@ BUILTIN T length(V p) {
 
 BUILTIN T distance(V p, V q) { return length(p - q); }
 
-BUILTIN V normalize(V p) {
-  T squares = dot(p, p);
-  if (RARELY(!is_in_range(squares))) {
-    p *= rescaling(squares < 1);
-    if (dot(p, p) == INFINITE) {  // only the infinite elements count
-      const V unit = __builtin_elementwise_abs(p) == INFINITE ? (V)1 : (V)0;
-      p = __builtin_elementwise_copysign(unit, p);
-    }
-    squares = dot(p, p);
-    if (squares == 0) squares = 1;
+HELPER T inverse_length(V p) { return 1 / square_root(dot(p, p)); }
+
+HELPER V normalize_out_of_range(V p, bool is_tiny) {
+  const V scaled = p * rescaling(is_tiny);
+  const T squares = dot(scaled, scaled);
+  if (squares == 0) return p;
+  if (squares == INFINITE) {  // only the infinite elements count
+    const V unit = __builtin_elementwise_copysign(__builtin_elementwise_abs(p) == INFINITE ? (V)1 : (V)0, p);
+    return unit * inverse_length(unit);
   }
-  return p * (1 / square_root(squares));
+  // Scaling down comes last, or the small elements of a huge vector would be lost.
+  return is_tiny ? scaled * inverse_length(scaled) : p * inverse_length(scaled) * rescaling(false);
+}
+
+BUILTIN V normalize(V p) {
+  if (RARELY(!is_in_range(dot(p, p)))) return normalize_out_of_range(p, dot(p, p) < 1);
+  return p * inverse_length(p);
 }
 
 #if BITS == 32

@@ -29,6 +29,7 @@ TEST_F(Vectors, GeometricFunctions) {
        "length(d * 0x1p1000) == 0x5p1000 && length(d * 0x1p-1074) == 0x5p-1074",
        "distance(normalize(v), v / 7) < 2e-7f && distance(fast_normalize(v), v / 7) < 2e-7f",
        "all(normalize(v * 0x1p120f) == normalize(v)) && all(normalize(v * 0x1p-140f) == normalize(v))",
+       "normalize((float2)(0x1p70f, v.y * 0x1p-60f)).y == -0x3p-130f",
        "all(normalize(v * 0) == 0) && all(fast_normalize(v * 0) == 0)",
        "all(normalize((float2)(-INFINITY, v.x)) == (float2)(-1, 0))",
        "all(isnan(normalize((float3)(INFINITY, NAN, v.x))))"});
