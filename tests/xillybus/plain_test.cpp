@@ -41,6 +41,18 @@ TEST_F(Plain, TheDoublerDoublesLaunchAfterLaunch) {
   EXPECT_EQ(download<cl_uint>(buffer), expected);
 }
 
+TEST_F(Plain, TheDoublerStandsForItsSource) {
+  context = create(clCreateContext, nullptr, 1, &devices[1], nullptr, nullptr);
+  queue = make_queue(0, devices[1]);
+  const Kernel kernel = build_kernel(R"(
+    kernel void poly(global uint* in, global uint* out) {
+      out[get_global_id(0)] = in[get_global_id(0)] + in[get_global_id(0)];
+    })");
+  const Buffer out = make_buffer(4 * 100);
+  run(kernel, {{100}}, upload(random_values(100, 1)), out);
+  EXPECT_EQ(download<cl_uint>(out), doubled(random_values(100, 1)));
+}
+
 TEST_F(Plain, ARangePastTheBufferIsRefused) {
   const Kernel kernel = builtin("loopback_u32");
   const Buffer in = make_buffer(400);

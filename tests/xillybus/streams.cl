@@ -20,6 +20,11 @@ kernel void rows(global const uchar* in, global const uchar* other, global uchar
   if (i + 40 < n) out[i] = in[i] ^ in[i + 20] ^ in[i + 40] ^ other[i];
 }
 
+kernel void from_end(global const uchar* in, global uchar* out, int n) {
+  int i = get_global_id(0);
+  out[i] = i < 7 && n >= 7 ? in[i + n - 7] : in[n - 1];
+}
+
 kernel void sort_out(global const uint* in, global ulong* odd, global uchar* even) {
   size_t i = get_global_id(0);
   if (in[i] & 16) {

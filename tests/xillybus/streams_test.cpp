@@ -16,9 +16,9 @@ struct Shape {
 
 std::vector<Shape> shapes() {
   return {
-      {"invert", {1, 1}, false, 1}, {"grey", {3, 1}, false, 3},        {"window", {2, 4}, true, 4},
-      {"rows", {1, 1, 1}, true, 2}, {"sort_out", {4, 8, 1}, false, 9}, {"wide", {64, 1}, false, 65},
-      {"number", {2, 4}, false, 2}, {"total", {4, 8}, false, 4},
+      {"invert", {1, 1}, false, 1}, {"grey", {3, 1}, false, 3},    {"window", {2, 4}, true, 4},
+      {"rows", {1, 1, 1}, true, 2}, {"from_end", {1, 1}, true, 1}, {"sort_out", {4, 8, 1}, false, 9},
+      {"wide", {64, 1}, false, 65}, {"number", {2, 4}, false, 2},  {"total", {4, 8}, false, 4},
   };
 }
 

@@ -159,6 +159,7 @@ LogicKernel plain_kernel(const Element& element) {
   };
   return {.info = {.name = element.text("name"),
                    .arguments = {pointer("in", "input-type", true), pointer("out", "output-type", false)}},
+          .hash = element.text("hash"),
           .may_overlap = {{}, out_bytes <= in_bytes ? std::vector<size_t>{0} : std::vector<size_t>{}},
           .inputs = {{.argument = 0, .stride = in_bytes, .span = in_bytes}},
           .outputs = {{.argument = 1, .stride = out_bytes, .span = out_bytes}},

@@ -3,5 +3,5 @@
 <manifest version="1">
   <plain-kernel name="double_u32" write-file="xillybus_write_32" read-file="xillybus_read_32" word-bytes="4"
                 input-bytes="4" output-bytes="4" input-type="uint*" output-type="uint*"
-                test-input="01020384" test-output="02040608"/>
+                test-input="01020384" test-output="02040608" hash="1:ad8b4d913d42b69277c489b66e1d8df6"/>
 </manifest>
