@@ -35,8 +35,9 @@ class LlvmCompiler final : public Compiler {
   cpu::KernelCode generate_kernel(const KernelJob& job) override {
     return isolated([&](Session& session) {
       const auto module = prepare_kernel(session.context, job.module, job.kernel.name, job.explain);
+      const bool vectorize = job.vectorize && !has_flag(*module, flag_optimisation_off);
       return compiler::generate_kernel(*module, job.kernel, for_llvm(job.target), job.variant,
-                                       {.vectorize = job.vectorize});
+                                       {.vectorize = vectorize});
     });
   }
 

@@ -1,5 +1,6 @@
 #include "compiler/prepare.hpp"
 
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -79,6 +80,11 @@ std::unique_ptr<llvm::Module> prepare_data(llvm::LLVMContext& context, const Mod
   keep_only(*module, name_shared_variables(*module));
   make_layout_explicit(*module);
   return module;
+}
+
+bool has_flag(const llvm::Module& module, const char* flag) {
+  const auto* value = llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(flag));
+  return value && !value->isZero();
 }
 
 }  // namespace tandem::compiler

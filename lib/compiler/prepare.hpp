@@ -22,9 +22,10 @@ std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const M
 // The mutable program-scope variables of an executable, and the constants that they point to.
 std::unique_ptr<llvm::Module> prepare_data(llvm::LLVMContext& context, const Module& program);
 
-// Module flags, each 1 when the option was given.
+// Module flags, for build options that leave no mark on the instructions.
 inline constexpr const char* flag_denormals_are_zero = "tandem.denormals-are-zero";
 inline constexpr const char* flag_optimisation_off = "tandem.optimisation-off";
-inline constexpr const char* flag_relaxed_math = "tandem.relaxed-math";
+
+bool has_flag(const llvm::Module& module, const char* flag);
 
 }  // namespace tandem::compiler

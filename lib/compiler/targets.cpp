@@ -20,6 +20,7 @@ constexpr const char* aarch64_features[] = {TANDEM_AARCH64_FEATURES(NAME)};
 llvm::StringMap<bool> features_of_x86(llvm::StringRef cpu) {
   llvm::SmallVector<llvm::StringRef> direct;
   llvm::X86::getFeaturesForCPU(cpu, direct);
+  direct.push_back("sse2");  // which every 64-bit processor has, listed or not
   llvm::StringMap<bool> features;
   for (const llvm::StringRef name : direct) {
     features[name] = true;

@@ -32,6 +32,17 @@ TEST_F(Options, EveryStandardOptionIsTaken) {
       5);
 }
 
+TEST_F(Options, DenormalsAreFlushedOnlyOnRequest) {
+  if (!(info<cl_device_fp_config>(clGetDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM))
+    GTEST_SKIP();
+  const std::string source = answering("as_int(as_float(*out & 0xff) * 3.0f) / (*out & 0xff)");
+  EXPECT_EQ(answer(build(source)), 3);
+  EXPECT_EQ(answer(build(source, "-cl-denorms-are-zero")), 0);
+  EXPECT_EQ(answer(linked({compiled(source)}, "-cl-denorms-are-zero")), 0);
+  EXPECT_EQ(answer(linked({compiled(source, "-cl-denorms-are-zero"), compiled("void other(void) {}")})), 3);
+  EXPECT_EQ(answer(linked({linked({compiled(source)}, "-create-library")}, "-cl-denorms-are-zero")), 3);
+}
+
 TEST_F(Options, BadOnesAreNamed) {
   const std::string source = answering("1");
   EXPECT_TRUE(contains(failure(source, "-cl-turbo", CL_INVALID_BUILD_OPTIONS), "-cl-turbo"));

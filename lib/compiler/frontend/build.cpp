@@ -1,6 +1,5 @@
 #include "compiler/frontend/build.hpp"
 
-#include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MathExtras.h>
@@ -20,11 +19,6 @@ constexpr const char* flag_takes_link_options = "tandem.takes-link-options";
 // When modules are linked, a liberty remains only if all of them grant it.
 void set_liberty(llvm::Module& ir, const char* flag, bool granted) {
   ir.setModuleFlag(llvm::Module::Min, flag, granted ? 1 : 0);
-}
-
-bool has_flag(const llvm::Module& ir, const char* flag) {
-  const auto* value = llvm::mdconst::extract_or_null<llvm::ConstantInt>(ir.getModuleFlag(flag));
-  return value && !value->isZero();
 }
 
 // C lets `inline` promise a definition elsewhere, which OpenCL programs never give.
@@ -84,7 +78,6 @@ BuildResult compile_source(Session& session, const CompileJob& job) {
   ir->setModuleInlineAsm("");
   ir->setModuleFlag(llvm::Module::Max, flag_optimisation_off, options.optimisation_off ? 1 : 0);
   set_liberty(*ir, flag_denormals_are_zero, options.denormals_are_zero);
-  set_liberty(*ir, flag_relaxed_math, options.relaxed_math);
   set_liberty(*ir, flag_takes_link_options, true);
   finish(*ir, job.kind, result);
   return result;
@@ -102,9 +95,8 @@ BuildResult link_modules(Session& session, std::span<const Module* const> module
 
   if (options.create_library) {
     if (!options.enable_link_options) set_liberty(ir, flag_takes_link_options, false);
-  } else if (has_flag(ir, flag_takes_link_options)) {
-    if (options.denormals_are_zero) set_liberty(ir, flag_denormals_are_zero, true);
-    if (options.relaxed_math) set_liberty(ir, flag_relaxed_math, true);
+  } else if (options.denormals_are_zero && has_flag(ir, flag_takes_link_options)) {
+    set_liberty(ir, flag_denormals_are_zero, true);
   }
   BuildResult result;
   finish(ir, options.create_library ? ModuleKind::library : ModuleKind::executable, result);

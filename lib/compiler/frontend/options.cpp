@@ -25,7 +25,7 @@ constexpr Switch switches[] = {
     {"-cl-no-signed-zeroes"},  // as OpenCL 1.2 spells it for the linker
     {"-cl-unsafe-math-optimizations", true},
     {"-cl-finite-math-only", true},
-    {"-cl-fast-relaxed-math", true, &Options::relaxed_math},
+    {"-cl-fast-relaxed-math", true},
     {"-cl-kernel-arg-info"},  // always kept
     {"-g"},                   // line tables are always kept
     {"-w", true},

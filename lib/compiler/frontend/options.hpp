@@ -17,7 +17,6 @@ struct Options {
   std::vector<std::string> for_clang;
   bool denormals_are_zero = false;
   bool optimisation_off = false;
-  bool relaxed_math = false;
   bool strict_aliasing = false;
   bool warnings_are_errors = false;
   bool create_library = false;
