@@ -77,7 +77,7 @@ static constant T native_cos_terms[] = {-0x1.ffffccp-2f, 0x1.554f12p-5f, -0x1.6b
 
 // Each constant is the sum of its elements. In *_parts, all but the last are short.
 static constant T ln2_parts[] = {0x1.62e4p-1f, 0x1.7f7d1cp-20f};
-static constant T log10_2_parts[] = {0x1.3442p-2f, -0x1.95ec1p-19f};
+static constant T log10_2_parts[] = {0x1.344p-2f, 0x1.3509f8p-18f};
 static constant T log10_e[] = {0x1.bcb7b2p-2f, -0x1.5b235ep-27f};
 static constant T two_thirds[] = {0x1.555556p-1f, -0x1.555556p-26f};
 static constant T half_pi[] = {0x1.921fb6p+0f, -0x1.777a5cp-25f, -0x1.ee59dap-50f};

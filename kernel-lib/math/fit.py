@@ -158,7 +158,7 @@ def parts(value: Real, precisions: list[int]) -> list[Real]:
 def constants(form: Format) -> Iterator[tuple[str, list[Real]]]:
     full = form.precision
     yield "ln2_parts", parts(mp.log(2), [form.pick(16, 42), full])
-    yield "log10_2_parts", parts(mp.log10(2), [form.pick(16, 42), full])
+    yield "log10_2_parts", parts(mp.log10(2), [form.pick(15, 42), full])  # both come out positive
     yield "log10_e", parts(1 / mp.log(10), [full] * 2)
     yield "two_thirds", parts(mp.mpf(2) / 3, [full] * 2)
     yield "half_pi", parts(mp.pi / 2, [full] * 3)

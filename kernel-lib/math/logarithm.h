@@ -14,19 +14,21 @@ HELPER LogArgument split_normal(T x) {
   return (LogArgument){(int)((I)offset >> FRACTION_BITS), from_bits(bits(x) - (offset & ~FRACTION_MASK)) - 1};
 }
 
-HELPER LogArgument split(T x) {
-  const bool is_subnormal = x < SMALLEST_NORMAL;
-  const T enlarged = x * 0x1p64f;
-  const LogArgument normal = split_normal(is_subnormal ? enlarged : x);
-  const T lowered = normal.e - 64;
-  return (LogArgument){is_subnormal ? lowered : normal.e, normal.f};
-}
-
 // `result` if x is positive and finite, and otherwise what any logarithm of x is.
 HELPER T logarithm_or_special(T result, T x) {
   result = x < INFINITE ? result : x;
   result = x < 0 ? NOT_A_NUMBER : result;
   return x == 0 ? -INFINITE : result;
+}
+
+// For any x: where the logarithm is not finite, e is that logarithm, and f is still finite.
+HELPER LogArgument split(T x) {
+  LogArgument a = split_normal(x);
+  if (RARELY(bits(x) - bits(SMALLEST_NORMAL) >= bits(INFINITE) - bits(SMALLEST_NORMAL))) {
+    a = split_normal(x * 0x1p64f);
+    a.e = logarithm_or_special(a.e - 64, x);
+  }
+  return a;
 }
 
 // ln(1 + f) - f
@@ -43,7 +45,7 @@ HELPER T log_excess(T f) {
 
 HELPER T natural_log(T x) {
   const LogArgument a = split(x);
-  return logarithm_or_special(muladd(a.e, (T)M_LN2, a.f + log_excess(a.f)), x);
+  return muladd(a.e, (T)M_LN2, a.f + log_excess(a.f));
 }
 
 // What rounding 1 + x lost comes back through the derivative.
@@ -55,7 +57,7 @@ HELPER T log_of_one_plus(T x) {
   return logarithm_or_special(muladd(a.e, ln2_parts[0], a.f) + small, sum);
 }
 
-// ln x for a positive, finite x, with as many extra bits as a power needs: about 5 in float and 10 in double.
+// ln x with as many extra bits as a power needs: about 5 in float and 10 in double.
 HELPER Pair precise_log(T x) {
   const LogArgument a = split(x);
   const Pair divisor = ordered_sum(2, a.f);
@@ -74,5 +76,6 @@ HELPER Pair precise_log(T x) {
   const Pair factor = {two_thirds[0], muladd(z, POLYNOMIAL(atanh_later_terms, z), two_thirds[1])};
   sum = ordered_sum(sum, product(cube, ordered_sum(factor.high, factor.low)));
 #endif
-  return ordered_sum(sum.high, sum.low);
+  sum = ordered_sum(sum.high, sum.low);
+  return (Pair){is_finite(a.e) ? sum.high : a.e, sum.low};
 }

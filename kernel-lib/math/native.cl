@@ -1,4 +1,4 @@
-// The native_ functions: about 21 good bits, no subnormals, and no care for huge angles.
+// The native_ functions: about 21 good bits, no subnormal results, and no care for huge angles.
 // The half_ functions must hold their bound over the whole range, which the full ones do at little more cost.
 
 #include "math/exponential.h"
@@ -22,8 +22,8 @@ BUILTIN T native_exp(T x) { return native_exp2(x * (T)M_LOG2E); }
 BUILTIN T native_exp10(T x) { return native_exp2(x * (T)(M_LN10 / M_LN2)); }
 
 BUILTIN T native_log2(T x) {
-  const LogArgument a = split_normal(x);
-  return logarithm_or_special(muladd(a.f, POLYNOMIAL(native_log2_terms, a.f), a.e), x);
+  const LogArgument a = split(x);
+  return muladd(a.f, POLYNOMIAL(native_log2_terms, a.f), a.e);
 }
 
 BUILTIN T native_log(T x) { return native_log2(x) * (T)M_LN2; }

@@ -3,32 +3,27 @@
 #include "math/exponential.h"
 #include "math/logarithm.h"
 
-// ln |x|, for any x.
-HELPER Pair log_of_magnitude(T x) {
-  const T a = magnitude(x);
-  const Pair log = precise_log(a);
-  const T unless_zero = a < INFINITE ? log.high : a;
-  return (Pair){a == 0 ? -INFINITE : unless_zero, log.low};
-}
+HELPER Pair log_of_magnitude(T x) { return precise_log(magnitude(x)); }
 
 // Exact, though a float has too few bits for an int.
 HELPER Pair to_pair(int n) { return BITS == 32 ? ordered_sum((T)(n & ~0xff), (T)(n & 0xff)) : (Pair){n, 0}; }
 
-BUILTIN T powr(T x, T y) {
-  const T result = exp_of_pair(product(log_of_magnitude(x), y));
-  return x < 0 ? NOT_A_NUMBER : result;
+BUILTIN T powr(T x, T y) { return exp_of_pair(product(precise_log(x), y)); }
+
+// `result` is |x|^y, or a NaN where that is indeterminate.
+HELPER T pow_with_special_cases(T result, T x, T y) {
+  const bool is_integer = nearest_integer(y) == y;  // an infinite y counts as an even integer
+  const bool is_odd = is_integer && nearest_integer(0.5f * y) != 0.5f * y;
+  result = magnitude(x) == 1 && is_integer ? 1 : result;
+  result = is_odd ? times_sign_of(result, x) : result;
+  result = x < 0 && x > -INFINITE && !is_integer ? NOT_A_NUMBER : result;
+  return x == 1 || y == 0 ? 1 : result;
 }
 
 BUILTIN T pow(T x, T y) {
-  const bool is_integer = nearest_integer(y) == y;
-  const bool halves_evenly = nearest_integer(0.5f * y) == 0.5f * y;
-  const bool is_odd = !halves_evenly && is_integer;
   T result = exp_of_pair(product(log_of_magnitude(x), y));
-  result = magnitude(x) == 1 && is_integer ? 1 : result;  // an infinite y counts as an even integer
-  const T with_sign = times_sign_of(result, x);
-  result = is_odd ? with_sign : result;
-  result = x < 0 && x > -INFINITE && !is_integer ? NOT_A_NUMBER : result;
-  return x == 1 || y == 0 ? 1 : result;
+  if (RARELY(has_sign(x) || is_nan(result))) result = pow_with_special_cases(result, x, y);
+  return result;
 }
 
 BUILTIN T pown(T x, int n) {
