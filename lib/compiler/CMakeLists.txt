@@ -33,6 +33,7 @@ add_library(tandem_compiler_objects OBJECT
   passes/inline_everything.cpp
   passes/llvm_passes.cpp
   passes/local_atomics.cpp
+  passes/local_variables.cpp
   passes/lower_printf.cpp
   passes/memory_intrinsics.cpp
   passes/narrow_addresses.cpp

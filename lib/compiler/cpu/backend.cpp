@@ -90,13 +90,12 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
 
   ItemMemory memory;
   place_private_memory(kernel, memory);
-  const LocalLayout locals(module);
-  code.local_bytes = locals.bytes;
+  code.local_bytes = place_local_variables(kernel);
   run_llvm_passes(kernel, "early-cse,lcssa");
   const Regions regions = cut_barriers(kernel, memory);
   const bool has_barriers = regions.list.size() > 1;
 
-  const GroupContext context{info, code.assumes, machine.unit(), locals};
+  const GroupContext context{info, code.assumes, machine.unit()};
   SmallVector<Function*> functions;
   uint64_t tile_items = 1;
   for (const Region& region : regions.list) {

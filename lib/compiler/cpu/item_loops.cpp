@@ -2,7 +2,6 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/cpu/arguments.hpp"
@@ -155,7 +154,6 @@ class ItemLoops {
     builder_.CreateBr(&body.getEntryBlock());
     for (Instruction& instruction : make_early_inc_range(instructions(body))) {
       builder_.SetInsertPoint(&instruction);
-      place_local_variables(instruction);
       if (isa<AllocaInst>(instruction)) {
         instruction.moveBefore(function_->getEntryBlock().begin());
       } else if (auto* end = dyn_cast<ReturnInst>(&instruction)) {
@@ -173,17 +171,6 @@ class ItemLoops {
     return result;
   }
 
-  void place_local_variables(Instruction& instruction) {
-    for (Use& operand : instruction.operands()) {
-      const auto found = context_.locals.offsets.find(operand);
-      if (found == context_.locals.offsets.end()) continue;
-      IRBuilder<> at_start(function_->getEntryBlock().getTerminator());
-      Value*& address = local_variables_[operand];
-      if (!address) address = displaced(at_start, local_memory_, found->second);
-      operand.set(address);
-    }
-  }
-
   Value* bind(Instruction& call, const Ids& ids, Value* active_lanes) {
     switch (primitive_of(&call)) {
       case Primitive::local_id: return builder_.CreateTrunc(ids[primitive_argument(&call)], call.getType());
@@ -194,6 +181,7 @@ class ItemLoops {
             call.getType());
       }
       case Primitive::group_word: return words_[primitive_argument(&call)];
+      case Primitive::local_memory: return local_memory_;
       case Primitive::arena: return arena_;
       case Primitive::frame: return frame_;
       case Primitive::slot: return builder_.getInt32(0);
@@ -214,22 +202,9 @@ class ItemLoops {
   Value* local_memory_ = nullptr;
   SmallVector<Value*> words_;
   SmallVector<Value*> arguments_;
-  DenseMap<Value*, Value*> local_variables_;
 };
 
 }  // namespace
-
-LocalLayout::LocalLayout(Module& module) {
-  for (GlobalVariable& variable : module.globals()) {
-    if (variable.getAddressSpace() != local_space || variable.use_empty()) continue;
-    const uint64_t size = module.getDataLayout().getTypeAllocSize(variable.getValueType());
-    constexpr Align cache_line = Align::Constant<64>();
-    bytes = alignTo(bytes, std::max(variable.getAlign().valueOrOne(), size >= 64 ? cache_line : Align()));
-    offsets[&variable] = bytes;
-    bytes += size;
-    convertUsersOfConstantsToInstructions({&variable});
-  }
-}
 
 Function* build_item_loops(const Region& region, const Flow& flow, const Plan& plan,
                            const GroupContext& context) {

@@ -7,19 +7,10 @@
 
 namespace tandem::compiler {
 
-// Where the kernel's local variables lie in local memory.
-struct LocalLayout {
-  explicit LocalLayout(llvm::Module& module);
-
-  llvm::DenseMap<llvm::Value*, uint64_t> offsets;
-  uint64_t bytes = 0;
-};
-
 struct GroupContext {
   const KernelInfo& kernel;
   const cpu::Variant& variant;
   const VectorUnit& unit;
-  const LocalLayout& locals;
 };
 
 // A function (arguments, group, frame) with no primitive left. Consumes the region.

@@ -66,7 +66,7 @@ class Narrower {
   }
 
  private:
-  // Only word-sized arithmetic is opened up: a common factor of anything narrower cannot be taken out.
+  // A common factor can be taken only out of arithmetic that is word-sized or does not wrap.
   static void add_terms(Sum& sum, Value* value, uint64_t factor, unsigned word_bits, unsigned depth) {
     Value* left = nullptr;
     Value* right = nullptr;
@@ -84,6 +84,11 @@ class Narrower {
       add(left, constant);
     } else if (opens && match(value, m_Shl(m_Value(left), m_ConstantInt(constant))) && constant < 32) {
       add(left, uint64_t{1} << constant);
+    } else if (opens &&
+               match(value, m_CombineOr(m_ZExt(m_NUWShl(m_Value(left), m_ConstantInt(constant))),
+                                        m_SExtLike(m_NSWShl(m_Value(left), m_ConstantInt(constant))))) &&
+               left->getType()->isIntegerTy(32) && constant < 32) {
+      sum.terms[left] += factor << constant;
     } else {
       sum.terms[value] += factor;
     }

@@ -37,6 +37,9 @@ void split_inductions(llvm::Function& function);
 // Addresses in objects below 2 GiB take the form of Address, with the index computed in 32 bits.
 void narrow_addresses(llvm::Function& function);
 
+// Gives them places at the start of local memory, and returns how many bytes they take.
+uint64_t place_local_variables(llvm::Function& kernel);
+
 // One thread runs a whole group, so atomics on local memory need not be atomic.
 void lower_local_atomics(llvm::Function& function);
 

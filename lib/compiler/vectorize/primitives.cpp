@@ -9,9 +9,9 @@ namespace tandem::compiler {
 namespace {
 
 constexpr StringLiteral prefix = "tandem.";
-constexpr std::array<StringLiteral, 11> names{"",       "local_id", "global_id",  "group_word",   "arena",
-                                              "frame",  "slot",     "slot_count", "active_lanes", "offset",
-                                              "barrier"};
+constexpr StringLiteral names[] = {"",       "local_id", "global_id", "group_word", "local_memory",
+                                   "arena",  "frame",    "slot",      "slot_count", "active_lanes",
+                                   "offset", "barrier"};
 
 void set_attributes(Function& declaration, Primitive primitive) {
   declaration.setDoesNotThrow();
@@ -36,7 +36,7 @@ Primitive primitive_of(const Value* value) {
   StringRef name = callee->getName();
   if (!name.consume_front(prefix)) return Primitive::none;
   const auto* found = find(names, name);
-  return found == names.end() ? Primitive::none : static_cast<Primitive>(found - names.begin());
+  return found == std::end(names) ? Primitive::none : static_cast<Primitive>(found - names);
 }
 
 unsigned primitive_argument(const Value* call) {

@@ -10,6 +10,7 @@ enum class Primitive : uint8_t {
   local_id,      // (dimension); in a widened tile, the id of its first work-item
   global_id,     // (dimension); likewise
   group_word,    // (index of a word in cpu::WorkGroup)
+  local_memory,  // ()
   arena,         // ()
   frame,         // (); what a whole group keeps across barriers
   slot,          // (); numbers the work-items whose private memory is alive at the same time

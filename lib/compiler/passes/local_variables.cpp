@@ -1,0 +1,32 @@
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+#include "compiler/passes/scalar.hpp"
+#include "compiler/program_ir.hpp"
+#include "compiler/vectorize/address.hpp"
+#include "compiler/vectorize/primitives.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+
+uint64_t place_local_variables(Function& kernel) {
+  constexpr Align cache_line = Align::Constant<64>();
+  uint64_t bytes = 0;
+  for (GlobalVariable& variable : make_early_inc_range(kernel.getParent()->globals())) {
+    variable.removeDeadConstantUsers();
+    if (variable.getAddressSpace() != local_space || variable.use_empty()) continue;
+    const uint64_t size = kernel.getDataLayout().getTypeAllocSize(variable.getValueType());
+    bytes = alignTo(
+        bytes, std::max(variable.getAlign().valueOrOne(), size >= cache_line.value() ? cache_line : Align()));
+    convertUsersOfConstantsToInstructions({&variable});
+    IRBuilder<> builder(&*kernel.getEntryBlock().begin());
+    Value* memory = call_primitive(builder, Primitive::local_memory, variable.getType());
+    variable.replaceAllUsesWith(displaced(builder, memory, bytes));
+    variable.eraseFromParent();
+    bytes += size;
+  }
+  return bytes;
+}
+
+}  // namespace tandem::compiler
