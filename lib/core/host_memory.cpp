@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 
 namespace tandem {
 namespace {
@@ -34,7 +35,7 @@ HostMemory allocate_host_memory(size_t bytes, size_t alignment) {
   if (bytes < huge_page || alignment > huge_page) {
     void* block = nullptr;
     if (posix_memalign(&block, alignment, bytes) != 0) return nullptr;
-    return HostMemory(static_cast<std::byte*>(block));
+    return HostMemory(static_cast<std::byte*>(std::memset(block, 0, bytes)));
   }
 
   const size_t stagger = next_stagger(alignment);

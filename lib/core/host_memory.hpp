@@ -19,7 +19,8 @@ struct TANDEM_EXPORT FreeHostMemory {
 
 using HostMemory = std::unique_ptr<std::byte, FreeHostMemory>;
 
-// Uninitialised. Large blocks lie in huge pages where the system allows. Null if there is no room.
+// Zeroed, as a GPU's fresh memory is: programs such as ffmpeg rely on it, though the specification does not
+// promise it. Large blocks lie in huge pages where the system allows. Null if there is no room.
 TANDEM_EXPORT HostMemory allocate_host_memory(size_t bytes, size_t alignment = buffer_alignment);
 
 }  // namespace tandem

@@ -33,6 +33,13 @@ TEST_F(BufferTest, RefusesBadFlagsAndSizes) {
   EXPECT_EQ(clEnqueueUnmapMemObject(queue, buffer, &word, 0, nullptr, nullptr), CL_INVALID_VALUE);
 }
 
+TEST_F(BufferTest, StartsAsZerosEvenInReusedMemory) {
+  for (int round = 0; round < 8; ++round) {
+    upload(std::vector<uint8_t>(5000, 0xff));
+    EXPECT_EQ(download<uint8_t>(make_buffer(5000)), std::vector<uint8_t>(5000));
+  }
+}
+
 TEST_F(BufferTest, CopiesAtOddOffsetsSmallAndLarge) {
   for (const size_t size : {size_t{1}, size_t{4099}, size_t{(3 << 20) + 77}}) {
     const Bytes source = noise(size + 16);
