@@ -92,7 +92,7 @@ cl_int clSetCommandQueueProperty(cl_command_queue handle, cl_command_queue_prope
     const auto& queue = checked<Queue>(handle);
     require(!(properties & ~host_properties), CL_INVALID_VALUE, "unknown queue properties");
     if (previous) *previous = queue.properties();
-    require((queue.properties() & properties) == (enable ? properties : 0), CL_INVALID_QUEUE_PROPERTIES,
+    require((queue.properties() & properties) == (enable ? properties : 0), CL_INVALID_OPERATION,
             "a queue's properties cannot change: create another queue");
   });
 }

@@ -14,6 +14,8 @@ namespace tandem::cpu {
 namespace {
 
 constexpr uint64_t mebibyte = uint64_t{1} << 20;
+// More than any GPU offers, so that kernels written for one fit.
+constexpr uint64_t default_local_bytes = uint64_t{256} << 10;
 
 constexpr const char* extensions[] = {
     "cl_khr_3d_image_writes",
@@ -88,7 +90,7 @@ DeviceTraits device_traits(const std::string& driver) {
   traits.max_allocation_bytes = traits.global_memory_bytes / 2;
   traits.local_memory_bytes = given.local_memory_bytes
                                   ? std::min<uint64_t>(given.local_memory_bytes, traits.max_allocation_bytes)
-                                  : mebibyte;
+                                  : default_local_bytes;
   traits.max_constant_bytes = 4 * mebibyte;
   traits.cache_bytes = last_cache_bytes();
   traits.cache_line_bytes = std::max(sysconf(_SC_LEVEL1_DCACHE_LINESIZE), 32L);
