@@ -129,8 +129,11 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t capacity, v
 cl_int clGetKernelArgInfo(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, size_t capacity,
                           void* value, size_t* size) {
   return guarded([&] {
-    const std::vector<ArgumentInfo>& arguments = checked<Kernel>(handle).info().arguments;
+    const auto& kernel = checked<Kernel>(handle);
+    const std::vector<ArgumentInfo>& arguments = kernel.info().arguments;
     require(index < arguments.size(), CL_INVALID_ARG_INDEX, "the kernel has fewer arguments");
+    require(kernel.program().offers_argument_info(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+            "build the program with -cl-kernel-arg-info");
     describe(arguments[index], name).deliver(capacity, value, size);
   });
 }

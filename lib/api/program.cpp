@@ -144,7 +144,7 @@ cl_int clBuildProgram(cl_program handle, cl_uint count, const cl_device_id* devi
     const Ref<Program> program = checked<Program>(handle);
     const auto devices = listed_devices_or(program->devices(), program->context(), count, device_list);
     check_callback(notify, user_data);
-    conclude(program, program->build(devices, options ? options : ""), notify, user_data);
+    conclude(program, program->build(devices, options), notify, user_data);
   });
 }
 

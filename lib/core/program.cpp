@@ -166,10 +166,14 @@ Program::Step Program::compile_step(ModuleKind kind, const std::string& options,
   };
 }
 
-cl_int Program::build(const Devices& devices, const std::string& options) {
+cl_int Program::build(const Devices& devices, const char* given_options) {
   constexpr ErrorCodes codes{CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE, CL_COMPILER_NOT_AVAILABLE};
+  const std::string options = given_options ? given_options : "";
   if (origin_ == Origin::source) {
-    return run(devices, options, codes, compile_step(ModuleKind::executable, options, {}));
+    const cl_int code = run(devices, options, codes, compile_step(ModuleKind::executable, options, {}));
+    offers_argument_info_ =
+        !given_options || with_extra_flags(options).find("-cl-kernel-arg-info") != std::string::npos;
+    return code;
   }
   require(origin_ == Origin::binary, CL_INVALID_OPERATION,
           "a linked program or one of built-in kernels needs no build");

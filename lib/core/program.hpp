@@ -45,9 +45,13 @@ class Program : public ApiObject<cl_program, Kind::program, CL_INVALID_PROGRAM> 
 
   // These throw if they cannot begin. Otherwise they record each device's outcome and return the first
   // error code among them.
-  cl_int build(const Devices& devices, const std::string& options);
+  cl_int build(const Devices& devices, const char* options);  // which may be null
   cl_int compile(const Devices& devices, const std::string& options, std::vector<SourceFile> headers);
   cl_int link(std::span<const Ref<Program>> inputs, const std::string& options);
+
+  // False after a build from source with options that leave out -cl-kernel-arg-info. A build with null
+  // options offers it, as programs written for other platforms expect.
+  bool offers_argument_info() const { return offers_argument_info_; }
 
   // A program cannot be built again while it has kernels.
   void attach_kernel() { ++kernel_count_; }
@@ -73,6 +77,7 @@ class Program : public ApiObject<cl_program, Kind::program, CL_INVALID_PROGRAM> 
   Devices devices_;
   std::string source_;
   std::atomic<size_t> kernel_count_{0};
+  std::atomic<bool> offers_argument_info_{true};
   mutable std::mutex mutex_;
   std::vector<DeviceBuild> builds_;
 };

@@ -107,6 +107,14 @@ TEST_F(Build, KernelsAreDescribed) {
   EXPECT_EQ(clSetKernelArg(kernel, 1, 32, record), CL_SUCCESS);
 }
 
+TEST_F(Build, OptionsThatLeaveOutArgumentInfoWithholdIt) {
+  const Program program = build(answering("1"), "-w");
+  EXPECT_EQ(clGetKernelArgInfo(make_kernel(program, "answer"), 0, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr),
+            CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+  check(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr));
+  EXPECT_EQ(info_text(clGetKernelArgInfo, make_kernel(program, "answer"), 0, CL_KERNEL_ARG_NAME), "out");
+}
+
 TEST_F(Build, ThreadsBuildAtOnce) {
   std::vector<Program> programs(4);
   {

@@ -26,7 +26,7 @@ constexpr Switch switches[] = {
     {"-cl-unsafe-math-optimizations", true},
     {"-cl-finite-math-only", true},
     {"-cl-fast-relaxed-math", true},
-    {"-cl-kernel-arg-info"},  // always kept
+    {"-cl-kernel-arg-info"},  // the runtime acts on it
     {"-g"},                   // line tables are always kept
     {"-w", true},
     {"-Werror", true, &Options::warnings_are_errors},
