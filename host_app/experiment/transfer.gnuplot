@@ -20,12 +20,12 @@ set ytics nomirror
 set grid ytics linetype 1 linecolor "#e0e0e0"
 set linetype 1 linecolor "#1f77b4" linewidth 2 pointtype 7
 set linetype 2 linecolor "#d95f02" linewidth 2 pointtype 5
-set multiplot layout 1, 2 margins 0.08, 0.98, 0.22, 0.86 spacing 0.1 title call.", blocking" font "sans,14"
+set multiplot layout 1, 2 margins 0.1, 0.98, 0.22, 0.86 spacing 0.1 title call.", blocking" font "sans,14"
 
 set title "Time of the call (mean and range)"
 set ylabel "Microseconds"
 set logscale y
-set key at screen 0.08, 0.1 left top maxrows 2 Left reverse
+set key at screen 0.1, 0.1 left top maxrows 2 Left reverse
 name(fpga) = fpga ? simulated."xillybus" : "pthread"
 plot for [fpga = 0:1] data using (kilowords(fpga)):"wall_us":"wall_min_us":"wall_max_us" \
          with yerrorlines linetype fpga + 1 title name(fpga).", wall", \
