@@ -6,10 +6,13 @@
 typedef struct {
   T radian;
   T right_angle;
+  T right_angle_low;  // what rounding took from it
 } Unit;
 
-#define RADIANS ((Unit){1, (T)M_PI_2})
-#define HALF_TURNS ((Unit){(T)M_1_PI, 0.5f})
+#define RADIANS ((Unit){1, half_pi[0], half_pi[1]})
+#define HALF_TURNS ((Unit){(T)M_1_PI, 0.5f, 0})
+
+HELPER T complement(T angle, Unit unit) { return unit.right_angle - (angle - unit.right_angle_low); }
 
 // asin |x| up to 1/2. Above it, half of acos |x|, which is asin sqrt((1 - |x|) / 2).
 HELPER T small_arcsine(T x, Unit unit) {
@@ -24,7 +27,7 @@ HELPER T small_arcsine(T x, Unit unit) {
 
 HELPER T arcsine(T x, Unit unit) {
   const T small = small_arcsine(x, unit);
-  const T large = muladd(-2, small, unit.right_angle);
+  const T large = unit.right_angle + muladd(-2, small, unit.right_angle_low);
   return with_sign_of(magnitude(x) > 0.5f ? large : small, x);
 }
 
@@ -43,7 +46,7 @@ HELPER T small_arctangent(T t, Unit unit) {
 HELPER T arctangent(T x, Unit unit) {
   const T a = magnitude(x);
   const T small = small_arctangent(at_most(a, 1 / a), unit);
-  const T large = unit.right_angle - small;
+  const T large = complement(small, unit);
   return with_sign_of(a > 1 ? large : small, x);
 }
 
@@ -54,7 +57,7 @@ HELPER T direction(T y, T x, Unit unit) {
   T angle = small_arctangent((is_steep ? across : up) / (is_steep ? up : across), unit);
   const T on_diagonal = up == 0 ? 0 : 0.5f * unit.right_angle;  // where the quotient may be a NaN
   angle = up == across ? on_diagonal : angle;
-  const T from_vertical = unit.right_angle - angle;
+  const T from_vertical = complement(angle, unit);
   angle = is_steep ? from_vertical : angle;
   const T from_left = 2 * unit.right_angle - angle;
   return with_sign_of(has_sign(x) ? from_left : angle, y);

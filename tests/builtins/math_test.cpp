@@ -108,7 +108,7 @@ TEST_P(MathAccuracy, IsWithinTheLimit) {
   expect_within_limit<double>();
 }
 
-INSTANTIATE_TEST_SUITE_P(, MathAccuracy, ::testing::ValuesIn(math_functions()),
+INSTANTIATE_TEST_SUITE_P(Functions, MathAccuracy, ::testing::ValuesIn(math_functions()),
                          [](const auto& function) { return function.param.name; });
 
 using Math = BuiltinTest;
@@ -174,6 +174,14 @@ TEST_F(Math, EdgesAndExactValues) {
        "nextafter(inf, 0) == FLT_MAX && isnan(nan((uint)zero))",
        "native_exp(-inf) == 0 && native_exp(one * 100) == inf && native_log(one - 1) == -inf",
        "native_powr(one - 1, 2) == 0 && native_cos(one - 1) == 1 && fabs(native_sin(one * 1e30f)) <= 1"});
+}
+
+// Array libraries compare it with the host's to one ulp.
+TEST_F(Math, ArctangentOfLargeArgumentsIsWithinOneUlp) {
+  std::vector<float> a(8000);
+  for (size_t i = 0; i < a.size(); ++i) a[i] = 2 + 0.001f * static_cast<float>(i);
+  const std::vector<float> results = evaluate<float>("atan(a)", 1, a);
+  for (size_t i = 0; i < a.size(); ++i) ASSERT_LE(error_in_ulps(results[i], atanl(a[i])), 1) << a[i];
 }
 
 TEST_F(Math, SmallConstantPowersAreWithinTheLimit) {
