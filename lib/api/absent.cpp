@@ -1,4 +1,4 @@
-// Optional core features that no device offers: pipes, sub-groups and device-side enqueue.
+// Core features that no device offers: pipes, sub-groups, device-side enqueue and changing a queue.
 #include "api/entry.hpp"
 #include "core/kernel.hpp"
 #include "core/queue.hpp"
@@ -22,6 +22,14 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id, cl_kernel_sub_gro
   return guarded([&] {
     checked<Kernel>(kernel);
     fail(CL_INVALID_OPERATION, "sub-groups are not supported");
+  });
+}
+
+cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties, cl_bool,
+                                 cl_command_queue_properties*) {
+  return guarded([&] {
+    checked<Queue>(queue);
+    fail(CL_INVALID_OPERATION, "since OpenCL 1.1 a queue's properties cannot change: create another queue");
   });
 }
 

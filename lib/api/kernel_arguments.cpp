@@ -78,7 +78,6 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
       return kernel.set_memory(index, &image);
     }
     case ArgumentKind::sampler: {
-      require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is null");
       const auto& sampler = checked<Sampler>(handle_at<cl_sampler>(argument, size, value));
       require(&sampler.context() == &kernel.context(), CL_INVALID_SAMPLER, "it belongs to another context");
       const uint32_t bits = sampler.bits();

@@ -86,17 +86,6 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
   return guarded([&] { describe(checked<Queue>(queue), name).deliver(capacity, value, size); });
 }
 
-cl_int clSetCommandQueueProperty(cl_command_queue handle, cl_command_queue_properties properties,
-                                 cl_bool enable, cl_command_queue_properties* previous) {
-  return guarded([&] {
-    const auto& queue = checked<Queue>(handle);
-    require(!(properties & ~host_properties), CL_INVALID_VALUE, "unknown queue properties");
-    if (previous) *previous = queue.properties();
-    require((queue.properties() & properties) == (enable ? properties : 0), CL_INVALID_OPERATION,
-            "a queue's properties cannot change: create another queue");
-  });
-}
-
 // Commands start as soon as they can, so there is nothing to flush.
 cl_int clFlush(cl_command_queue queue) {
   return guarded([&] { checked<Queue>(queue); });
