@@ -22,6 +22,7 @@ add_library(tandem SHARED
   settings.cpp
   svm.cpp
   thread.cpp
+  writes.cpp
 )
 target_include_directories(tandem PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>)
 target_compile_definitions(tandem PRIVATE TANDEM_VERSION="${PROJECT_VERSION}")

@@ -23,8 +23,7 @@ Context::~Context() {
 }
 
 bool Context::contains(const Device& device) const {
-  const auto is_it = [&](const Ref<Device>& member) { return member.get() == &device; };
-  return std::ranges::any_of(devices_, is_it) || (device.parent() && contains(*device.parent()));
+  return std::ranges::any_of(devices_, [&](const Ref<Device>& member) { return device.is_part_of(*member); });
 }
 
 bool Context::any_device(bool (*test)(const DeviceTraits&)) const {

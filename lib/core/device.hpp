@@ -21,6 +21,10 @@ class Device : public ApiObject<cl_device_id, Kind::device, CL_INVALID_DEVICE> {
 
   Device* parent() const { return parent_.get(); }
   Device& root() { return parent_ ? parent_->root() : *this; }
+  // It is `whole`, or was cut from it in any number of steps.
+  bool is_part_of(const Device& whole) const {
+    return this == &whole || (parent_ && parent_->is_part_of(whole));
+  }
   // The properties that made this sub-device.
   const std::vector<cl_device_partition_property>& partition() const { return partition_; }
 

@@ -24,11 +24,8 @@ class Executable {
  public:
   virtual ~Executable() = default;
   virtual std::span<const KernelInfo> kernels() const = 0;
-  // Whether a kernel may write through a pointer. Other devices keep their copies of a buffer that it may
-  // not.
-  virtual bool may_write(size_t kernel, size_t argument) const {
-    return !kernels()[kernel].arguments[argument].is_const;
-  }
+  // Other devices keep their copies of a buffer that the kernel cannot write. `const` is no proof of that.
+  virtual bool may_write(size_t /*kernel*/, size_t /*argument*/) const { return true; }
   // Added to the build log.
   virtual std::string build_notes() const { return {}; }
 };

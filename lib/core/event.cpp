@@ -168,10 +168,10 @@ void Event::dispatch() {
 }
 
 void Event::run() {
-  reached_driver_ = true;
-  times_.started = stamp();
-  if (std::holds_alternative<Sync>(command_)) return finish();
   try {
+    if (context_.migrator()) writes_ = Writes(command_);
+    times_.started = stamp();
+    if (std::holds_alternative<Sync>(command_)) return finish();
     queue_->device().driver().start(*this);
   } catch (...) {
     fail_with_current_exception();
@@ -217,7 +217,7 @@ void Event::fail_with(cl_int code, const char* reason) {
 void Event::complete(cl_int status) {
   times_.ended = stamp();
   try {
-    if (reached_driver_ && context_.migrator()) Migrator::record_writes(command_, status == CL_COMPLETE);
+    writes_.record(status == CL_COMPLETE);
   } catch (const std::bad_alloc&) {
     status = CL_OUT_OF_HOST_MEMORY;
     queue_->note_failure(status);

@@ -10,6 +10,7 @@
 
 #include "core/context.hpp"
 #include "core/driver.hpp"
+#include "core/writes.hpp"
 
 namespace tandem {
 
@@ -91,7 +92,7 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   std::atomic<bool> dependency_failed_{false};
   std::atomic<bool> has_callbacks_{false};
   std::atomic<bool> user_status_set_{false};
-  bool reached_driver_ = false;
+  Writes writes_;
   const void* blocked_thread_ = nullptr;
   Event* next_ready_ = nullptr;
 

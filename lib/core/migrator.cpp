@@ -7,34 +7,12 @@
 #include "core/queue.hpp"
 #include "core/residency.hpp"
 #include "core/thread.hpp"
+#include "core/writes.hpp"
 
 namespace tandem {
 namespace {
 
 using Holder = Residency::Holder;
-
-// The spans that lie in memory objects.
-std::vector<Span*> owned_spans(Command& command) {
-  std::vector<Span*> spans;
-  const auto add = [&spans](Span& span) {
-    if (span.owner) spans.push_back(&span);
-  };
-  if (auto* copy = std::get_if<Copy>(&command)) {
-    add(copy->from);
-    add(copy->to);
-  } else if (auto* fill = std::get_if<Fill>(&command)) {
-    add(fill->to);
-  } else if (auto* launch = std::get_if<Launch>(&command)) {
-    for (Argument& argument : launch->arguments) add(argument.memory);
-  } else if (auto* call = std::get_if<HostCall>(&command)) {
-    std::ranges::for_each(call->memory, add);
-  } else {
-    std::ranges::for_each(std::get<Sync>(command).memory, add);
-  }
-  return spans;
-}
-
-Memory& root_of(const Span& span) { return static_cast<Memory&>(*span.owner).root(); }
 
 // A copy between the host and a device that the core asks for itself.
 class Transfer final : public Task {
@@ -146,14 +124,6 @@ void Migrator::serve() {
     } catch (...) {
       event->fail_with_current_exception();
     }
-  }
-}
-
-void Migrator::record_writes(Command& command, bool succeeded) {
-  const auto change = succeeded ? Residency::Change::written : Residency::Change::damaged;
-  for (const Span* span : owned_spans(command)) {
-    if (span->access == Access::read) continue;
-    root_of(*span).residency()->record(change, span->storage, span->offset, span->size);
   }
 }
 

@@ -15,9 +15,6 @@ class Migrator : public std::enable_shared_from_this<Migrator> {
   // event.
   bool stage(Event& event);
 
-  // After a command has run, or has failed while running.
-  static void record_writes(Command& command, bool succeeded);
-
  private:
   void serve();
 

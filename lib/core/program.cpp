@@ -106,6 +106,12 @@ std::vector<size_t> Program::begin(const Devices& devices) {
             "an earlier build has not finished");
     if (std::ranges::find(indices, index) == indices.end()) indices.push_back(index);
   }
+  // A build for a device serves its sub-devices too.
+  for (size_t index = 0; index < devices_.size(); ++index) {
+    const bool is_free = builds_[index].status != CL_BUILD_IN_PROGRESS && !std::ranges::count(indices, index);
+    const auto is_ancestor = [&](const Ref<Device>& device) { return devices_[index]->is_part_of(*device); };
+    if (is_free && std::ranges::any_of(devices, is_ancestor)) indices.push_back(index);
+  }
   for (const size_t index : indices) {
     builds_[index].status = CL_BUILD_IN_PROGRESS;
     builds_[index].executable = nullptr;

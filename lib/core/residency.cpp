@@ -52,6 +52,12 @@ std::optional<Residency::Gap> Residency::first_gap(const Holder& holder, size_t 
   return std::nullopt;
 }
 
+bool Residency::is_mirrored(size_t offset, size_t size) {
+  const std::lock_guard lock(mutex_);
+  return std::any_of(std::prev(runs_.upper_bound(offset)), runs_.lower_bound(offset + size),
+                     [](const auto& run) { return (run.second & ~host_bit) != 0; });
+}
+
 std::map<size_t, Residency::Set>::iterator Residency::cut_at(size_t offset) {
   return runs_.emplace(offset, std::prev(runs_.upper_bound(offset))->second).first;
 }

@@ -33,6 +33,8 @@ class Residency {
   Holder holder(Device& device, bool create);
 
   std::optional<Gap> first_gap(const Holder& holder, size_t offset, size_t size);
+  // Some of these bytes are current on a device.
+  bool is_mirrored(size_t offset, size_t size);
 
   enum class Change {
     copied,   // it is current too

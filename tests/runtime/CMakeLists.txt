@@ -15,7 +15,8 @@ add_test(NAME cpu-driver-tests COMMAND cpu-driver-tests)
 set(outside ${CMAKE_CURRENT_BINARY_DIR}/outside)
 add_test(NAME example-driver.build
   COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DWORK=${outside} -DGENERATOR=${CMAKE_GENERATOR}
-          -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/install_and_build_driver.cmake)
+          -DCOMPILER=${CMAKE_CXX_COMPILER} -DMODULES=${TANDEM_MODULE_INSTALL_DIRECTORY}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/install_and_build_driver.cmake)
 set_tests_properties(example-driver.build PROPERTIES FIXTURES_SETUP example-driver)
 
 add_executable(example-driver-tests example_driver_test.cpp)
@@ -23,7 +24,7 @@ target_link_libraries(example-driver-tests PRIVATE tandem-test-support)
 add_test(NAME example-driver.run COMMAND example-driver-tests)
 set(environment
   OCL_ICD_VENDORS=${outside}/prefix/etc/OpenCL/vendors TANDEM_DRIVER_PATH=${outside}/driver
-  "POCL_DEVICES=example unheard_of cpu example example" POCL_EXAMPLE0_PARAMETERS=65536
+  POCL_KERNEL_CACHE=0 "POCL_DEVICES=example unheard_of cpu example example" POCL_EXAMPLE0_PARAMETERS=65536
   POCL_EXAMPLE1_PARAMETERS=65536)
 set_tests_properties(example-driver.run PROPERTIES
   FIXTURES_REQUIRED example-driver ENVIRONMENT "${environment}" TIMEOUT 120)

@@ -98,6 +98,35 @@ TEST_F(ExampleDriverTest, OnlyStaleBytesMove) {
   EXPECT_EQ(traffic(), Traffic(12, 32));
 }
 
+TEST_F(ExampleDriverTest, ACpuKernelMakesStaleWhatItChangesWhateverItDeclares) {
+  const char* source =
+      "kernel void k(global int* read, global const int* cast) { *(global int*)cast = read[5]; }";
+  const Program program = create(clCreateProgramWithSource, context, 1, &source, nullptr);
+  check(clBuildProgram(program, 1, &devices[1], nullptr, nullptr, nullptr));
+  const Buffer read = upload(ascending(words));
+  const Buffer written = upload(ascending(2));
+  const Buffer out = make_buffer(bytes);
+  run(negate, {{2}}, read, out);
+  run(negate, {{2}}, written, out);
+  traffic();
+
+  const Kernel kernel = make_kernel(program, "k");
+  set_arguments(kernel, read, written);
+  check(clWaitForEvents(1, enqueue(kernel, {{1}}, {}, cpu).address()));
+  run(negate, {{words}}, read, out);
+  run(negate, {{2}}, written, out);
+  EXPECT_EQ(traffic(), Traffic(8, 0));
+  EXPECT_EQ(download<int>(out)[0], -5);
+}
+
+TEST_F(ExampleDriverTest, ABuildThatTheDriverRefusesFailsWithItsReason) {
+  const char* source = increment_source;
+  const Program program = create(clCreateProgramWithSource, context, 1, &source, nullptr);
+  EXPECT_EQ(clBuildProgram(program, 1, &device, nullptr, nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
+  const std::string log = info_text(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+  EXPECT_NE(log.find("runs only its built-in kernel"), std::string::npos) << log;
+}
+
 TEST_F(ExampleDriverTest, WhatDoesNotFitStaysOnTheHost) {
   constexpr size_t many = 100'000;
   const Buffer buffer = upload(ascending(many));

@@ -135,6 +135,17 @@ TEST_F(PoolTest, EveryListedAffinityDomainSharesOutAllUnits) {
   }
 }
 
+TEST_F(PoolTest, ABuildForADeviceCoversItsSubDevicesInTheContext) {
+  const auto parts = partition(device, {CL_DEVICE_PARTITION_EQUALLY, 2, 0});
+  const cl_device_id members[] = {parts[0], device};
+  const Context both = create(clCreateContext, nullptr, 2, members, nullptr, nullptr);
+  const char* source = increment_source;
+  const Program program = create(clCreateProgramWithSource, both, 1, &source, nullptr);
+  check(clBuildProgram(program, 1, &device, nullptr, nullptr, nullptr));
+  EXPECT_EQ(info<cl_build_status>(clGetProgramBuildInfo, program, parts[0], CL_PROGRAM_BUILD_STATUS),
+            CL_BUILD_SUCCESS);
+}
+
 TEST_F(PoolTest, SubDevicesRunTheirParentsProgramsAndTakeTheirWorkersWithThem) {
   constexpr size_t size = 1 << 20;
   const Kernel kernel = build_kernel(increment_source);

@@ -27,6 +27,7 @@ class Block final : public Storage {
 class Negate final : public Executable {
  public:
   std::span<const KernelInfo> kernels() const override { return {&kernel_, 1}; }
+  bool may_write(size_t, size_t argument) const override { return argument == 1; }
 
  private:
   KernelInfo kernel_{.name = "negate",
@@ -57,6 +58,7 @@ class ExampleDriver final : public Driver {
     traits_.name = "example " + std::to_string(instance);
     traits_.extensions = {"cl_example_traffic"};
     traits_.builtin_kernels = {"negate"};
+    traits_.compiles_source = true;
     traits_.has_own_memory = true;
     traits_.global_memory_bytes = traits_.max_allocation_bytes = 1 << 30;
   }
