@@ -30,7 +30,8 @@ def lint(folder):
 def portable(source):
     """The logic fuses a * b + c. Where this CPU cannot, neither device is allowed to."""
     fuses = platform.machine() == "aarch64" or " fma " in pathlib.Path("/proc/cpuinfo").read_text()
-    return source if fuses else "#pragma OPENCL FP_CONTRACT OFF\n" + source
+    unfused = "#pragma OPENCL FP_CONTRACT OFF\n#define mad(a, b, c) ((a) * (b) + (c))\n"
+    return source if fuses else unfused + source
 
 
 def gives_the_cpus_bits(files, folder, seed):

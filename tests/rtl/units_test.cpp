@@ -95,8 +95,8 @@ class UnitTest : public ::testing::Test {
     using Limits = std::numeric_limits<Integer>;
     constexpr unsigned width = 8 * sizeof(Integer);
     expect_computes(
-        graph.make(Limits::is_signed ? Op::float_from_signed : Op::float_from_unsigned, 32,
-                   {input(0, width)}),
+        graph.make(Limits::is_signed ? Op::float_from_signed : Op::float_from_unsigned, 32, {input(0, width)},
+                   static_cast<unsigned>(llvm::RoundingMode::NearestTiesToEven)),
         [&] { return Operands{any_integer()}; },
         [](const Operands& x) { return bits_of(static_cast<float>(static_cast<Integer>(x[0]))); },
         sample_count() / 4);

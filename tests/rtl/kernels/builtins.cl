@@ -1,4 +1,4 @@
-// A kernel's hash depends on how the builtins that it calls are written. These put each into a pinned hash.
+// The builtins that logic has its own forms of, to be compared with the kernel library's.
 
 #define INTEGER_BUILTINS(T)                                                                                \
   kernel void on_##T(global const T* in, global T* out) {                                                  \
@@ -28,6 +28,14 @@ kernel void on_float(global const float* in, global float16* out) {
   out[i] = (float16)(fmin(a, b), fmax(a, b), min(a, b), max(a, b), clamp(a, -1.0f, 2.0f), fabs(a),
                      copysign(a, b), floor(a), ceil(a), trunc(a), rint(a), round(a), mad(a, b, c), sqrt(a),
                      step(a, b), sign(a));
+}
+
+kernel void relations(global const float2* in, global uint* out) {
+  float2 a = in[get_global_id(0)], b = a.yx;
+  int2 tests = isequal(a, b) & 1 | isnotequal(a, b) & 2 | isgreater(a, b) & 4 | isgreaterequal(a, b) & 8 |
+               isless(a, b) & 16 | islessequal(a, b) & 32 | isordered(a, b) & 64 | isunordered(a, b) & 128;
+  out[get_global_id(0)] = tests.x + 256 * tests.y ^ as_uint(select(a, b, as_int2(a)).x) ^
+                          as_uint(bitselect(a.x, a.y, 1.5f));
 }
 
 kernel void conversions(global const float* in, global const long* whole, global int8* out) {

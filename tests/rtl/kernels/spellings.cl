@@ -59,6 +59,9 @@ kernel void larger3(global int* a, global int* b) {
   if (x <= a[I]) x = a[I];
   a[I] = x;
 }
+__attribute__((overloadable)) int hadd(int a, char b) { return a - b; }
+kernel void own_overload1(global int* a, char b) { a[I] = hadd(a[I], b); }
+kernel void own_overload2(global int* a, char b) { a[I] -= b; }
 kernel void larger_unsigned1(global uint* a, global uint* b) { a[I] = max(a[I], b[I]); }
 
 kernel void mix1(global uint* a, uint k) { a[I] = rotate(a[I], 5u) ^ k ^ a[I] % 16; }

@@ -54,7 +54,7 @@ enum class Op : uint8_t {
   float_multiply_add,
   float_divide,
   float_root,
-  float_round,  // parameter: an llvm::RoundingMode
+  float_round,  // parameter of this and the next two: an llvm::RoundingMode
   float_from_unsigned,
   float_from_signed,
   float_to_unsigned,  // towards zero, saturating; NaN gives 0

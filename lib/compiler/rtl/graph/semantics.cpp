@@ -28,9 +28,10 @@ APFloat root_of(const APFloat& value) {
 }
 
 APInt evaluate_float(const Node& node, llvm::ArrayRef<APInt> operands) {
+  const auto mode = static_cast<llvm::RoundingMode>(node.parameter);
   if (node.op == Op::float_from_unsigned || node.op == Op::float_from_signed) {
     APFloat result(APFloat::IEEEsingle());
-    result.convertFromAPInt(operands[0], node.op == Op::float_from_signed, nearest);
+    result.convertFromAPInt(operands[0], node.op == Op::float_from_signed, mode);
     return as_bits(result);
   }
   APFloat a = as_float(operands[0]);
@@ -42,9 +43,7 @@ APInt evaluate_float(const Node& node, llvm::ArrayRef<APInt> operands) {
     case Op::float_multiply_add:
       a.fusedMultiplyAdd(as_float(operands[1]), as_float(operands[2]), nearest);
       return as_bits(a);
-    case Op::float_round:
-      a.roundToIntegral(static_cast<llvm::RoundingMode>(node.parameter));
-      return as_bits(a);
+    case Op::float_round: a.roundToIntegral(mode); return as_bits(a);
     default: {
       llvm::APSInt result(node.width, node.op == Op::float_to_unsigned);
       bool exact = false;

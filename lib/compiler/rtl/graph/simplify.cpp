@@ -171,6 +171,15 @@ Bits simplify_unsigned_division(Op op, Bits a, Bits b) {
   return op == Op::divide_unsigned ? a >> b->value().logBase2() : a & (b - 1);
 }
 
+Bits narrow_conversion(const Node& draft) {
+  const Bits a = draft.operands.front();
+  const bool is_signed = draft.op == Op::float_from_signed && !is_non_negative(a);
+  const unsigned bits = is_signed ? a->signed_bits() : a->unsigned_bits();
+  if (bits == a->width) return {};
+  return a->graph->make(is_signed ? Op::float_from_signed : Op::float_from_unsigned, draft.width,
+                        {low(a, bits)}, draft.parameter);
+}
+
 }  // namespace
 
 Bits simplify(const Node& draft) {
@@ -208,13 +217,8 @@ Bits simplify(const Node& draft) {
     case Op::remainder_signed: return non_negative ? make(Op::remainder_unsigned, a, b) : Bits();
     case Op::min_signed: return non_negative ? make(Op::min_unsigned, a, b) : Bits();
     case Op::max_signed: return non_negative ? make(Op::max_unsigned, a, b) : Bits();
-    case Op::float_from_signed:
-      if (non_negative) return draft.graph->make(Op::float_from_unsigned, 32, {a});
-      return a->signed_bits() < a->width ? draft.graph->make(draft.op, 32, {low(a, a->signed_bits())})
-                                         : Bits();
     case Op::float_from_unsigned:
-      if (a->unsigned_bits() == a->width) return {};
-      return draft.graph->make(draft.op, 32, {low(a, a->unsigned_bits())});
+    case Op::float_from_signed: return narrow_conversion(draft);
     default: return {};
   }
 }

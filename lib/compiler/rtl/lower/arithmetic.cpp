@@ -11,6 +11,7 @@ using llvm::APInt;
 using llvm::CmpInst;
 using llvm::Instruction;
 
+constexpr auto to_nearest = static_cast<unsigned>(llvm::RoundingMode::NearestTiesToEven);
 constexpr int64_t float_infinity = 0x7f800000;
 constexpr int64_t float_smallest_normal = 0x00800000;
 
@@ -85,12 +86,9 @@ Bits round_float(Bits a, llvm::RoundingMode mode) {
   return unary(Op::float_round, 32, a, static_cast<unsigned>(mode));
 }
 
-Bits saturate(unsigned opcode, bool is_signed, Bits a, Bits b) {
-  const unsigned width = a->width;
-  const Bits exact = exact_result(opcode, is_signed, a, b);
-  const APInt least = is_signed ? APInt::getSignedMinValue(width).sext(2 * width) : APInt::getZero(2 * width);
-  const APInt most = APInt::getLowBitsSet(2 * width, is_signed ? width - 1 : width);
-  return low(make(Op::min_signed, make(Op::max_signed, exact, like(a, least)), like(a, most)), width);
+Bits saturating(unsigned opcode, bool is_signed, Bits a, Bits b) {
+  return saturate(exact_result(opcode, is_signed, a, b), is_signed || opcode == Instruction::Sub, a->width,
+                  is_signed);
 }
 
 Bits reverse_groups(Bits a, unsigned group) {
@@ -110,6 +108,17 @@ Bits three_way(Bits less, Bits greater, unsigned width) {
 }
 
 }  // namespace
+
+Bits saturate(Bits a, bool from_signed, unsigned width, bool to_signed) {
+  const unsigned bits = to_signed ? width - 1 : width;
+  if (from_signed && !to_signed) a = make(Op::max_signed, a, like(a, 0));
+  if (bits < a->width - (from_signed ? 1 : 0)) {
+    const Bits most = like(a, llvm::APInt::getLowBitsSet(a->width, bits));
+    if (from_signed && to_signed) a = make(Op::max_signed, a, ~most);
+    a = make(from_signed ? Op::min_signed : Op::min_unsigned, a, most);
+  }
+  return (from_signed ? sign_extend : zero_extend)(a, width);
+}
 
 Bits exact_result(unsigned opcode, bool is_signed, Bits a, Bits b) {
   const unsigned width = 2 * a->width;
@@ -147,8 +156,8 @@ Bits lower_arithmetic(unsigned opcode, unsigned width, llvm::ArrayRef<Bits> oper
     case Instruction::FSub: return make(Op::float_add, a, float_negate(b));
     case Instruction::FMul: return make(Op::float_multiply, a, b);
     case Instruction::FDiv: return make(Op::float_divide, a, b);
-    case Instruction::UIToFP: return unary(Op::float_from_unsigned, width, a);
-    case Instruction::SIToFP: return unary(Op::float_from_signed, width, a);
+    case Instruction::UIToFP: return unary(Op::float_from_unsigned, width, a, to_nearest);
+    case Instruction::SIToFP: return unary(Op::float_from_signed, width, a, to_nearest);
     case Instruction::FPToUI: return unary(Op::float_to_unsigned, width, a);
     case Instruction::FPToSI: return unary(Op::float_to_signed, width, a);
     default: return {};
@@ -182,10 +191,10 @@ Bits lower_intrinsic(llvm::Intrinsic::ID intrinsic, unsigned width, llvm::ArrayR
     case id::abs: return select(sign_of(a), -a, a);
     case id::ucmp: return three_way(less_unsigned(a, b), less_unsigned(b, a), width);
     case id::scmp: return three_way(less_signed(a, b), less_signed(b, a), width);
-    case id::uadd_sat: return saturate(Instruction::Add, false, a, b);
-    case id::sadd_sat: return saturate(Instruction::Add, true, a, b);
-    case id::usub_sat: return saturate(Instruction::Sub, false, a, b);
-    case id::ssub_sat: return saturate(Instruction::Sub, true, a, b);
+    case id::uadd_sat: return saturating(Instruction::Add, false, a, b);
+    case id::sadd_sat: return saturating(Instruction::Add, true, a, b);
+    case id::usub_sat: return saturating(Instruction::Sub, false, a, b);
+    case id::ssub_sat: return saturating(Instruction::Sub, true, a, b);
     case id::ctlz: return unary(Op::leading_zeros, width, a);
     case id::cttz: return unary(Op::leading_zeros, width, reverse_groups(a, 1));
     case id::ctpop: return unary(Op::count_ones, width, a);

@@ -10,6 +10,7 @@ namespace {
 using llvm::dyn_cast;
 using Kind = Input::Kind;
 
+constexpr llvm::StringLiteral user_suffix = ".user";  // of the program's own functions, in prepared form
 constexpr uint64_t max_block_bytes = 65536;
 
 Bits work_item_value(Dataflow& flow, llvm::StringRef name) {
@@ -72,8 +73,19 @@ std::string source_name(const llvm::Function& function) {
   llvm::StringRef name = function.getName();
   size_t length = 0;
   if (name.consume_front("_Z") && !name.consumeInteger(10, length)) name = name.take_front(length);
-  name.consume_back(".user");
+  name.consume_back(user_suffix);
   return name.str();
+}
+
+bool is_from_library(const llvm::Function& callee) { return !callee.getName().ends_with(user_suffix); }
+
+bool Values::execute_builtin(const llvm::CallInst& call) {
+  const llvm::Function& callee = *call.getCalledFunction();
+  const auto [entry, is_new] = builtins_.try_emplace(&callee);
+  if (is_new && is_from_library(callee)) entry->second = exact_builtin(callee.getName());
+  if (!entry->second) return false;
+  set(call, lane_by_lane(call, call.arg_size(), entry->second));
+  return true;
 }
 
 Lanes Values::call_primitive(const llvm::CallInst& call) {

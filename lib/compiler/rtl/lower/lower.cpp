@@ -144,6 +144,7 @@ class Executor {
   }
 
   void run_call(const llvm::CallInst& call, Predicate when) {
+    if (values_.execute_builtin(call)) return;
     llvm::Function& callee = *call.getCalledFunction();
     if (instructions_ > 2 * max_instructions) throw Refusal("its calls are too many to inline");
     for (const llvm::Argument& argument : callee.args()) {
@@ -152,8 +153,7 @@ class Executor {
     try {
       values_.set(call, run_function(callee, when));
     } catch (const Unavailable&) {
-      const bool is_builtin = !callee.getSubprogram() && call.getDebugLoc();
-      if (is_builtin) throw Unavailable(source_name(callee));
+      if (is_from_library(callee)) throw Unavailable(source_name(callee));
       throw;
     }
   }

@@ -1,5 +1,5 @@
 // Runs a kernel on symbols instead of numbers, which inlines, unrolls and if-converts it in one walk.
-// No optimiser comes first, so the graph, and with it the kernel's hash, depends on this directory alone.
+// No optimiser comes first, so the graph, and with it the kernel's hash, does not depend on LLVM's passes.
 #pragma once
 
 #include "compiler/rtl/dataflow.hpp"

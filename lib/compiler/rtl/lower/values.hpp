@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
+#include "compiler/rtl/lower/builtins.hpp"
 #include "compiler/rtl/lower/memory.hpp"
 
 namespace tandem::rtl {
@@ -24,6 +25,9 @@ class Values {
 
   // Anything but control flow and calls to defined functions.
   void execute(const llvm::Instruction& instruction, Predicate when);
+
+  // False unless it is a builtin that logic has its own form of.
+  bool execute_builtin(const llvm::CallInst& call);
 
   void finish() { memory_.finish(); }
 
@@ -55,6 +59,7 @@ class Values {
   const llvm::DataLayout& layout_;
   Memory memory_;
   llvm::DenseMap<const llvm::Value*, Lanes> values_;  // without recursion, each has one live instance
+  llvm::DenseMap<const llvm::Function*, LaneFunction> builtins_;
   unsigned atomics_ = 0;
 };
 
@@ -62,6 +67,9 @@ class Values {
 struct Unavailable : Refusal {
   explicit Unavailable(const std::string& what) : Refusal(what + " is not available in logic") {}
 };
+
+// For a defined function. The kernel itself is never called.
+bool is_from_library(const llvm::Function& callee);
 
 // As the source spells it.
 std::string source_name(const llvm::Function& function);

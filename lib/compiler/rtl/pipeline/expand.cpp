@@ -100,6 +100,7 @@ class Expander {
   static Bits build(const Node& node, unsigned width, llvm::ArrayRef<Bits> in) {
     const Bits a = in.front();
     const Bits b = in.back();
+    const auto mode = static_cast<llvm::RoundingMode>(node.parameter);
     const auto choose_low = [&](Bits first) { return select(first, low(a, width), low(b, width)); };
     switch (node.op) {
       case Op::sub:
@@ -131,9 +132,9 @@ class Expander {
       case Op::float_multiply_add: return build_float_multiply_add(a, in[1], b);
       case Op::float_divide: return build_float_divide(a, b);
       case Op::float_root: return build_float_root(a);
-      case Op::float_round: return build_float_round(a, static_cast<llvm::RoundingMode>(node.parameter));
-      case Op::float_from_unsigned: return build_float_from_integer(a, false);
-      case Op::float_from_signed: return build_float_from_integer(a, true);
+      case Op::float_round: return build_float_round(a, mode);
+      case Op::float_from_unsigned: return build_float_from_integer(a, false, mode);
+      case Op::float_from_signed: return build_float_from_integer(a, true, mode);
       case Op::float_to_unsigned: return build_float_to_integer(a, node.width, false);
       case Op::float_to_signed: return build_float_to_integer(a, node.width, true);
       default: return node.graph->make(node.op, node.width, in);

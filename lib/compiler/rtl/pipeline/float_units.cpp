@@ -52,7 +52,15 @@ Bits add_or_subtract(Bits a, Bits b, Bits subtract) {
 // A result before rounding. Its exponent is the biased one of the significand's highest bit.
 struct Exact {
   Bits sign, exponent, significand, infinite, nan;
+  llvm::RoundingMode mode = llvm::RoundingMode::NearestTiesToEven;  // another only where nothing overflows
 };
+
+// `kept` ends in the result's last bit, the bit after it, and whether any later one is set.
+Bits rounds_outwards(Bits kept, Bits sign, llvm::RoundingMode mode) {
+  if (mode == llvm::RoundingMode::NearestTiesToEven) return bit(kept, 1) & (bit(kept, 0) | bit(kept, 2));
+  if (mode == llvm::RoundingMode::TowardZero) return like(sign, 0);
+  return any(low(kept, 2)) & (mode == llvm::RoundingMode::TowardNegative ? sign : ~sign);
+}
 
 Bits round_normal(const Exact& exact) {
   const Bits wide =
@@ -64,7 +72,7 @@ Bits round_normal(const Exact& exact) {
       kept, select(denormal, like(exact.exponent, 1) - exact.exponent, like(exact.exponent, 0)));
 
   const Bits field = low(exact.exponent, 8) & sign_extend(nonzero & ~denormal, 8);
-  const Bits round_up = bit(kept, 1) & (bit(kept, 0) | bit(kept, 2));
+  const Bits round_up = rounds_outwards(kept, exact.sign, exact.mode);
   // A carry out of the fraction raises the exponent, if need be to that of infinity.
   const Bits rounded = concat({slice(kept, 2, fraction_bits), field}) + zero_extend(round_up, 31);
   const Bits overflow = nonzero & ~less_signed(exact.exponent, like(exact.exponent, 255));
@@ -216,10 +224,10 @@ Bits build_float_round(Bits a, llvm::RoundingMode mode) {
   return select(x.nan, like(a, quiet_nan), concat({rounded, x.sign}));
 }
 
-Bits build_float_from_integer(Bits a, bool is_signed) {
+Bits build_float_from_integer(Bits a, bool is_signed, llvm::RoundingMode mode) {
   const Bits no = a->graph->constant(1, 0);
   return round({is_signed ? sign_of(a) : no, a->graph->constant(exponent_bits, bias + a->width - 1),
-                is_signed ? magnitude(a) : a, no, no});
+                is_signed ? magnitude(a) : a, no, no, mode});
 }
 
 Bits build_float_to_integer(Bits a, unsigned width, bool is_signed) {
