@@ -70,11 +70,6 @@ void remove_unused(llvm::Module& module) {
   }
 }
 
-bool is_granted(const llvm::Module& module, const char* flag) {
-  const auto* value = mdconst::extract_or_null<ConstantInt>(module.getModuleFlag(flag));
-  return value != nullptr && !value->isZero();
-}
-
 }  // namespace
 
 cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, const cpu::Target& target,
@@ -83,7 +78,7 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
   machine.adopt(module);
   stripNonLineTableDebugInfo(module);
   const bool explains = !module.debug_compile_units().empty();
-  cpu::KernelCode code{.assumes = variant, .flushes_denormals = is_granted(module, flag_denormals_are_zero)};
+  cpu::KernelCode code{.assumes = variant, .flushes_denormals = has_flag(module, flag_denormals_are_zero)};
   Function& kernel = *module.getFunction(info.name);
   kernel.setName("kernel");
   simplify_kernel(kernel, info, machine, code);
@@ -92,6 +87,7 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
   place_private_memory(kernel, memory);
   code.local_bytes = place_local_variables(kernel);
   run_llvm_passes(kernel, "early-cse,lcssa");
+  const Extents extents{code.assumes.group_size, dimensions_used(kernel)};
   const Regions regions = cut_barriers(kernel, memory);
   const bool has_barriers = regions.list.size() > 1;
 
@@ -103,7 +99,7 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
     if (has_barriers) run_llvm_passes(*region.function, region_passes);
     normalize_flow(*region.function);
     const Flow flow(*region.function);
-    const Plan plan = options.vectorize ? plan_region(flow, code.assumes.group_size, machine.unit()) : Plan{};
+    const Plan plan = options.vectorize ? plan_region(flow, extents, machine.unit()) : Plan{};
     if (explains) code.report += describe(flow, plan);
     if (const std::optional<Tile>& tile = plan.full ? plan.full : plan.partial) {
       code.step[tile->lane_dimension] = tile->span();

@@ -3,6 +3,7 @@ target_sources(tandem_compiler_objects PRIVATE
   address.cpp
   arithmetic.cpp
   divergence.cpp
+  estimate.cpp
   flow.cpp
   memory.cpp
   obstacles.cpp

@@ -1,159 +1,21 @@
 #include "compiler/vectorize/plan.hpp"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 #include <cmath>
 
-#include "compiler/vectorize/primitives.hpp"
-#include "compiler/vectorize/serial.hpp"
+#include "compiler/vectorize/estimate.hpp"
 
 using namespace llvm;
 
 namespace tandem::compiler {
 namespace {
 
-// Costs are in cycles of a core that starts three vector or five scalar instructions in each.
-constexpr double vector_cost = 1.0 / 3;
-constexpr double scalar_cost = 1.0 / 5;
-constexpr double step_cost = 2;
-constexpr double iterations_per_loop = 16;
-constexpr double exposed_latency = 0.7;  // the rest overlaps with the next step
-constexpr double worthwhile = 0.9;       // what a larger tile must bring the cost down to
+constexpr unsigned max_vectors = 16;
+constexpr unsigned max_tile_items = 256;
 constexpr double max_vector_instructions = 5000;
-
-double latency_of(const Instruction& instruction) {
-  if (isa<PHINode, BitCastInst, FreezeInst, GetElementPtrInst, LoadInst, StoreInst>(instruction)) return 0;
-  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
-  const bool divides = instruction.getOpcode() == Instruction::FDiv || instruction.isIntDivRem();
-  if (divides || (call && call->getIntrinsicID() == Intrinsic::sqrt)) return 14;
-  return instruction.getType()->isFloatingPointTy() || isa<CmpInst>(instruction) ? 4 : 2;
-}
-
-// What a region does for one choice of dimensions, from which the cost of any tile follows.
-class Estimate {
- public:
-  Estimate(const Flow& flow, const Tile& tile, const VectorUnit& unit)
-      : analysis_(flow, tile), tile_(tile), unit_(unit) {
-    for (BasicBlock* block : flow.blocks()) blocks_.push_back(measure(*block));
-    measure_pressure();
-  }
-
-  const Shapes& shapes() const { return analysis_.shapes; }
-
-  double cost_per_item(unsigned parts, unsigned rows) const {
-    double cycles = step_cost;
-    for (const Block& block : blocks_) {
-      const double excess = std::max(1.0, block.registers.in(parts, rows) / unit_.registers);
-      const double spilling = 3 - 2 / excess;
-      cycles +=
-          block.weight * std::max(block.cycles.in(parts, rows) * spilling, block.latency * exposed_latency);
-    }
-    return cycles / (tile_.width * parts * rows);
-  }
-
-  double size(unsigned parts, unsigned rows) const { return instructions_.in(parts, rows); }
-
- private:
-  // A quantity, by how often a tile repeats it.
-  struct Amount {
-    std::array<double, 4> terms{};
-
-    double& of(Shape shape) { return terms[(shape.is_vector() ? 2 : 0) + (shape.row == 0 ? 0 : 1)]; }
-    double in(unsigned parts, unsigned rows) const {
-      return terms[0] + terms[1] * rows + (terms[2] + terms[3] * rows) * parts;
-    }
-  };
-
-  struct Block {
-    double weight = 1;
-    double latency = 0;
-    Amount cycles;
-    Amount registers;
-  };
-
-  double registers_for(Type* type) const {
-    const uint64_t bits =
-        type->isSized() ? analysis_.flow.function().getDataLayout().getTypeSizeInBits(type) : 32;
-    return std::max(1.0, static_cast<double>(bits * tile_.width) / unit_.register_bits);
-  }
-
-  double access_cost(const AccessGroup& group) const {
-    const double vector = registers_for(group.element) * (group.stores ? 1 : 0.5);
-    const double check = group.is_likely ? 1.5 : 0;
-    switch (group.kind()) {
-      case AccessKind::uniform:
-      case AccessKind::consecutive: return check + vector;
-      case AccessKind::interleaved:
-        return check + 2 * vector * *group.stride / group.element_bytes / group.fields.size();
-      case AccessKind::transposed: return 1.5 * tile_.width / group.fields.size() + 2;
-      case AccessKind::scattered: break;
-    }
-    return (group.stores ? 2.5 : 1.5) * tile_.width;
-  }
-
-  double cost_of(const Instruction& instruction) const {
-    if (isa<PHINode, BitCastInst, FreezeInst>(instruction)) return 0;
-    const AccessGroup* group = analysis_.accesses.group_of(instruction);
-    if (!shapes()[&instruction].is_vector()) return group ? 0.5 : scalar_cost;
-    if (group) return access_cost(*group);
-    if (is_per_item(instruction) && !is_combinable(instruction, shapes())) return 2.0 * tile_.width;
-    return registers_for(instruction.getType()) * (latency_of(instruction) > 4 ? 4 : vector_cost);
-  }
-
-  Block measure(const BasicBlock& block) {
-    Block result{.weight = std::pow(iterations_per_loop, analysis_.flow.loops().getLoopDepth(&block))};
-    DenseMap<const Value*, double> ready;
-    for (const Instruction& instruction : block) {
-      Shape shape = shapes()[&instruction];
-      // A scalar that moves by a constant from row to row is computed once.
-      if (!shape.is_vector() && shape.row) shape.row = 0;
-      result.cycles.of(shape) += cost_of(instruction);
-      if (is_combinable(instruction, shapes())) result.cycles.of({}) += 20;
-      if (!shape.is_vector()) continue;
-      instructions_.of(shape) += 1 + cost_of(instruction);
-      double start = 0;
-      if (!isa<PHINode>(instruction))
-        for (const Value* operand : instruction.operands()) start = std::max(start, ready.lookup(operand));
-      ready[&instruction] = start + latency_of(instruction);
-      result.latency = std::max(result.latency, start + latency_of(instruction));
-    }
-    return result;
-  }
-
-  // Counts in each block only the vectors that it uses: the others can wait on the stack at little cost.
-  void measure_pressure() {
-    for (auto [block, result] : zip_equal(analysis_.flow.blocks(), blocks_)) {
-      SmallPtrSet<const Value*, 32> live;
-      Amount now;
-      const auto count = [&](const Value& value, double sign) {
-        const Shape shape = shapes()[&value];
-        if (shape.is_vector() && !value.getType()->isIntegerTy(1))
-          now.of(shape) += sign * registers_for(value.getType());
-      };
-      for (const Instruction& value : *block) {
-        const bool lives_on = any_of(value.users(), [&](const User* user) {
-          return isa<PHINode>(user) || cast<Instruction>(user)->getParent() != block;
-        });
-        if (lives_on && live.insert(&value).second) count(value, 1);
-      }
-      for (const Instruction& instruction : reverse(*block)) {
-        if (now.in(2, 2) > result.registers.in(2, 2)) result.registers = now;
-        if (isa<PHINode>(instruction)) break;
-        if (live.erase(&instruction)) count(instruction, -1);
-        for (const Value* operand : instruction.operands())
-          if (live.insert(operand).second) count(*operand, 1);
-      }
-      result.registers.of({}) += 3;  // for constants and broadcasts
-    }
-  }
-
-  TileAnalysis analysis_;
-  Tile tile_;
-  const VectorUnit& unit_;
-  std::vector<Block> blocks_;
-  Amount instructions_;
-};
+constexpr double cost_of_doubling = 1.08;  // in build time: a larger tile has to gain more than this
+constexpr double cost_of_masks = 1.3;
 
 // A register full of the widest type in use, or of words if that is wider.
 unsigned natural_width(const Flow& flow, const VectorUnit& unit) {
@@ -169,18 +31,22 @@ unsigned natural_width(const Flow& flow, const VectorUnit& unit) {
 
 class Planner {
  public:
-  Planner(const Flow& flow, const std::array<uint32_t, 3>& group_size, const VectorUnit& unit)
-      : flow_(flow), group_size_(group_size), unit_(unit), width_(natural_width(flow, unit)) {}
+  Planner(const Flow& flow, const Extents& extents, const VectorUnit& unit)
+      : flow_(flow),
+        group_size_(extents.group_size),
+        dimensions_(extents.dimensions),
+        unit_(unit),
+        width_(natural_width(flow, unit)) {
+    erase_if(dimensions_, [&](unsigned dimension) { return group_size_[dimension] == 1; });
+    if (dimensions_.empty() && group_size_[0] != 1) dimensions_.push_back(0);
+  }
 
   Plan run() {
-    SmallVector<unsigned, 3> dimensions = dimensions_used(flow_.function());
-    erase_if(dimensions, [&](unsigned dimension) { return group_size_[dimension] == 1; });
-    if (dimensions.empty() && group_size_[0] != 1) dimensions.push_back(0);
-    for (unsigned lanes : dimensions) {
+    for (unsigned lanes : dimensions_) {
       // Ranges are mostly longest in their first dimension.
-      handicap_ = lanes == dimensions.front() ? 1 : 1.5;
-      const auto* rows = find_if(dimensions, [&](unsigned other) { return other != lanes; });
-      consider(lanes, rows == dimensions.end() ? std::nullopt : std::optional(*rows));
+      handicap_ = lanes == dimensions_.front() ? 1 : 1.5;
+      const auto* rows = find_if(dimensions_, [&](unsigned other) { return other != lanes; });
+      consider(lanes, rows == dimensions_.end() ? std::nullopt : std::optional(*rows));
     }
     return best_;
   }
@@ -190,47 +56,62 @@ class Planner {
     return group_size_[dimension] == 0 || items <= group_size_[dimension];
   }
 
+  // The share of the items that steps of this length leave over.
+  double left_over(unsigned dimension, unsigned step) const {
+    const double size = group_size_[dimension];
+    return size != 0 ? std::fmod(size, step) / size : (step - 1) / 2.0 / typical_length();
+  }
+
+  double typical_length() const { return dimensions_.size() == 1 ? 8192 : 1024; }
+
   void consider(unsigned lanes, std::optional<unsigned> rows) {
     Tile tile{.lane_dimension = lanes, .row_dimension = rows.value_or((lanes + 1) % 3), .width = width_};
     while (tile.width > 2 && !fits(lanes, tile.width / 2 + 1)) tile.width /= 2;
     Tile partial = tile;
     partial.partial = true;
-    if (!fits(lanes, tile.width)) {
-      const double cost =
-          Estimate(flow_, partial, unit_).cost_per_item(1, 1) * tile.width / group_size_[lanes];
-      offer(cost, {.partial = partial});
-      return;
-    }
-    consider_sizes(Estimate(flow_, tile, unit_), tile, partial, 1);
-    if (!rows || !fits(*rows, 8)) return;
-    tile.rows = 8;
-    const Estimate estimate(flow_, tile, unit_);
-    if (!estimate.shapes().divergence().any()) consider_sizes(estimate, tile, partial, 16);
+    const bool is_short = !fits(lanes, tile.width);
+    const Estimate estimate(flow_, is_short ? partial : tile, unit_);
+    const double one_vector = estimate.cycles_per_item(1, 1);
+    const double scalar = estimate.scalar_cycles_per_item();
+    offer(scalar * cost_of_masks,
+          {.obstacle = Obstacle{nullptr, "gathers and idle lanes would cost more than vectors gain"}});
+    if (is_short) return offer(one_vector * tile.width / group_size_[lanes], {.partial = partial});
+
+    partial_cost_ = one_vector * cost_of_masks;
+    consider_sizes(estimate, tile, partial, 1);
+    if (!rows) return;
+    tile.rows = 2;
+    const Estimate with_rows(flow_, tile, unit_);
+    if (!with_rows.shapes().divergence().any()) consider_sizes(with_rows, tile, partial, max_vectors);
   }
 
   void consider_sizes(const Estimate& estimate, Tile tile, const Tile& partial, unsigned max_rows) {
     // Each part has its own masks, and waits for the slowest lane of all.
     const unsigned max_parts = estimate.shapes().divergence().any() ? 4 : 8;
-    for (unsigned vectors = 1; vectors * tile.width <= max_tile_items && vectors <= 16; vectors *= 2) {
-      for (tile.parts = std::min(vectors, max_parts); tile.parts != 0; tile.parts /= 2) {
-        tile.rows = vectors / tile.parts;
-        if (tile.rows > max_rows || !fits(tile.lane_dimension, tile.span()) ||
-            !fits(tile.row_dimension, tile.rows))
-          continue;
-        if (vectors > 1 && estimate.size(tile.parts, tile.rows) > max_vector_instructions) continue;
-        const bool covers = !estimate.shapes().speculates() && divides(tile.span(), tile.lane_dimension) &&
-                            divides(tile.rows, tile.row_dimension);
-        Plan plan{.full = tile};
-        if (!covers) plan.partial = partial;
-        // A second copy of a long region is not worth its build time.
-        if (!covers && vectors == 1 && estimate.size(1, 1) > max_vector_instructions / 2) plan.full.reset();
-        offer(estimate.cost_per_item(tile.parts, tile.rows) / std::pow(worthwhile, Log2_32(vectors)), plan);
+    const unsigned min_rows = tile.rows;
+    for (tile.parts = 1; tile.parts <= max_parts && fits(tile.lane_dimension, tile.span()); tile.parts *= 2) {
+      for (tile.rows = min_rows; tile.rows <= max_rows && fits(tile.row_dimension, tile.rows);
+           tile.rows *= 2) {
+        const unsigned vectors = tile.parts * tile.rows;
+        const bool too_large = vectors > max_vectors || vectors * tile.width > max_tile_items ||
+                               estimate.vector_instructions(tile.parts, tile.rows) > max_vector_instructions;
+        if (vectors == 1 || !too_large) consider_tile(estimate, tile, partial);
       }
     }
   }
 
-  bool divides(unsigned items, unsigned dimension) const {
-    return items == 1 || (group_size_[dimension] != 0 && group_size_[dimension] % items == 0);
+  void consider_tile(const Estimate& estimate, const Tile& tile, const Tile& partial) {
+    const unsigned vectors = tile.parts * tile.rows;
+    double rest = left_over(tile.lane_dimension, tile.span()) + left_over(tile.row_dimension, tile.rows);
+    if (estimate.shapes().speculates()) rest += tile.span() / typical_length();
+    Plan plan{.full = tile};
+    if (rest > 0) plan.partial = partial;
+    // A second copy of a long region is not worth its build time.
+    if (rest > 0 && vectors == 1 && estimate.vector_instructions(1, 1) > max_vector_instructions / 2)
+      plan.full.reset();
+    const double cost =
+        std::lerp(estimate.cycles_per_item(tile.parts, tile.rows), partial_cost_, std::min(rest, 1.0));
+    offer(cost * std::pow(cost_of_doubling, Log2_32(vectors)), plan);
   }
 
   void offer(double cost, const Plan& plan) {
@@ -240,19 +121,21 @@ class Planner {
   }
 
   const Flow& flow_;
-  const std::array<uint32_t, 3>& group_size_;
+  std::array<uint32_t, 3> group_size_;
+  SmallVector<unsigned, 3> dimensions_;
   const VectorUnit& unit_;
   unsigned width_;
   double handicap_ = 1;
+  double partial_cost_ = 0;
   double best_cost_ = INFINITY;
   Plan best_;
 };
 
 }  // namespace
 
-Plan plan_region(const Flow& flow, const std::array<uint32_t, 3>& group_size, const VectorUnit& unit) {
+Plan plan_region(const Flow& flow, const Extents& extents, const VectorUnit& unit) {
   if (std::optional<Obstacle> obstacle = find_obstacle(flow)) return {.obstacle = std::move(obstacle)};
-  return Planner(flow, group_size, unit).run();
+  return Planner(flow, extents, unit).run();
 }
 
 }  // namespace tandem::compiler

@@ -15,10 +15,12 @@ struct Plan {
   std::optional<Obstacle> obstacle;
 };
 
-inline constexpr unsigned max_tile_items = 256;
+struct Extents {
+  std::array<uint32_t, 3> group_size{};       // zeros if unknown
+  llvm::SmallVector<unsigned, 3> dimensions;  // whose ids the kernel uses
+};
 
-// `group_size` has zeros if it is unknown.
-Plan plan_region(const Flow& flow, const std::array<uint32_t, 3>& group_size, const VectorUnit& unit);
+Plan plan_region(const Flow& flow, const Extents& extents, const VectorUnit& unit);
 
 // A few lines for the kernel's author.
 std::string describe(const Flow& flow, const Plan& plan);

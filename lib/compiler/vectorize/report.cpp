@@ -31,6 +31,7 @@ StringRef describe_access(const AccessGroup& group) {
 
 StringRef describe_instruction(const Instruction& instruction, const TileAnalysis& analysis) {
   const Shapes& shapes = analysis.shapes;
+  if (shapes.is_skipped(instruction.getParent())) return "";
   if (instruction.isTerminator())
     return shapes.divergence().splits(instruction.getParent())
                ? "work-items may branch apart, and run under masks"
@@ -49,6 +50,7 @@ std::string describe(const Flow& flow, const Plan& plan) {
   lines.erase(0);
   std::string text =
       lines.empty() ? "region: " : formatv("lines {0}-{1}: ", *lines.begin(), *lines.rbegin()).str();
+  if (plan.obstacle && !plan.obstacle->at) return text + "scalar: " + plan.obstacle->reason + '\n';
   if (plan.obstacle)
     return text +
            formatv("scalar\n  line {0}: {1}\n", line_of(*plan.obstacle->at), plan.obstacle->reason).str();

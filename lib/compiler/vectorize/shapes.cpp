@@ -56,16 +56,28 @@ Shapes::Shapes(const Flow& flow, const Tile& tile, Mode mode) : tile_(tile), mod
   // Starts from the best case for every phi, and only ever loses knowledge, so it ends.
   for (bool changed = true; changed;) {
     changed = false;
-    for (const BasicBlock* block : flow.blocks())
+    if (sites_)
+      skipped_ = behind_rare_edges(flow, [&](const BranchInst& branch) { return may_give_up_at(branch); });
+    for (const BasicBlock* block : flow.blocks()) {
+      if (is_skipped(block)) continue;
       for (const Instruction& instruction : *block) changed |= update(instruction);
+    }
   }
 }
 
+bool Shapes::may_give_up_at(const Instruction& instruction) const {
+  return sites_ && sites_->allow(instruction) && divergence_.runs_together(instruction.getParent());
+}
+
+bool Shapes::update_branch(const BranchInst& branch) {
+  if (may_give_up_at(branch)) return speculated_.insert(&branch).second;
+  speculated_.erase(&branch);
+  return mode_ != Mode::likely && branch.isConditional() && !(*this)[branch.getCondition()].is_uniform() &&
+         divergence_.split_at(branch.getParent());
+}
+
 bool Shapes::update(const Instruction& instruction) {
-  if (const auto* branch = dyn_cast<BranchInst>(&instruction)) {
-    return mode_ != Mode::likely && branch->isConditional() &&
-           !(*this)[branch->getCondition()].is_uniform() && divergence_.split_at(branch->getParent());
-  }
+  if (const auto* branch = dyn_cast<BranchInst>(&instruction)) return update_branch(*branch);
   Shape shape;
   if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
     shape = shape_of_phi(*phi);
@@ -172,8 +184,7 @@ Stride Shapes::likely_stride(const Instruction& instruction) const {
 
 bool Shapes::speculate(const Instruction& instruction, Shape& shape) const {
   const bool is_comparison = isa<ICmpInst>(instruction);
-  if (!sites_ || shape.is_uniform() || (shape.lane && !is_comparison)) return false;
-  if (!sites_->allow(instruction) || !divergence_.runs_together(instruction.getParent())) return false;
+  if (shape.is_uniform() || (shape.lane && !is_comparison) || !may_give_up_at(instruction)) return false;
   const Stride stride = shape.lane ? shape.lane : piecewise_stride(instruction);
   if (!stride) return false;
   shape.lane = stride;

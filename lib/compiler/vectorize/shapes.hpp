@@ -36,9 +36,12 @@ class Shapes {
   Shape operator[](const llvm::Value* value) const { return shapes_.lookup(value); }
   const Divergence& divergence() const { return divergence_; }
 
-  // Its shape holds only if check_speculation() passes.
+  // Its shape holds only if check_speculation() passes. A branch gives up if any lane takes its rare side.
   bool is_speculated(const llvm::Instruction* instruction) const { return speculated_.contains(instruction); }
   bool speculates() const { return !speculated_.empty(); }
+
+  // A tile gives up before it gets there.
+  bool is_skipped(const llvm::BasicBlock* block) const { return skipped_.contains(block); }
 
  private:
   enum class Mode : uint8_t { tile, likely, group };
@@ -47,6 +50,8 @@ class Shapes {
   Shapes(const Flow& flow, const Tile& tile, Mode mode);
 
   bool update(const llvm::Instruction& instruction);
+  bool update_branch(const llvm::BranchInst& branch);
+  bool may_give_up_at(const llvm::Instruction& instruction) const;
   Shape shape_of_phi(const llvm::PHINode& phi) const;
   Stride stride_of(const llvm::Instruction& instruction, Axis axis) const;
   Stride stride_of_id(const llvm::Instruction& id, Axis axis) const;
@@ -61,6 +66,7 @@ class Shapes {
   std::optional<SpeculationSites> sites_;
   llvm::DenseMap<const llvm::Value*, Shape> shapes_;
   llvm::SmallPtrSet<const llvm::Instruction*, 8> speculated_;
+  BlockSet skipped_;
 };
 
 // Each work-item must run it for itself, even with the same operands: atomics and calls to the host.

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 #include "binary/cpu_abi.hpp"
 #include "compiler/vectorize/primitives.hpp"
@@ -73,6 +74,16 @@ SmallPtrSet<const BasicBlock*, 16> find_blocks_after_effects(const Flow& flow) {
   return after;
 }
 
+// The next index of a grid-stride loop, which ends in the same iteration for all but one tile.
+bool strides_over_range(const Value* index) {
+  const Value* step = nullptr;
+  const Value* phi = nullptr;
+  if (!match(index, m_ZExtOrSExtOrSelf(m_c_Add(m_ZExtOrSExtOrSelf(m_Value(phi)), m_Value(step)))) &&
+      !match(index, m_ZExtOrSExtOrSelf(m_Trunc(m_c_Add(m_ZExtOrSExt(m_Value(phi)), m_Value(step))))))
+    return false;
+  return isa<PHINode>(phi) ? !isa<Constant>(step) : isa<PHINode>(step);
+}
+
 bool ends_loop(const Value& condition, const Loop& loop) {
   return any_of(condition.users(), [&](const User* user) {
     const auto* instruction = cast<Instruction>(user);
@@ -93,6 +104,27 @@ std::optional<Piecewise> as_piecewise(const Instruction& instruction) {
   return piecewise;
 }
 
+std::optional<unsigned> rare_side(const BranchInst& branch) {
+  constexpr uint64_t odds = 100;
+  uint64_t taken = 0;
+  uint64_t not_taken = 0;
+  if (branch.isUnconditional() || !extractBranchWeights(branch, taken, not_taken)) return std::nullopt;
+  if (taken * odds < not_taken) return 0;
+  return not_taken * odds < taken ? std::optional(1U) : std::nullopt;
+}
+
+BlockSet behind_rare_edges(const Flow& flow, function_ref<bool(const BranchInst&)> counts) {
+  BlockSet blocks(llvm::from_range, flow.blocks().drop_front());
+  for (const BasicBlock* block : flow.blocks()) {
+    const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
+    if (!branch || blocks.contains(block)) continue;
+    const std::optional<unsigned> rare = counts(*branch) ? rare_side(*branch) : std::nullopt;
+    for (unsigned side = 0; side < branch->getNumSuccessors(); ++side)
+      if (side != rare) blocks.erase(branch->getSuccessor(side));
+  }
+  return blocks;
+}
+
 SpeculationSites::SpeculationSites(const Flow& flow) {
   const auto positions = find_positions(flow);
   const auto after_effects = find_blocks_after_effects(flow);
@@ -105,9 +137,12 @@ SpeculationSites::SpeculationSites(const Flow& flow) {
     };
     for (const Instruction& instruction : *block) {
       if (instruction.mayWriteToMemory()) break;
+      const auto* branch = dyn_cast<BranchInst>(&instruction);
+      if (branch && rare_side(*branch) && !(loop && loop->isLoopExiting(block))) sites_.insert(branch);
       if (!as_piecewise(instruction)) continue;
-      const bool rare = positions.contains(&instruction) && none_of(instruction.operands(), sweeps) &&
-                        !(loop && ends_loop(instruction, *loop));
+      const bool rare =
+          positions.contains(&instruction) && none_of(instruction.operands(), sweeps) &&
+          !(loop && ends_loop(instruction, *loop) && none_of(instruction.operands(), strides_over_range));
       if (rare || isa<CastInst>(instruction)) sites_.insert(&instruction);
     }
   }

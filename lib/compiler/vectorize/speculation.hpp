@@ -1,5 +1,5 @@
 // Bounds guards, clamps and index divisions are linear except at a few places in the range. A full tile
-// bets that it holds none of those places, and gives up if it does.
+// bets that it holds none of those places and takes no rare path, and gives up if it does.
 #pragma once
 
 #include <optional>
@@ -18,6 +18,14 @@ struct Piecewise {
 };
 
 std::optional<Piecewise> as_piecewise(const llvm::Instruction& instruction);
+
+// The side that a branch is marked as hardly ever taking, as the slow paths of builtins are.
+std::optional<unsigned> rare_side(const llvm::BranchInst& branch);
+
+using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock*, 16>;
+
+// The blocks that can only be reached over the rare sides of the branches that `counts` accepts.
+BlockSet behind_rare_edges(const Flow& flow, llvm::function_ref<bool(const llvm::BranchInst&)> counts);
 
 // The instructions at which a tile can still give up, and seldom will.
 class SpeculationSites {

@@ -157,6 +157,10 @@ class Widener {
     builder_.CreateBr(state.starts.front());
     for (unsigned index = 0; index < count; ++index) {
       builder_.SetInsertPoint(state.starts[index]);
+      if (shapes_.is_skipped(scope.nodes[index].block)) {
+        builder_.CreateUnreachable();
+        continue;
+      }
       state.masks[index] = enter(state, index);
       emit_node(state, index);
     }
@@ -205,11 +209,7 @@ class Widener {
       values_.define(phi, read(phis_.at(phi)));
     } else if (!shape.is_vector()) {
       copy_for_first_lane(instruction, values_);
-      if (!shapes_.is_speculated(&instruction)) return;
-      BasicBlock* rest = new_block(builder_, "holds");
-      builder_.CreateCondBr(check_speculation(instruction, values_), rest, give_up_,
-                            mostly_true(builder_.getContext()));
-      builder_.SetInsertPoint(rest);
+      if (shapes_.is_speculated(&instruction)) give_up_unless(check_speculation(instruction, values_));
     } else if (group) {
       if (group->anchor == &instruction) widen_accesses(*group, mask, unit_, values_);
     } else if (is_combinable(instruction, shapes_)) {
@@ -219,6 +219,22 @@ class Widener {
     } else {
       widen_arithmetic(instruction, mask, unit_, values_);
     }
+  }
+
+  void give_up_unless(Value* condition) {
+    BasicBlock* rest = new_block(builder_, "holds");
+    builder_.CreateCondBr(condition, rest, give_up_, mostly_true(builder_.getContext()));
+    builder_.SetInsertPoint(rest);
+  }
+
+  Value* all_take(BranchInst& branch, unsigned side) {
+    Value* condition = branch.getCondition();
+    Pieces others;
+    for (Cell cell : values_.cells({std::nullopt, shapes_[condition].row})) {
+      Value* lanes = values_.vector(condition, cell);
+      others.push_back(side == 0 ? builder_.CreateNot(lanes) : lanes);
+    }
+    return builder_.CreateNot(values_.any(others));
   }
 
   // Sends the lanes of `mask` over an edge of the scalar code.
@@ -257,6 +273,10 @@ class Widener {
       builder_.CreateBr(route(state, index, {}));
     } else if (branch->isUnconditional()) {
       jump(branch->getSuccessor(0));
+    } else if (shapes_.is_speculated(branch)) {
+      const unsigned usual = 1 - *rare_side(*branch);
+      give_up_unless(all_take(*branch, usual));
+      jump(branch->getSuccessor(usual));
     } else {
       const std::array edges{new_block(builder_, "taken"), new_block(builder_, "not.taken")};
       builder_.CreateCondBr(values_.first_lane(branch->getCondition(), 0), edges[0], edges[1],

@@ -18,7 +18,7 @@ struct TileAnalysis {
 };
 
 struct Obstacle {
-  const llvm::Instruction* at;
+  const llvm::Instruction* at;  // null if it is the region as a whole
   std::string reason;
 };
 

@@ -1,0 +1,214 @@
+#include "compiler/vectorize/estimate.hpp"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <cmath>
+
+#include "compiler/vectorize/primitives.hpp"
+#include "compiler/vectorize/serial.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+// Roughly those of a recent x86 core. Only ratios between tiles matter.
+constexpr double vector_cost = 0.3;
+constexpr double scalar_cost = 0.2;
+constexpr double load_cost = 0.5;
+constexpr double slow_cost = 4;  // a division or a square root
+constexpr double gather_cost_per_lane = 1.5;
+constexpr double scatter_cost_per_lane = 2.5;
+constexpr double atomic_cost = 20;
+constexpr double misprediction_cost = 5;  // on average, for a branch that depends on the item
+constexpr double step_cost = 2;
+constexpr double lookahead_cycles = 30;  // of work that the core can hold back while it starts on more
+
+constexpr double iterations_per_loop = 16;
+constexpr double rare_weight = 0.001;
+
+bool is_free(const Instruction& instruction) {
+  return isa<PHINode, BitCastInst, FreezeInst, GetElementPtrInst>(instruction) ||
+         primitive_of(&instruction) != Primitive::none;
+}
+
+bool is_slow(const Instruction& instruction) {
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  return instruction.getOpcode() == Instruction::FDiv || instruction.isIntDivRem() ||
+         (call && call->getIntrinsicID() == Intrinsic::sqrt);
+}
+
+double latency_of_one(const Instruction& instruction, bool widened) {
+  if (is_free(instruction) || isa<StoreInst>(instruction)) return 0;
+  if (isa<LoadInst>(instruction)) return 5;
+  if (is_slow(instruction)) return 14;
+  if (instruction.getType()->isFloatingPointTy() || instruction.getOpcode() == Instruction::Mul) return 4;
+  if (!widened) return 1;
+  return isa<CmpInst>(instruction) ? 4 : 2;
+}
+
+// A short block overlaps with its next runs, except for what they wait for.
+double time_of(double cycles, double longest, double carried) {
+  return std::max({cycles, carried, longest * std::min(1.0, cycles / lookahead_cycles)});
+}
+
+}  // namespace
+
+Estimate::Estimate(const Flow& flow, const Tile& tile, const VectorUnit& unit)
+    : analysis_(flow, tile), tile_(tile), unit_(unit) {
+  const BlockSet rare = behind_rare_edges(flow, [](const BranchInst&) { return true; });
+  for (const BasicBlock* source : flow.blocks()) {
+    if (shapes().is_skipped(source)) continue;
+    Block& block = blocks_.emplace_back();
+    block.weight = std::pow(iterations_per_loop, flow.loops().getLoopDepth(source)) *
+                   (rare.contains(source) ? rare_weight : 1);
+    const Loop* loop = flow.loops().getLoopFor(source);
+    if (loop && shapes().divergence().splits(loop)) block.idle_lanes = 0.3;
+    for (const Instruction& instruction : *source) add_instruction(instruction, block);
+    if (shapes().divergence().splits(source)) {
+      const bool ends_loop = loop && loop->isLoopExiting(source);
+      block.scalar_cycles += misprediction_cost / (ends_loop ? 4 : 1);
+    }
+    block.latency = latency_of(*source, true);
+    block.scalar_latency = latency_of(*source, false);
+    block.registers = pressure_in(*source);
+  }
+}
+
+double Estimate::cycles_per_item(unsigned parts, unsigned rows) const {
+  double total = step_cost;
+  for (const Block& block : blocks_) {
+    const double in_registers = std::min(1.0, unit_.registers / block.registers.in(parts, rows));
+    const double cycles = block.cycles.in(parts, rows) * (2.5 - 1.5 * in_registers);
+    total +=
+        block.weight * time_of(cycles, block.latency.longest, block.latency.carried) / (1 - block.idle_lanes);
+  }
+  return total / (tile_.width * parts * rows);
+}
+
+double Estimate::scalar_cycles_per_item() const {
+  double total = 1;
+  for (const Block& block : blocks_)
+    total += block.weight *
+             time_of(block.scalar_cycles, block.scalar_latency.longest, block.scalar_latency.carried);
+  return total;
+}
+
+double Estimate::registers_for(Type* type) const {
+  const uint64_t bits =
+      type->isSized() ? analysis_.flow.function().getDataLayout().getTypeSizeInBits(type) : 32;
+  return std::max(1.0, static_cast<double>(bits * tile_.width) / unit_.register_bits);
+}
+
+void Estimate::add_access(const AccessGroup& group, Shape shape, Amount& cycles) const {
+  const double vector = registers_for(group.element) * (group.stores ? 2 : 1) * load_cost;
+  const double lanes = tile_.width;
+  double& cost = cycles.of(shape);
+  if (group.is_likely) cost += 5 * vector_cost;
+  switch (group.kind()) {
+    case AccessKind::uniform:
+    case AccessKind::consecutive: cost += vector; break;
+    case AccessKind::interleaved:
+      cost += 2 * vector * *group.stride / group.element_bytes / group.fields.size();
+      break;
+    case AccessKind::transposed:
+      cost += 3 * vector;
+      if (group.spans_rows)
+        cycles.of({.lane = std::nullopt}) += scatter_cost_per_lane * lanes;
+      else
+        cost += lanes / group.fields.size();
+      break;
+    case AccessKind::scattered:
+      cost += (group.stores ? scatter_cost_per_lane : gather_cost_per_lane) * lanes;
+      break;
+  }
+}
+
+void Estimate::add_instruction(const Instruction& instruction, Block& block) {
+  if (is_free(instruction)) return;
+  const AccessGroup* group = analysis_.accesses.group_of(instruction);
+  const double alone = is_per_item(instruction) ? atomic_cost
+                       : is_slow(instruction)   ? slow_cost
+                       : group                  ? load_cost
+                                                : scalar_cost;
+  block.scalar_cycles += instruction.getType()->isFloatingPointTy() ? std::max(alone, vector_cost) : alone;
+
+  Shape shape = shapes()[&instruction];
+  if (!shape.is_vector()) {
+    // A scalar that moves by a constant from row to row is computed once.
+    if (shape.row) shape.row = 0;
+    block.cycles.of(shape) += alone;
+    return;
+  }
+  const double before = block.cycles.in(1, 1);
+  if (group) {
+    add_access(*group, shape, block.cycles);
+  } else if (is_combinable(instruction, shapes())) {
+    block.cycles.of({}) += atomic_cost;
+    block.cycles.of(shape) += slow_cost;
+  } else if (is_per_item(instruction)) {
+    // Its lanes cost what they would alone, which would only hide the differences between tiles.
+    block.cycles.of(shape) += tile_.width;
+    block.scalar_cycles += 1 - atomic_cost;
+  } else {
+    block.cycles.of(shape) +=
+        registers_for(instruction.getType()) * (is_slow(instruction) ? slow_cost : vector_cost);
+  }
+  instructions_.of(shape) += 1 + block.cycles.in(1, 1) - before;
+}
+
+Estimate::Latency Estimate::latency_of(const BasicBlock& block, bool widened) const {
+  // When each value is ready, counted from the start of the block, and from its phis.
+  DenseMap<const Value*, Latency> ready;
+  Latency result;
+  const Loop* loop = analysis_.flow.loops().getLoopFor(&block);
+  const bool loops_alone = loop && loop->getNumBlocks() == 1;
+  for (const Instruction& instruction : block) {
+    Latency time{0, isa<PHINode>(instruction) ? 0 : -INFINITY};
+    if (!isa<PHINode>(instruction)) {
+      for (const Value* operand : instruction.operands()) {
+        const auto found = ready.find(operand);
+        if (found == ready.end()) continue;
+        time = {std::max(time.longest, found->second.longest), std::max(time.carried, found->second.carried)};
+      }
+    }
+    // The scalars of a tile run ahead of its vectors.
+    const bool counts = !widened || shapes()[&instruction].is_vector();
+    const double latency = counts ? latency_of_one(instruction, widened) : 0;
+    ready[&instruction] = time = {time.longest + latency, time.carried + latency};
+    result.longest = std::max(result.longest, time.longest);
+    const bool is_carried = any_of(instruction.users(), IsaPred<PHINode>);
+    if (loops_alone && is_carried) result.carried = std::max(result.carried, time.carried);
+  }
+  if (loop && !loops_alone) result.carried = result.longest / 2;
+  return result;
+}
+
+// Counts only the vectors that the block uses: the others can wait on the stack at little cost.
+Estimate::Amount Estimate::pressure_in(const BasicBlock& block) const {
+  SmallPtrSet<const Value*, 32> live;
+  Amount now;
+  Amount most;
+  const auto count = [&](const Value& value, double sign) {
+    const Shape shape = shapes()[&value];
+    if (shape.is_vector() && !value.getType()->isIntegerTy(1) && !value.getType()->isPointerTy())
+      now.of(shape) += sign * registers_for(value.getType());
+  };
+  for (const Instruction& value : block) {
+    const bool lives_on = any_of(value.users(), [&](const User* user) {
+      return isa<PHINode>(user) || cast<Instruction>(user)->getParent() != &block;
+    });
+    if (lives_on && live.insert(&value).second) count(value, 1);
+  }
+  for (const Instruction& instruction : reverse(block)) {
+    if (now.in(2, 2) > most.in(2, 2)) most = now;
+    if (isa<PHINode>(instruction)) break;
+    if (live.erase(&instruction)) count(instruction, -1);
+    for (const Value* operand : instruction.operands())
+      if (live.insert(operand).second) count(*operand, 1);
+  }
+  most.of({}) += 3;  // for constants and broadcasts
+  return most;
+}
+
+}  // namespace tandem::compiler

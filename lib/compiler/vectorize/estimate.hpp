@@ -1,0 +1,61 @@
+// A model of what a region costs, in cycles.
+#pragma once
+
+#include <array>
+
+#include "compiler/vectorize/widen.hpp"
+
+namespace tandem::compiler {
+
+// Measures a region once for a choice of dimensions and width. The cost of any number of parts
+// and rows follows from that.
+class Estimate {
+ public:
+  Estimate(const Flow& flow, const Tile& tile, const VectorUnit& unit);
+
+  const Shapes& shapes() const { return analysis_.shapes; }
+
+  double cycles_per_item(unsigned parts, unsigned rows) const;
+  double scalar_cycles_per_item() const;
+  double vector_instructions(unsigned parts, unsigned rows) const { return instructions_.in(parts, rows); }
+
+ private:
+  // A quantity, by how often a tile repeats it.
+  struct Amount {
+    std::array<double, 4> terms{};
+
+    double& of(Shape shape) { return terms[(shape.is_vector() ? 2 : 0) + (shape.row == 0 ? 0 : 1)]; }
+    double in(unsigned parts, unsigned rows) const {
+      return terms[0] + terms[1] * rows + (terms[2] + terms[3] * rows) * parts;
+    }
+  };
+
+  struct Latency {
+    double longest = 0;  // chain of dependent instructions
+    double carried = 0;  // what the next iteration has to wait for
+  };
+
+  struct Block {
+    double weight = 1;
+    double idle_lanes = 0;  // their share, in a loop that the items leave one by one
+    Latency latency;
+    Amount cycles;
+    Amount registers;
+    Latency scalar_latency;
+    double scalar_cycles = 0;
+  };
+
+  double registers_for(llvm::Type* type) const;
+  void add_access(const AccessGroup& group, Shape shape, Amount& cycles) const;
+  void add_instruction(const llvm::Instruction& instruction, Block& block);
+  Latency latency_of(const llvm::BasicBlock& block, bool widened) const;
+  Amount pressure_in(const llvm::BasicBlock& block) const;
+
+  TileAnalysis analysis_;
+  Tile tile_;
+  const VectorUnit& unit_;
+  std::vector<Block> blocks_;
+  Amount instructions_;
+};
+
+}  // namespace tandem::compiler
