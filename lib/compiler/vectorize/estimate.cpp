@@ -26,6 +26,7 @@ constexpr double lookahead_cycles = 30;  // of work that the core can hold back 
 
 constexpr double iterations_per_loop = 16;
 constexpr double rare_weight = 0.001;
+constexpr unsigned max_traced_phis = 24;
 
 bool is_free(const Instruction& instruction) {
   return isa<PHINode, BitCastInst, FreezeInst, GetElementPtrInst>(instruction) ||
@@ -38,9 +39,11 @@ bool is_slow(const Instruction& instruction) {
          (call && call->getIntrinsicID() == Intrinsic::sqrt);
 }
 
-double latency_of_one(const Instruction& instruction, bool widened) {
+// In scalar code if there are no `widened` accesses.
+double latency_of_one(const Instruction& instruction, const AccessGroups* widened) {
   if (is_free(instruction) || isa<StoreInst>(instruction)) return 0;
-  if (isa<LoadInst>(instruction)) return 5;
+  const AccessGroup* group = widened ? widened->group_of(instruction) : nullptr;
+  if (isa<LoadInst>(instruction)) return group && group->kind() == AccessKind::scattered ? 60 : 5;
   if (is_slow(instruction)) return 14;
   if (instruction.getType()->isFloatingPointTy() || instruction.getOpcode() == Instruction::Mul) return 4;
   if (!widened) return 1;
@@ -158,29 +161,31 @@ void Estimate::add_instruction(const Instruction& instruction, Block& block) {
 }
 
 Estimate::Latency Estimate::latency_of(const BasicBlock& block, bool widened) const {
-  // When each value is ready, counted from the start of the block, and from its phis.
-  DenseMap<const Value*, Latency> ready;
-  Latency result;
-  const Loop* loop = analysis_.flow.loops().getLoopFor(&block);
-  const bool loops_alone = loop && loop->getNumBlocks() == 1;
-  for (const Instruction& instruction : block) {
-    Latency time{0, isa<PHINode>(instruction) ? 0 : -INFINITY};
-    if (!isa<PHINode>(instruction)) {
-      for (const Value* operand : instruction.operands()) {
-        const auto found = ready.find(operand);
-        if (found == ready.end()) continue;
-        time = {std::max(time.longest, found->second.longest), std::max(time.carried, found->second.carried)};
-      }
+  // When each value is ready, counted from `start`, or from the top of the block.
+  const auto ready_times = [&](const PHINode* start) {
+    DenseMap<const Value*, double> ready;
+    if (start) ready[start] = 0;
+    for (const Instruction& instruction : make_range(block.getFirstNonPHIIt(), block.end())) {
+      double time = start ? -INFINITY : 0;
+      for (const Value* operand : instruction.operands())
+        time = std::max(time, ready.lookup_or(operand, -INFINITY));
+      // The scalars of a tile run ahead of its vectors.
+      if (!widened || shapes()[&instruction].is_vector())
+        time += latency_of_one(instruction, widened ? &analysis_.accesses : nullptr);
+      ready[&instruction] = time;
     }
-    // The scalars of a tile run ahead of its vectors.
-    const bool counts = !widened || shapes()[&instruction].is_vector();
-    const double latency = counts ? latency_of_one(instruction, widened) : 0;
-    ready[&instruction] = time = {time.longest + latency, time.carried + latency};
-    result.longest = std::max(result.longest, time.longest);
-    const bool is_carried = any_of(instruction.users(), IsaPred<PHINode>);
-    if (loops_alone && is_carried) result.carried = std::max(result.carried, time.carried);
+    return ready;
+  };
+  Latency result;
+  for (const auto& [value, time] : ready_times(nullptr)) result.longest = std::max(result.longest, time);
+  const Loop* loop = analysis_.flow.loops().getLoopFor(&block);
+  if (!loop) return result;
+  if (loop->getNumBlocks() > 1 || hasNItemsOrMore(block.phis(), max_traced_phis)) {
+    result.carried = result.longest / 2;
+    return result;
   }
-  if (loop && !loops_alone) result.carried = result.longest / 2;
+  for (const PHINode& phi : block.phis())
+    result.carried = std::max(result.carried, ready_times(&phi).lookup(phi.getIncomingValueForBlock(&block)));
   return result;
 }
 
