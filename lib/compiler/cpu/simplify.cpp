@@ -8,6 +8,7 @@
 #include "compiler/cpu/arguments.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
+#include "compiler/vectorize/layout.hpp"
 
 using namespace llvm;
 
@@ -20,8 +21,7 @@ const std::string tidy = combine + ",simplifycfg";
 const std::string first_passes = "sroa,early-cse,simplifycfg,infer-generic-pointers";
 const std::string loop_passes = "loop-mssa(loop-rotate,licm<allowspeculation>)," + tidy +
                                 ",unroll-short-loops,sroa,infer-generic-pointers," + tidy;
-const std::string scalarize =
-    "scalarizer<load-store>,sroa,early-cse<memssa>," + combine + ",gvn<no-pre;no-load-pre>";
+const std::string memory_passes = "sroa,early-cse<memssa>," + combine + ",gvn<no-pre;no-load-pre>";
 const std::string last_passes =
     "loop-mssa(licm<allowspeculation>),dse,adce,simplifycfg<hoist-common-insts;sink-common-insts>," + combine;
 
@@ -44,6 +44,18 @@ void settle_fusion(Module& module, bool has_fma) {
       call->eraseFromParent();
     }
   }
+}
+
+bool has_vectors(const Function& function) {
+  return any_of(instructions(function), [](const Instruction& instruction) {
+    return instruction.getType()->isVectorTy() ||
+           any_of(instruction.operand_values(), [](const Value* v) { return v->getType()->isVectorTy(); });
+  });
+}
+
+bool keeps_vectors(Function& function, const VectorUnit& unit) {
+  normalize_flow(function);
+  return should_keep_vectors(Flow(function), unit);
 }
 
 bool has_loops(const Function& function) {
@@ -75,11 +87,16 @@ void simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& ma
   for (int round = 0; round < 2 && has_loops(kernel); ++round) run(loop_passes);
 
   expand_memory_intrinsics(kernel);
-  expand_vector_casts(kernel);
-  run(scalarize);
-  // SROA and GVN make vectors and casts of their own.
-  expand_vector_casts(kernel);
-  run("scalarizer<load-store>," + last_passes);
+  const bool splits = has_vectors(kernel) && !keeps_vectors(kernel, machine.unit());
+  const auto split_vectors = [&] {
+    if (!splits) return;
+    expand_vector_casts(kernel);
+    run("scalarizer<load-store>");
+  };
+  split_vectors();
+  run(memory_passes);
+  split_vectors();  // SROA and GVN make vectors and casts of their own
+  run(last_passes);
 
   normalize_flow(kernel);
   unroll_row_walks(kernel);

@@ -5,7 +5,7 @@
 
 namespace tandem::compiler {
 
-// Leaves one function of scalar values, with narrowed addresses and normalized flow.
+// Leaves one function, with narrowed addresses and normalized flow.
 // Reads `code.assumes`, and takes the group size out of it if the kernel ignores groups.
 void simplify_kernel(llvm::Function& kernel, const KernelInfo& info, const Machine& machine,
                      cpu::KernelCode& code);

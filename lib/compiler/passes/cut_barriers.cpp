@@ -45,7 +45,7 @@ Value* address_of(IRBuilder<>& builder, Home home, Type* type) {
 }
 
 // In memory, a truth value is a byte.
-Type* stored_type(Type* type) { return type->isIntegerTy(1) ? Type::getInt8Ty(type->getContext()) : type; }
+Type* stored_type(Type* type) { return type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(8) : type; }
 
 StoreInst* save(IRBuilder<>& builder, Value* value, Home home) {
   Value* stored = builder.CreateZExt(value, stored_type(value->getType()));

@@ -4,15 +4,12 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/passes/scalar.hpp"
+#include "compiler/vectorize/layout.hpp"
 
 using namespace llvm;
 
 namespace tandem::compiler {
 namespace {
-
-unsigned element_count(const Type* type) {
-  return type->isVectorTy() ? cast<FixedVectorType>(type)->getNumElements() : 1;
-}
 
 Value* element_of(IRBuilder<>& builder, Value* value, unsigned index) {
   return value->getType()->isVectorTy() ? builder.CreateExtractElement(value, index) : value;
@@ -37,7 +34,7 @@ Value* expand_cast(BitCastInst& cast) {
   Type* type = cast.getType();
   const unsigned width = type->getScalarSizeInBits();
   Value* result = PoisonValue::get(type);
-  for (unsigned index = 0; index < element_count(type); ++index) {
+  for (unsigned index = 0; index < component_count(type); ++index) {
     Value* element = builder.CreateBitCast(bits_of(builder, cast.getOperand(0), index * width, width),
                                            type->getScalarType());
     result = type->isVectorTy() ? builder.CreateInsertElement(result, element, index) : element;
@@ -56,7 +53,7 @@ Value* expand_reduction(IntrinsicInst& call) {
   Value* vector = call.getArgOperand(0);
   const auto opcode = static_cast<Instruction::BinaryOps>(getArithmeticReductionInstruction(id));
   Value* result = element_of(builder, vector, 0);
-  for (unsigned index = 1; index < element_count(vector->getType()); ++index)
+  for (unsigned index = 1; index < component_count(vector->getType()); ++index)
     result = builder.CreateBinOp(opcode, result, element_of(builder, vector, index));
   return result;
 }
@@ -68,7 +65,7 @@ void expand_vector_casts(Function& function) {
     Value* expanded = nullptr;
     if (auto* call = dyn_cast<IntrinsicInst>(&instruction)) expanded = expand_reduction(*call);
     if (auto* cast = dyn_cast<BitCastInst>(&instruction);
-        cast && (element_count(cast->getSrcTy()) != element_count(cast->getType()) ||
+        cast && (component_count(cast->getSrcTy()) != component_count(cast->getType()) ||
                  cast->getSrcTy()->isVectorTy() != cast->getType()->isVectorTy())) {
       expanded = expand_cast(*cast);
     }

@@ -5,6 +5,7 @@ target_sources(tandem_compiler_objects PRIVATE
   divergence.cpp
   estimate.cpp
   flow.cpp
+  layout.cpp
   memory.cpp
   obstacles.cpp
   plan.cpp

@@ -9,7 +9,9 @@ constexpr int64_t max_record_fields = 16;
 constexpr int64_t max_run_bytes = 64;
 constexpr size_t max_open_groups = 32;  // keeps the search linear in the length of a block
 
-bool is_regular(Stride stride, int64_t bytes) {
+bool is_regular(Stride stride, const AccessGroup& group) {
+  const int64_t bytes = group.element_bytes;
+  if (group.element->isVectorTy()) return stride == 0 || stride == bytes;
   return stride == 0 || stride == -bytes ||
          (stride > 0 && *stride % bytes == 0 && *stride / bytes <= max_record_fields);
 }
@@ -24,9 +26,9 @@ AccessGroup start_group(Instruction& access, const Shapes& shapes, const Shapes&
   group.fields.push_back({&access, std::exchange(group.address.constant, 0)});
   const Stride known = shapes[group.address.base].lane;
   const Stride guess = likely[group.address.base].lane;
-  if (is_regular(known, group.element_bytes)) {
+  if (is_regular(known, group)) {
     group.stride = known;
-  } else if (!known && is_regular(guess, group.element_bytes) && !(group.stores && guess == 0)) {
+  } else if (!known && is_regular(guess, group) && !(group.stores && guess == 0)) {
     group.stride = guess;
     group.is_likely = true;
   }
@@ -35,6 +37,7 @@ AccessGroup start_group(Instruction& access, const Shapes& shapes, const Shapes&
 
 // How far apart its fields may lie.
 int64_t window_bytes(const AccessGroup& group) {
+  if (group.element->isVectorTy()) return group.element_bytes;
   if (group.stride) return std::max(*group.stride, group.element_bytes);
   return std::min(max_run_bytes, max_record_fields * group.element_bytes);
 }
@@ -43,7 +46,8 @@ bool can_join(const AccessGroup& group, const AccessGroup& single) {
   const int64_t offset = single.fields.front().offset;
   const bool same_kind_of_element =
       group.element == single.element ||
-      (group.element_bytes == single.element_bytes && CastInst::isBitCastable(group.element, single.element));
+      (group.element_bytes == single.element_bytes && !single.element->isVectorTy() &&
+       CastInst::isBitCastable(group.element, single.element));
   if (group.stores != single.stores || group.address.base != single.address.base || !same_kind_of_element)
     return false;
   const int64_t extent =
@@ -103,6 +107,7 @@ AccessKind AccessGroup::kind() const {
 }
 
 AccessKind AccessGroup::irregular_kind() const {
+  if (element->isVectorTy()) return AccessKind::transposed;
   const bool writes_gaps = stores && length() != fields.size();
   return fields.size() > 1 && !writes_gaps ? AccessKind::transposed : AccessKind::scattered;
 }

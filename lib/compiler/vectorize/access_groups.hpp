@@ -12,8 +12,8 @@ enum class AccessKind : uint8_t {
   uniform,      // one element for all lanes
   consecutive,  // forwards or backwards
   interleaved,  // short records side by side: wide accesses and shuffles
-  transposed,   // a run of fields somewhere for each lane: one access a lane, and shuffles
-  scattered,    // a gather or a scatter for each field
+  transposed,  // a run of fields, or a whole vector, somewhere for each lane: one access a lane, and shuffles
+  scattered,   // a gather or a scatter for each field
 };
 
 struct Field {

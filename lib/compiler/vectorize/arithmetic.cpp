@@ -3,6 +3,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/vectorize/layout.hpp"
 #include "compiler/vectorize/primitives.hpp"
 
 using namespace llvm;
@@ -68,13 +69,15 @@ Value* widen_division(BinaryOperator& division, Value* dividend, Value* divisor,
   if (isa<Constant>(divisor)) return builder.CreateBinOp(opcode, dividend, divisor);
   Type* type = divisor->getType();
   if (type->getScalarSizeInBits() > 32 || !unit.has_doubles) {
-    if (!is_full(lanes)) divisor = builder.CreateSelect(lanes, divisor, ConstantInt::get(type, 1));
+    if (!is_full(lanes))
+      divisor = builder.CreateSelect(values.for_components(lanes, division.getType()), divisor,
+                                     ConstantInt::get(type, 1));
     return builder.CreateBinOp(opcode, dividend, divisor);
   }
   const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
   const auto to_double = [&](Value* value) {
     return builder.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value,
-                              values.widened(builder.getDoubleTy()));
+                              type->getWithNewType(builder.getDoubleTy()));
   };
   Value* quotient = builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI,
                                        builder.CreateFDiv(to_double(dividend), to_double(divisor)), type);
@@ -96,11 +99,38 @@ Value* widen_call(CallInst& call, Cell cell, TileValues& values) {
                                  isa<FPMathOperator>(call) ? &call : nullptr);
 }
 
+// Picks components from one or two values, in the same way for each lane.
+Value* pick_components(Value* first, Value* second, ArrayRef<int> order, TileValues& values) {
+  const int width = values.tile().width;
+  const int components = component_count(first->getType()) / width;
+  SmallVector<int, 16> picks;
+  for (int lane = 0; lane < width; ++lane) {
+    for (const int pick : order)
+      picks.push_back(pick < 0 ? pick : (pick / components * width + lane) * components + pick % components);
+  }
+  return values.builder().CreateShuffleVector(first, second, picks);
+}
+
+Value* widen_component_move(Instruction& move, Cell cell, TileValues& values) {
+  const auto operand = [&](unsigned index) { return values.vector(move.getOperand(index), cell); };
+  if (auto* shuffle = dyn_cast<ShuffleVectorInst>(&move))
+    return pick_components(operand(0), operand(1), shuffle->getShuffleMask(), values);
+  const int components = component_count(move.getOperand(0)->getType());
+  const int index =
+      cast<ConstantInt>(move.getOperand(move.getNumOperands() - 1))->getLimitedValue(components - 1);
+  if (isa<ExtractElementInst>(move)) return pick_components(operand(0), operand(0), index, values);
+  SmallVector<int, 16> order = createSequentialMask(0, components, 0);
+  order[index] += components;
+  return pick_components(operand(0), values.for_components(operand(1), move.getType()), order, values);
+}
+
 Value* widen_cell(Instruction& instruction, Cell cell, Value* lanes, const VectorUnit& unit,
                   TileValues& values) {
   IRBuilder<>& builder = values.builder();
   const auto operand = [&](unsigned index) { return values.vector(instruction.getOperand(index), cell); };
   if (auto* call = dyn_cast<CallInst>(&instruction)) return widen_call(*call, cell, values);
+  if (isa<ExtractElementInst, InsertElementInst, ShuffleVectorInst>(instruction))
+    return widen_component_move(instruction, cell, values);
   if (instruction.isIntDivRem())
     return widen_division(cast<BinaryOperator>(instruction), operand(0), operand(1), lanes, unit, values);
 
@@ -109,11 +139,13 @@ Value* widen_cell(Instruction& instruction, Cell cell, Value* lanes, const Vecto
   copy->mutateType(values.widened(instruction.getType()));
   bool has_vector_operand = false;
   for (Use& use : reverse(copy->operands())) {
-    const bool may_stay_scalar = isa<GetElementPtrInst>(copy)
-                                     ? has_vector_operand || use.getOperandNo() != 0
-                                     : isa<SelectInst>(copy) && use.getOperandNo() == 0;
+    const bool picks_whole_values =
+        isa<SelectInst>(copy) && use.getOperandNo() == 0 && !use->getType()->isVectorTy();
+    const bool may_stay_scalar =
+        isa<GetElementPtrInst>(copy) ? has_vector_operand || use.getOperandNo() != 0 : picks_whole_values;
     const bool stays_scalar = may_stay_scalar && values.shapes()[use].lane == 0;
     use.set(stays_scalar ? values.first_lane(use, cell.row) : values.vector(use, cell));
+    if (picks_whole_values && !stays_scalar) use.set(values.for_components(use, instruction.getType()));
     has_vector_operand |= !stays_scalar;
   }
   return builder.Insert(copy, instruction.getName());
@@ -140,7 +172,8 @@ Value* check_speculation(Instruction& instruction, TileValues& values) {
 }
 
 bool has_vector_form(const Instruction& instruction, const Shapes& shapes) {
-  if (isa<ExtractElementInst>(instruction)) return false;
+  if (isa<ExtractElementInst, InsertElementInst>(instruction))
+    return isa<ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
   const auto* call = dyn_cast<CallInst>(&instruction);
   if (!call || primitive_of(call) == Primitive::offset) return true;
   const Intrinsic::ID intrinsic = call->getIntrinsicID();

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "compiler/vectorize/layout.hpp"
 #include "compiler/vectorize/primitives.hpp"
 #include "compiler/vectorize/shuffles.hpp"
 
@@ -78,11 +79,12 @@ class CellAccess {
   Pieces regular(Value* base) {
     Value* first = displaced(builder_, base, group_.fields.front().offset);
     if (group_.stride == 0)
-      return {builder_.CreateVectorSplat(width_, builder_.CreateAlignedLoad(group_.element, first, align_))};
+      return {values_.broadcast(builder_.CreateAlignedLoad(group_.element, first, align_))};
     const auto with = [&](Value* lanes) {
       return group_.stride < 0 ? backwards(first, lanes) : records(first, lanes);
     };
-    if (is_full(lanes_) || unit_.masks_accesses_of(group_.element_bytes)) return with(lanes_);
+    if (is_full(lanes_) || unit_.masks_accesses_of(group_.element_bytes / component_count(group_.element)))
+      return with(lanes_);
     return choose(
         builder_, values_.all(lanes_), [&] { return with(values_.full_mask().front()); },
         [&] { return with(lanes_); });
@@ -107,7 +109,7 @@ class CellAccess {
   // The elements of `count` vectors of records that may be touched. A load may read the gaps
   // between fields, but nothing past the last field of a lane whose neighbour is not there.
   Pieces record_masks(Value* lanes, unsigned count) {
-    if (count == 1) return {lanes};
+    if (count == 1) return {values_.for_components(lanes, group_.element)};
     SmallVector<Constant*> wanted(count * width_, builder_.getFalse());
     for (unsigned lane = 0; lane < width_; ++lane)
       for (const Field& field : group_.fields) wanted[lane * count + position(field)] = builder_.getTrue();
@@ -140,6 +142,7 @@ class CellAccess {
   }
 
   Pieces irregular() {
+    if (group_.element->isVectorTy()) return whole_vectors();
     if (group_.irregular_kind() == AccessKind::transposed) return transposed();
     Pieces loaded;
     for (auto [index, field] : enumerate(group_.fields)) {
@@ -156,6 +159,13 @@ class CellAccess {
   // The address of the first field for each lane. An inactive lane gets a harmless one.
   Pieces lane_addresses(Type* run) {
     const int64_t offset = group_.fields.front().offset;
+    const Stride stride = values_.shapes()[group_.address.base].lane;
+    if (stride && is_full(lanes_)) {
+      Value* first = values_.first_lane(group_.address.base, cell_.row);
+      return map_to_vector<4>(seq(width_), [&](int64_t lane) {
+        return displaced(builder_, first, (cell_.part * width_ + lane) * *stride + offset);
+      });
+    }
     Value* keys = this->keys();
     if (!is_full(lanes_)) {
       keys = address_for(keys, offset);
@@ -172,6 +182,18 @@ class CellAccess {
       addresses.push_back(is_full(lanes_) ? address_for(key, offset) : key);
     }
     return addresses;
+  }
+
+  Pieces whole_vectors() {
+    Pieces addresses = lane_addresses(group_.element);
+    if (!group_.stores) {
+      for (Value*& each : addresses) each = builder_.CreateAlignedLoad(group_.element, each, align_);
+      return {concatenateVectors(builder_, addresses)};
+    }
+    const Pieces vectors = cut(builder_, data_.front(), width_);
+    for (auto [vector, address] : zip_equal(vectors, addresses))
+      builder_.CreateAlignedStore(vector, address, align_);
+    return {};
   }
 
   Pieces transposed() {

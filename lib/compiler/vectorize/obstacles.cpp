@@ -1,5 +1,6 @@
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/vectorize/arithmetic.hpp"
 #include "compiler/vectorize/widen.hpp"
 
 using namespace llvm;
@@ -7,27 +8,29 @@ using namespace llvm;
 namespace tandem::compiler {
 namespace {
 
-bool is_lane_type(const Type* type) {
+bool is_scalar(const Type* type) {
   return type->isVoidTy() || type->isIntOrPtrTy() || type->isFloatingPointTy();
 }
 
-bool has_lane_types(const Instruction& instruction, const Shapes& shapes) {
-  if (isa<ExtractValueInst>(instruction)) return is_lane_type(instruction.getType());
+bool can_widen_types(const Instruction& instruction, const Shapes& shapes) {
+  const bool runs_by_lane = is_per_item(instruction) || !has_vector_form(instruction, shapes);
+  const auto can_widen = [&](const Type* type) {
+    return is_scalar(type) || (!runs_by_lane && (type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy()));
+  };
   const Type* type = instruction.getType();
+  if (isa<ExtractValueInst>(instruction)) return can_widen(type);
   const bool gives_pair = isa<CallInst, AtomicCmpXchgInst>(instruction) && type->isStructTy() &&
-                          all_of(type->subtypes(), is_lane_type);
-  if (!gives_pair && !is_lane_type(type)) return false;
-  const bool runs_by_lane = isa<CallInst, ExtractElementInst>(instruction);
-  return all_of(instruction.operands(), [&](const Value* operand) {
-    return is_lane_type(operand->getType()) || (runs_by_lane && shapes[operand].is_uniform());
-  });
+                          all_of(type->subtypes(), can_widen);
+  return (gives_pair || can_widen(type)) && all_of(instruction.operands(), [&](const Value* operand) {
+           return can_widen(operand->getType()) || (runs_by_lane && shapes[operand].is_uniform());
+         });
 }
 
 // Vectors of other widths are packed, unlike arrays of them.
 bool accesses_odd_width(const Instruction& instruction) {
   if (!isa<LoadInst, StoreInst>(instruction)) return false;
   const uint64_t bits = instruction.getDataLayout().getTypeSizeInBits(getLoadStoreType(&instruction));
-  return bits < 8 || !isPowerOf2_64(bits);
+  return getLoadStoreType(&instruction)->getScalarType()->isIntegerTy(1) || bits < 8 || !isPowerOf2_64(bits);
 }
 
 bool steers_branch_in(const Instruction& source, const Loop& loop) {
@@ -60,8 +63,7 @@ std::optional<Obstacle> find_obstacle(const Flow& flow) {
     if (may_wait(instruction, flow))
       return Obstacle{&instruction,
                       "a loop branches on an atomic or volatile access, and may wait for another item"};
-    if (isa<AllocaInst>(instruction) || !has_lane_types(instruction, shapes) ||
-        accesses_odd_width(instruction))
+    if (!can_widen_types(instruction, shapes) || accesses_odd_width(instruction))
       return Obstacle{&instruction, std::string("no vector form for this ") + instruction.getOpcodeName()};
   }
   return std::nullopt;

@@ -1,10 +1,9 @@
 #include "compiler/vectorize/plan.hpp"
 
-#include <llvm/IR/InstIterator.h>
-
 #include <cmath>
 
 #include "compiler/vectorize/estimate.hpp"
+#include "compiler/vectorize/layout.hpp"
 
 using namespace llvm;
 
@@ -16,18 +15,6 @@ constexpr unsigned max_tile_items = 256;
 constexpr double max_vector_instructions = 5000;
 constexpr double cost_of_doubling = 1.08;  // in build time: a larger tile has to gain more than this
 constexpr double cost_of_masks = 1.3;
-
-// A register full of the widest type in use, or of words if that is wider.
-unsigned natural_width(const Flow& flow, const VectorUnit& unit) {
-  const Shapes shapes = Shapes::likely(flow, {});
-  uint64_t widest = 8;
-  for (const Instruction& instruction : instructions(flow.function())) {
-    Type* type = isa<StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
-    if (shapes[&instruction].is_vector() && type->isSized())
-      widest = std::max<uint64_t>(widest, instruction.getDataLayout().getTypeSizeInBits(type));
-  }
-  return unit.register_bits / std::min<uint64_t>(PowerOf2Ceil(widest), 32);
-}
 
 class Planner {
  public:

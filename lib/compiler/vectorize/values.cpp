@@ -1,8 +1,10 @@
 #include "compiler/vectorize/values.hpp"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/vectorize/address.hpp"
+#include "compiler/vectorize/layout.hpp"
 #include "compiler/vectorize/primitives.hpp"
 
 using namespace llvm;
@@ -39,7 +41,7 @@ SmallVector<Cell> TileValues::cells(Shape shape) const {
 
 Type* TileValues::widened(Type* type) const {
   auto* record = dyn_cast<StructType>(type);
-  if (!record) return FixedVectorType::get(type, tile_.width);
+  if (!record) return FixedVectorType::get(type->getScalarType(), tile_.width * component_count(type));
   return StructType::get(type->getContext(),
                          map_to_vector(record->elements(), [&](Type* field) { return widened(field); }));
 }
@@ -77,12 +79,25 @@ Value* TileValues::derive(Value* value, Cell cell, bool as_vector) {
   if (!as_vector) {
     result = advance(from, ConstantInt::get(step_type, uint64_t{cell.row} * *shape.row, false, true));
   } else if (shape.lane == 0) {
-    result = builder_.CreateVectorSplat(tile_.width, from);
+    result = broadcast(from);
   } else {
     Value* steps = ramp(step_type, uint64_t{cell.part} * tile_.width * *shape.lane, *shape.lane);
     result = advance(is_pointer ? from : builder_.CreateVectorSplat(tile_.width, from), steps);
   }
   return derived_[key] = result;
+}
+
+Value* TileValues::broadcast(Value* value) const {
+  if (!value->getType()->isVectorTy()) return builder_.CreateVectorSplat(tile_.width, value);
+  const unsigned components = component_count(value->getType());
+  SmallVector<int, 16> order;
+  for (unsigned lane = 0; lane < tile_.width; ++lane) append_range(order, seq<int>(components));
+  return builder_.CreateShuffleVector(value, order);
+}
+
+Value* TileValues::for_components(Value* lanes, const Type* type) const {
+  if (!type->isVectorTy()) return lanes;
+  return builder_.CreateShuffleVector(lanes, createReplicatedMask(component_count(type), tile_.width));
 }
 
 Constant* TileValues::ramp(Type* type, int64_t first, int64_t step) const {

@@ -32,11 +32,16 @@ class TileValues {
 
   llvm::SmallVector<Cell> cells(Shape shape) const;  // one for each piece
   llvm::SmallVector<Cell> all_cells() const { return cells({std::nullopt, std::nullopt}); }
-  llvm::Type* widened(llvm::Type* type) const;
+  llvm::Type* widened(llvm::Type* type) const;  // a vector type's components stay side by side
 
   void define(const llvm::Value* value, Pieces pieces) { pieces_[value] = std::move(pieces); }
   llvm::Value* first_lane(llvm::Value* value, unsigned row);  // of a value that is not a vector
   llvm::Value* vector(llvm::Value* value, Cell cell);
+
+  llvm::Value* broadcast(llvm::Value* value) const;
+
+  // Repeats each lane once for each component of the type.
+  llvm::Value* for_components(llvm::Value* lanes, const llvm::Type* type) const;
 
   // {first, first + step, ...}
   llvm::Constant* ramp(llvm::Type* type, int64_t first, int64_t step) const;

@@ -252,7 +252,9 @@ class Widener {
       for (auto [cell, piece] : zip_equal(values_.cells(shape), phis_.at(&phi))) {
         Value* value =
             shape.is_vector() ? values_.vector(incoming, cell) : values_.first_lane(incoming, cell.row);
-        if (divergence_.joins(to)) value = builder_.CreateSelect(mask[cell.part], value, read(piece));
+        if (divergence_.joins(to))
+          value = builder_.CreateSelect(values_.for_components(mask[cell.part], phi.getType()), value,
+                                        read(piece));
         builder_.CreateStore(value, piece);
       }
     }

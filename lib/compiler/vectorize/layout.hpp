@@ -1,0 +1,19 @@
+// Whether values of OpenCL's vector types stay whole, side by side as in memory, or are split into
+// one scalar for each component.
+#pragma once
+
+#include "compiler/vectorize/shapes.hpp"
+
+namespace tandem::compiler {
+
+// Whole vectors need no shuffles at loads and stores and fewer work-items to fill a register,
+// but leave lanes idle in all scalar arithmetic.
+bool should_keep_vectors(const Flow& flow, const VectorUnit& unit);
+
+// As many work-items as fill a register.
+unsigned natural_width(const Flow& flow, const VectorUnit& unit);
+
+// One for a scalar.
+unsigned component_count(const llvm::Type* type);
+
+}  // namespace tandem::compiler
