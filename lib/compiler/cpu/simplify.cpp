@@ -87,7 +87,8 @@ void simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& ma
   for (int round = 0; round < 2 && has_loops(kernel); ++round) run(loop_passes);
 
   expand_memory_intrinsics(kernel);
-  const bool splits = has_vectors(kernel) && !keeps_vectors(kernel, machine.unit());
+  const bool runs_alone = code.assumes.group_size == std::array<uint32_t, 3>{1, 1, 1};
+  const bool splits = !runs_alone && has_vectors(kernel) && !keeps_vectors(kernel, machine.unit());
   const auto split_vectors = [&] {
     if (!splits) return;
     expand_vector_casts(kernel);

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "compiler/vectorize/obstacles.hpp"
 #include "compiler/vectorize/primitives.hpp"
-#include "compiler/vectorize/widen.hpp"
 
 using namespace llvm;
 
@@ -60,6 +60,7 @@ unsigned natural_width(const Flow& flow, const VectorUnit& unit) {
 }
 
 bool should_keep_vectors(const Flow& flow, const VectorUnit& unit) {
+  if (find_wait(flow)) return true;  // they are the only vectors that it will have
   const auto varying = varying_instructions(flow);
   const double whole_width = width_for(varying, unit);
   const double split_width = unit.register_bits / 32.0;

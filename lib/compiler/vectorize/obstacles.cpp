@@ -1,7 +1,9 @@
+#include "compiler/vectorize/obstacles.hpp"
+
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/vectorize/arithmetic.hpp"
-#include "compiler/vectorize/widen.hpp"
 
 using namespace llvm;
 
@@ -33,36 +35,43 @@ bool accesses_odd_width(const Instruction& instruction) {
   return getLoadStoreType(&instruction)->getScalarType()->isIntegerTy(1) || bits < 8 || !isPowerOf2_64(bits);
 }
 
-bool steers_branch_in(const Instruction& source, const Loop& loop) {
-  SmallPtrSet<const Instruction*, 16> seen{&source};
-  SmallVector<const Instruction*> pending{&source};
-  while (!pending.empty()) {
-    for (const User* user : pending.pop_back_val()->users()) {
-      const auto* instruction = cast<Instruction>(user);
-      if (!loop.contains(instruction)) continue;
-      if (isa<BranchInst>(instruction)) return true;
-      if (seen.insert(instruction).second) pending.push_back(instruction);
-    }
+// Whether the value decides, by data or by control, when a loop around it ends.
+bool decides_exit(const Instruction& source, const Flow& flow) {
+  const Loop* innermost = flow.loops().getLoopFor(source.getParent());
+  if (!innermost) return false;
+  const Loop* outermost = innermost->getOutermostLoop();
+  Divergence effects(flow);
+  SmallSetVector<const Instruction*, 16> affected;
+  affected.insert(&source);
+  for (size_t next = 0; next < affected.size(); ++next) {
+    const Instruction* instruction = affected[next];
+    for (const User* user : instruction->users())
+      if (outermost->contains(cast<Instruction>(user))) affected.insert(cast<Instruction>(user));
+    if (!isa<BranchInst>(instruction)) continue;
+    effects.split_at(instruction->getParent());
+    for (const BasicBlock* block : outermost->blocks())
+      if (effects.joins(block)) affected.insert_range(make_pointer_range(block->phis()));
   }
+  for (const Loop* loop = innermost; loop; loop = loop->getParentLoop())
+    if (effects.splits(loop)) return true;
   return false;
-}
-
-// A lane that waits for another lane of its own vector would wait for ever.
-bool may_wait(const Instruction& instruction, const Flow& flow) {
-  const Loop* loop = flow.loops().getLoopFor(instruction.getParent());
-  return loop && (instruction.isAtomic() || instruction.isVolatile()) &&
-         steers_branch_in(instruction, *loop->getOutermostLoop());
 }
 
 }  // namespace
 
+const Instruction* find_wait(const Flow& flow) {
+  for (const Instruction& instruction : instructions(flow.function()))
+    if ((instruction.isAtomic() || instruction.isVolatile()) && decides_exit(instruction, flow))
+      return &instruction;
+  return nullptr;
+}
+
 std::optional<Obstacle> find_obstacle(const Flow& flow) {
+  if (const Instruction* wait = find_wait(flow))
+    return Obstacle{wait, "an atomic or volatile access ends a loop, which may wait for another work-item"};
   const Shapes shapes = Shapes::of_group(flow);
   for (const Instruction& instruction : instructions(flow.function())) {
     if (instruction.isTerminator() || shapes[&instruction].is_uniform()) continue;
-    if (may_wait(instruction, flow))
-      return Obstacle{&instruction,
-                      "a loop branches on an atomic or volatile access, and may wait for another item"};
     if (!can_widen_types(instruction, shapes) || accesses_odd_width(instruction))
       return Obstacle{&instruction, std::string("no vector form for this ") + instruction.getOpcodeName()};
   }

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "compiler/vectorize/obstacles.hpp"
 #include "compiler/vectorize/widen.hpp"
 
 namespace tandem::compiler {

@@ -1,8 +1,6 @@
 // Turns the code of one work-item into the code of a tile of them.
 #pragma once
 
-#include <string>
-
 #include "compiler/vectorize/access_groups.hpp"
 
 namespace tandem::compiler {
@@ -16,14 +14,6 @@ struct TileAnalysis {
   Shapes shapes;
   AccessGroups accesses;
 };
-
-struct Obstacle {
-  const llvm::Instruction* at;  // null if it is the region as a whole
-  std::string reason;
-};
-
-// Why the region has to run one work-item at a time, if it has to.
-std::optional<Obstacle> find_obstacle(const Flow& flow);
 
 // A new function with the region's parameters, which returns false if it gave up.
 // A tile of several rows must have no divergence.

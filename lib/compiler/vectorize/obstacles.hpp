@@ -1,0 +1,21 @@
+// What makes a region run one work-item at a time.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compiler/vectorize/flow.hpp"
+
+namespace tandem::compiler {
+
+struct Obstacle {
+  const llvm::Instruction* at;  // null if it is the region as a whole
+  std::string reason;
+};
+
+std::optional<Obstacle> find_obstacle(const Flow& flow);
+
+// An access by which a work-item may wait for another. Within one vector, it would wait for ever.
+const llvm::Instruction* find_wait(const Flow& flow);
+
+}  // namespace tandem::compiler

@@ -1,0 +1,166 @@
+"""Kernels of the kinds that the random ones do not reach."""
+
+import ctypes
+import mmap
+import unittest
+
+import numpy as np
+import pyopencl as cl
+
+QUEUE = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))
+
+
+def run(source, global_size, local_size, *arguments, options=""):
+    """Arrays are used in place."""
+    kernel = cl.Program(QUEUE.context, source).build(options).k
+    values = [
+        cl.Buffer(QUEUE.context, cl.mem_flags.USE_HOST_PTR, hostbuf=each)
+        if isinstance(each, np.ndarray)
+        else each
+        for each in arguments
+    ]
+    kernel(QUEUE, global_size, local_size, *values).wait()
+
+
+def fenced(values, at_end):
+    """A copy that touches an inaccessible page at one end."""
+    pages = -(-values.nbytes // mmap.PAGESIZE)
+    memory = np.frombuffer(mmap.mmap(-1, (pages + 2) * mmap.PAGESIZE), np.uint8)
+    for page in (0, pages + 1):
+        address = ctypes.c_void_p(memory.ctypes.data + page * mmap.PAGESIZE)
+        assert ctypes.CDLL(None).mprotect(address, ctypes.c_size_t(mmap.PAGESIZE), 0) == 0
+    start = (pages + 1) * mmap.PAGESIZE - values.nbytes if at_end else mmap.PAGESIZE
+    copy = memory[start : start + values.nbytes].view(values.dtype)
+    copy[:] = values
+    return copy
+
+
+class Memory(unittest.TestCase):
+    def test_no_access_leaves_the_buffer(self):
+        for count in (256, 203):
+            i = np.arange(count)
+            indices = {
+                "i": i,
+                "i * 3": i * 3,
+                "n - 1 - i": count - 1 - i,
+                "i * 40 + 1": i * 40 + 1,
+                "min(i + 5, n - 1)": np.minimum(i + 5, count - 1),
+                "i ? i - 1 : 0": np.maximum(i - 1, 0),
+            }
+            for (text, index), (name, dtype), at_end in (
+                (a, b, c)
+                for a in indices.items()
+                for b in (("uchar", np.uint8), ("uint", np.uint32))
+                for c in (False, True)
+            ):
+                with self.subTest(index=text, type=name, count=count, at_end=at_end):
+                    data = fenced(np.arange(index.max() + 1).astype(dtype), at_end)
+                    out = fenced(np.zeros(2 * count - 1, dtype), at_end)
+                    run(
+                        f"""kernel void k(global const {name}* in, global {name}* out, uint n) {{
+                              uint i = get_global_id(0);
+                              if (i < n) out[2 * i] = in[{text}];
+                            }}""",
+                        (256,),
+                        None,
+                        data,
+                        out,
+                        np.uint32(count),
+                    )
+                    np.testing.assert_array_equal(out[::2], data[index])
+                    self.assertFalse(out[1::2].any())
+
+    def test_one_buffer_as_two_arguments(self):
+        kernel = (
+            cl.Program(
+                QUEUE.context,
+                """
+            kernel void k(global int* sum, global const int* term, int n) {
+              int i = get_global_id(0);
+              for (int k = 0; k < n; k++) sum[i] += term[i];
+            }""",
+            )
+            .build()
+            .k
+        )
+        data = np.arange(300, dtype=np.int32)
+        first, second = (cl.Buffer(QUEUE.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=data) for _ in range(2))
+        result = np.empty_like(data)
+        for term, factor in ((second, 4), (first, 32)):
+            kernel(QUEUE, data.shape, None, first, term, np.int32(3))
+            cl.enqueue_copy(QUEUE, result, first)
+            np.testing.assert_array_equal(result, data * factor)
+
+    def test_index_that_wraps_in_a_buffer_beyond_4_gib(self):
+        if QUEUE.device.max_mem_alloc_size < 2**32:
+            self.skipTest("the device has too little memory")
+        data = np.frombuffer(mmap.mmap(-1, 2**32, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS), np.uint8)
+        run(
+            "kernel void k(global uchar* data, uint start) { data[start + (uint)get_global_id(0)] = 1; }",
+            (256,),
+            None,
+            data,
+            np.uint32(2**32 - 7),
+        )
+        self.assertEqual((data[-8:].sum(), data[:256].sum()), (7, 249))
+
+
+class Control(unittest.TestCase):
+    def test_spin_lock(self):
+        state = np.zeros(2, np.int32)
+        run(
+            """kernel void k(volatile global int* state) {
+                 while (atomic_cmpxchg(state, 0, 1) != 0) {}
+                 state[1] += 2;
+                 atomic_xchg(state, 0);
+               }""",
+            (512,),
+            (64,),
+            state,
+        )
+        self.assertEqual(list(state), [0, 1024])
+
+    def test_loop_with_two_entries(self):
+        data = np.arange(100, dtype=np.int32)
+        run(
+            """kernel void k(global int* data) {
+                 int v = data[get_global_id(0)];
+                 if (v & 1) goto second;
+                 first: v += 7;
+                 second: v += 10;
+                 if (v < 60) goto first;
+                 data[get_global_id(0)] = v;
+               }""",
+            data.shape,
+            None,
+            data,
+        )
+        start = np.arange(100) + np.where(np.arange(100) & 1, 10, 17)
+        np.testing.assert_array_equal(data, start + 17 * np.maximum(0, -((start - 60) // 17)))
+
+    def test_rare_path_of_a_builtin_in_one_lane(self):
+        angles = np.linspace(0, 6, 1024, dtype=np.float32)
+        angles[333] = 1e30
+        sines = angles.copy()
+        run(
+            "kernel void k(global float* x) { x[get_global_id(0)] = sin(x[get_global_id(0)]); }",
+            sines.shape,
+            None,
+            sines,
+        )
+        np.testing.assert_allclose(sines, np.sin(angles.astype(np.float64)), rtol=5e-7, atol=1e-7)
+
+    def test_local_variable_at_a_constant_address(self):
+        out = np.zeros(4 * 40, np.int32)
+        run(
+            """kernel void k(global int* out) {
+                 local int cell[40];
+                 cell[get_local_id(0)] = get_global_id(0);
+                 barrier(CLK_LOCAL_MEM_FENCE);
+                 out[get_global_id(0)] = cell[39];
+               }""",
+            out.shape,
+            (40,),
+            out,
+        )
+        np.testing.assert_array_equal(out, np.arange(out.size) // 40 * 40 + 39)

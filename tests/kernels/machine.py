@@ -1,0 +1,53 @@
+"""Runs a generated kernel with numpy: all work-items in step, under a mask. It shares nothing with the compiler."""
+
+import numpy as np
+
+U32 = np.uint32
+VARIABLES = 5
+PRIVATE_WORDS = 8
+COUNTERS = 12
+INPUT_WORDS = 1 << 17
+
+
+class Machine:
+    def __init__(self, launch, fields, words):
+        shape = launch.global_size[::-1]
+        position = [axis.ravel().astype(U32) for axis in np.indices(shape)[::-1]]
+        self.count = position[0].size
+        self.items = np.arange(self.count)
+        self.words = words
+        self.names = {f"u{i}": self.everywhere(value) for i, value in enumerate(launch.scalars)}
+        for axis, at, size, local in zip("xyz", position, launch.global_size, launch.local_size):
+            self.names |= {
+                axis: at,
+                f"l{axis}": at % U32(local),
+                f"g{axis}": at // U32(local),
+                f"n{axis}": self.everywhere(size),
+            }
+        (nx, ny, _), (sx, sy, sz) = launch.global_size, launch.local_size
+        name = self.names
+        name["id"] = self.items.astype(U32)
+        name["lid"] = (name["lz"] * U32(sy) + name["ly"]) * U32(sx) + name["lx"]
+        name["size"] = self.everywhere(sx * sy * sz)
+        self.group = (name["gz"] * U32(ny // sy) + name["gy"]) * U32(nx // sx) + name["gx"]
+        for i in range(VARIABLES):
+            name[f"v{i}"] = self.everywhere(i)
+        for i, component in enumerate("xyzw"):
+            name[f"q.{component}"] = self.everywhere(i + 1)
+        self.private = np.zeros((self.count, PRIVATE_WORDS), U32)
+        self.local = np.zeros((self.group.max() + 1, sx * sy * sz), U32)
+        self.out = np.zeros(self.count * fields, U32)
+        self.counters = np.zeros(COUNTERS, U32)
+        self.jumped = {}  # the items that wait at each label
+
+    def everywhere(self, value):
+        return np.full(self.count, value, U32)
+
+    def assign(self, name, value, mask):
+        self.names[name] = np.where(mask, value, self.names.get(name, U32(0))).astype(U32)
+
+    def jump(self, label, mask):
+        self.jumped[label] = self.jumped.get(label, False) | mask
+
+    def arrive(self, label, mask):
+        return mask | self.jumped.pop(label, False)

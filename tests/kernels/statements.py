@@ -1,0 +1,295 @@
+"""Random race-free kernels. A statement takes the mask of the items that run it, and gives those that go on."""
+
+from collections import namedtuple
+
+import numpy as np
+from expressions import Expressions, apply, named
+from machine import COUNTERS, PRIVATE_WORDS, U32, VARIABLES
+
+Statement = namedtuple("Statement", "text run")
+# `together`: the whole group gets here, so there may be a barrier. `jumps`: labels that single items may go to.
+Place = namedtuple("Place", "depth together jumps")
+
+VECTOR_OPERATIONS = [
+    ("q * 5 + a", lambda q, a: q * U32(5) + a),
+    ("(q ^ a).yzwx + (q >> 3)", lambda q, a: np.roll(q ^ a, -1, axis=1) + (q >> 3)),
+    ("q < a ? q + a : q ^ a", lambda q, a: np.where(q < a, q + a, q ^ a)),
+    ("q + a / (q | 1)", lambda q, a: q + a // (q | 1)),
+    (
+        "a.x & 1 ? q * a : (uint4)(q.xy, a.w, q.w) - a",
+        lambda q, a: np.where(a[:, :1] & 1, q * a, np.c_[q[:, :2], a[:, 3], q[:, 3]] - a),
+    ),
+    ("as_uint4(as_uchar16(q) + as_uchar16(a))", lambda q, a: (q.view(np.uint8) + a.view(np.uint8)).view(U32)),
+]
+PROLOGUE = """
+uint fold(uint4 v) {{ return v.x + 3 * v.y + 5 * v.z + 7 * v.w; }}
+kernel void k(global const uint* in, global uint* out, global uint* counters, uint u0, uint u1, uint u2) {{
+  uint x = get_global_id(0) - get_global_offset(0), y = get_global_id(1), z = get_global_id(2);
+  uint nx = get_global_size(0), ny = get_global_size(1), nz = get_global_size(2), id = (z * ny + y) * nx + x;
+  uint {variables}, p[{words}] = {{0}};
+  uint4 q = (uint4)(1, 2, 3, 4);
+"""
+GROUP_PROLOGUE = """  local uint shared[512];
+  uint lx = get_local_id(0), ly = get_local_id(1), lz = get_local_id(2), gx = get_group_id(0), gy = get_group_id(1);
+  uint lid = (lz * get_local_size(1) + ly) * get_local_size(0) + lx;
+  uint size = get_local_size(0) * get_local_size(1) * get_local_size(2);
+  shared[lid] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+"""
+
+
+def effect(text, action):
+    def run(m, mask):
+        action(m, mask)
+        return mask
+
+    return Statement(text, run)
+
+
+def sequence(statements):
+    def run(m, mask):
+        for statement in statements:
+            mask = statement.run(m, mask) if mask.any() else mask
+        return mask
+
+    return Statement("\n".join(s.text for s in statements), run)
+
+
+class Kernel:
+    def __init__(self, random):
+        self.random = random
+        self.uses_groups = random.random() < 0.5
+        self.fields = random.choice([5, 6, 7, 8, 16, 19])
+        self.layout = random.randrange(3)
+        self.make = Expressions(random, self.uses_groups)
+        self.labels = 0
+        self.branchiness = random.choice([0.1, 0.3, 0.45])
+        self.vector_share = random.choice([0.05, 0.05, 0.8])  # with enough of them, vectors stay whole
+        body = self.block(Place(3, self.uses_groups, ["end"]), random.randint(3, 7))
+        results = [
+            self.store(i, apply("{} + {}", np.add, named(f"v{i}"), named("q." + "xyzwx"[i])))
+            for i in range(VARIABLES)
+        ]
+        self.body = sequence([body, *results])
+        variables = ", ".join(f"v{i} = {i}" for i in range(VARIABLES))
+        self.source = (
+            PROLOGUE.format(variables=variables, words=PRIVATE_WORDS)
+            + (GROUP_PROLOGUE if self.uses_groups else "")
+            + self.body.text
+            + "\nend:;\n}\n"
+        )
+
+    def run(self, machine):
+        self.body.run(machine, np.ones(machine.count, bool))
+
+    def label(self):
+        self.labels += 1
+        return f"label{self.labels}"
+
+    def variable(self):
+        return f"v{self.random.randrange(VARIABLES)}"
+
+    def block(self, place, count=None):
+        return sequence([self.statement(place) for _ in range(count or self.random.randint(1, 3))])
+
+    def statement(self, place):
+        if place.depth > 0 and self.random.random() < self.branchiness:
+            inner = place._replace(depth=place.depth - 1)
+            return self.random.choice(
+                [self.branch, self.branch, self.loop, self.loop, self.skip, self.switch]
+            )(inner)
+        if self.random.random() < self.vector_share:
+            return self.vector_arithmetic()
+        kind = self.random.randrange(12)
+        if kind < 3 and place.together:
+            return self.exchange()
+        if kind == 3 and place.jumps and self.branchiness > 0.1:
+            return self.jump(self.random.choice(place.jumps), self.make.condition())
+        if kind == 4:
+            return self.store(self.random.randrange(self.fields), self.make.any())
+        if kind < 8:
+            return self.random.choice([self.write_private, self.write_private, self.shuffle, self.atomic])()
+        name, value = self.variable(), self.make.any()
+        return effect(
+            f"{name} += {value.text};", lambda m, mask: m.assign(name, m.names[name] + value.value(m), mask)
+        )
+
+    def store(self, field, value):
+        x, y, z, nx, ny, nz, item = map(named, ["x", "y", "z", "nx", "ny", "nz", "id"])
+        pattern, function, operands = [
+            (f"{{}} * {self.fields} + {field}", lambda i: i * self.fields + field, [item]),
+            (
+                f"{field} * {{}} * {{}} * {{}} + {{}}",
+                lambda a, b, c, i: field * a * b * c + i,
+                [nx, ny, nz, item],
+            ),
+            (
+                f"(({field} * {{}} + {{}}) * {{}} + {{}}) * {{}} + {{}}",
+                lambda c, k, a, i, b, j: ((field * c + k) * a + i) * b + j,
+                [nz, z, nx, x, ny, y],
+            ),
+        ][self.layout]
+        index = apply(pattern, function, *operands)
+        adds = self.random.random() < 0.5
+
+        def action(m, mask):
+            at = index.value(m)[mask]
+            m.out[at] = value.value(m)[mask] + (m.out[at] if adds else 0)
+
+        return effect(f"out[{index.text}] {'+=' if adds else '='} {value.text};", action)
+
+    def write_private(self):
+        index, value = self.make.private_index(), self.make.any(1)
+        if self.random.random() < 0.8:
+            return effect(
+                f"p[{index.text}] = {value.text};",
+                lambda m, mask: m.private.__setitem__(
+                    (m.items[mask], index.value(m)[mask]), value.value(m)[mask]
+                ),
+            )
+        return effect(
+            f"((uchar*)p)[{index.text} * 3] = {value.text};",
+            lambda m, mask: m.private.view(np.uint8).__setitem__(
+                (m.items[mask], index.value(m)[mask] * 3), value.value(m)[mask].astype(np.uint8)
+            ),
+        )
+
+    def shuffle(self):
+        order, value = "".join(self.random.choices("xyzw", k=4)), self.make.any(1)
+
+        def action(m, mask):
+            for component, new in zip("xyzw", [m.names[f"q.{c}"] * U32(3) + value.value(m) for c in order]):
+                m.assign(f"q.{component}", new, mask)
+
+        return effect(f"q = q.{order} * 3 + {value.text};", action)
+
+    def vector_arithmetic(self):
+        index = self.make.index()
+        pattern, function = self.random.choice(VECTOR_OPERATIONS)
+
+        def action(m, mask):
+            q = np.stack([m.names[f"q.{c}"] for c in "xyzw"], axis=1)
+            for component, new in zip("xyzw", function(q, m.words.reshape(-1, 4)[index.value(m)]).T):
+                m.assign(f"q.{component}", new, mask)
+
+        return effect(f"{{ uint4 a = ((global const uint4*)in)[{index.text}]; q = {pattern}; }}", action)
+
+    def atomic(self):
+        value = self.make.any(1)
+        kind = self.random.randrange(3)
+        if kind == 0:
+            index = apply(
+                "{} % 8", lambda a: a % 8, self.random.choice([self.make.small_uniform(), self.make.leaf()])
+            )
+            return effect(
+                f"atomic_add(&counters[{index.text}], {value.text});",
+                lambda m, mask: np.add.at(m.counters, index.value(m)[mask], value.value(m)[mask]),
+            )
+        if kind == 1:
+            return effect(
+                f"atomic_max(&counters[8], {value.text});",
+                lambda m, mask: np.maximum.at(m.counters, [8], value.value(m)[mask].max()),
+            )
+
+        def draw_tickets(m, mask):
+            tickets = m.counters[COUNTERS - 1] + np.arange(mask.sum(), dtype=U32)
+            m.counters[COUNTERS - 2 :] += U32([(tickets * tickets).sum(dtype=U32), tickets.size])
+
+        return effect(
+            f"{{ uint t = atomic_inc(&counters[{COUNTERS - 1}]); atomic_add(&counters[{COUNTERS - 2}], t * t); }}",
+            draw_tickets,
+        )
+
+    def exchange(self):
+        name, value = self.variable(), self.make.any(1)
+        other = self.random.choice(
+            [
+                self.make.any(1),
+                self.make.small_uniform(),
+                apply("{} + {}", np.add, named("lid"), self.make.small_uniform()),
+            ]
+        )
+        index = apply("{} % {}", np.mod, other, named("size"))
+
+        def action(m, mask):
+            m.local[m.group[mask], m.names["lid"][mask]] = value.value(m)[mask]
+            m.assign(name, m.names[name] ^ m.local[m.group, index.value(m)], mask)
+
+        return effect(
+            f"shared[lid] = {value.text};\nbarrier(CLK_LOCAL_MEM_FENCE);\n"
+            f"{name} ^= shared[{index.text}];\nbarrier(CLK_LOCAL_MEM_FENCE);",
+            action,
+        )
+
+    @staticmethod
+    def jump(label, condition):
+        def run(m, mask):
+            taken = mask & (condition.value(m) != 0)
+            m.jump(label, taken)
+            return mask & ~taken
+
+        return Statement(f"if ({condition.text}) goto {label};", run)
+
+    def branch(self, place):
+        uniform = self.random.random() < 0.4
+        condition = self.make.condition(uniform)
+        inner = place._replace(together=place.together and uniform)
+        first, second = self.block(inner), self.block(inner) if self.random.random() < 0.5 else sequence([])
+
+        def run(m, mask):
+            taken = condition.value(m) != 0
+            return first.run(m, mask & taken) | second.run(m, mask & ~taken)
+
+        return Statement(f"if ({condition.text}) {{\n{first.text}\n}} else {{\n{second.text}\n}}", run)
+
+    def switch(self, place):
+        selector, label = apply("{} % 5", lambda a: a % 5, self.make.any(1)), self.label()
+        cases = [
+            self.block(place._replace(together=False, jumps=[*place.jumps, label, label])) for _ in range(3)
+        ]
+
+        def run(m, mask):
+            chosen, falling = selector.value(m), np.zeros_like(mask)
+            for number, case in enumerate(cases):
+                falling = case.run(m, falling | (mask & (chosen == number)))
+            return m.arrive(label, falling | (mask & (chosen >= len(cases))))
+
+        text = "".join(f"case {number}:;\n{case.text}\n" for number, case in enumerate(cases))
+        return Statement(f"switch ({selector.text}) {{\n{text}}}\n{label}:;", run)
+
+    def skip(self, place):
+        label = self.label()
+        body = self.block(place._replace(together=False, jumps=[*place.jumps, label, label]), 3)
+        return Statement(
+            f"{{\n{body.text}\n}}\n{label}:;", lambda m, mask: m.arrive(label, body.run(m, mask))
+        )
+
+    def loop(self, place):
+        counter, again, done = self.label() + "_i", self.label(), self.label()
+        uniform = self.random.random() < 0.6
+        limit = 20 if place.depth == 0 else 5
+        bound = apply(
+            f"{{}} % {limit}", lambda a: a % limit, self.make.uniform() if uniform else self.make.any(1)
+        )
+        together = place.together and uniform and self.random.random() < 0.7
+        self.make.counters.append(counter)
+        body = self.block(
+            place._replace(together=together, jumps=place.jumps + ([] if together else [again, done, done]))
+        )
+        if self.random.random() < 0.3:
+            body = sequence([body, self.jump(done, self.make.condition(together))])
+        self.make.counters.pop()
+
+        def run(m, mask):
+            trips, left, step = bound.value(m), np.zeros_like(mask), 0
+            while mask.any():
+                left, mask = left | (mask & (step >= trips)), mask & (step < trips)
+                m.names[counter] = m.everywhere(step)
+                mask, step = m.arrive(again, body.run(m, mask)), step + 1
+            return m.arrive(done, left)
+
+        return Statement(
+            f"for (uint {counter} = 0, {counter}_end = {bound.text}; {counter} < {counter}_end; {counter}++) {{\n"
+            f"{body.text}\n{again}:;\n}}\n{done}:;",
+            run,
+        )
