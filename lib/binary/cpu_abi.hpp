@@ -67,8 +67,8 @@ struct KnownWord {
 
 // Facts about a launch that code may rely on. The default assumes nothing. All variants give the same bits.
 struct Variant {
-  bool compact = false;   // every pointer argument is a buffer, and all is below compact_limit
-  bool disjoint = false;  // no two pointer or image arguments overlap
+  bool compact = false;                  // every pointer argument is a buffer, and all is below compact_limit
+  bool disjoint = false;                 // no two pointer or image arguments overlap
   std::array<uint32_t, 3> group_size{};  // of every group; zeros when unknown
   std::vector<KnownWord> known_words;    // image formats and samplers, for instance
   bool operator==(const Variant&) const = default;
@@ -84,9 +84,9 @@ struct Target {
 
 struct KernelCode {
   std::string object;  // relocatable ELF that defines entry_symbol
-  Variant assumes;     // at most what was asked for; no group size if the kernel ignores groups
+  Variant assumes;     // at most what was asked for
 
-  // The kernel cannot tell how the range is cut into groups, so a driver may pass boxes of any size,
+  // The code does not depend on how the range is cut into groups, so a driver may pass boxes of any size,
   // far beyond max_group_size, in `first_id` and `size`.
   bool ignores_groups = false;
   std::array<uint32_t, 3> step{1, 1, 1};  // boxes that are multiples of this run at full speed

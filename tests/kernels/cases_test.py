@@ -30,7 +30,7 @@ def fenced(values, at_end):
         address = ctypes.c_void_p(memory.ctypes.data + page * mmap.PAGESIZE)
         assert ctypes.CDLL(None).mprotect(address, ctypes.c_size_t(mmap.PAGESIZE), 0) == 0
     start = (pages + 1) * mmap.PAGESIZE - values.nbytes if at_end else mmap.PAGESIZE
-    copy = memory[start : start + values.nbytes].view(values.dtype)
+    copy = memory[start:][: values.nbytes].view(values.dtype)
     copy[:] = values
     return copy
 

@@ -1,4 +1,4 @@
-"""Runs a generated kernel with numpy: all work-items in step, under a mask. It shares nothing with the compiler."""
+"""The state of a generated kernel when numpy runs it: all work-items in step, under a mask."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Random race-free kernels. A statement takes the mask of the items that run it, and gives those that go on."""
+"""Random race-free kernels. A statement takes the mask of the items that run it, and gives those left."""
 
 from collections import namedtuple
 
@@ -7,7 +7,8 @@ from expressions import Expressions, apply, named
 from machine import COUNTERS, PRIVATE_WORDS, U32, VARIABLES
 
 Statement = namedtuple("Statement", "text run")
-# `together`: the whole group gets here, so there may be a barrier. `jumps`: labels that single items may go to.
+# `together`: the whole group gets here, so there may be a barrier.
+# `jumps`: labels that single items may go to.
 Place = namedtuple("Place", "depth together jumps")
 
 VECTOR_OPERATIONS = [
@@ -29,10 +30,12 @@ kernel void k(global const uint* in, global uint* out, global uint* counters, ui
   uint {variables}, p[{words}] = {{0}};
   uint4 q = (uint4)(1, 2, 3, 4);
 """
-GROUP_PROLOGUE = """  local uint shared[512];
-  uint lx = get_local_id(0), ly = get_local_id(1), lz = get_local_id(2), gx = get_group_id(0), gy = get_group_id(1);
+GROUP_PROLOGUE = """  uint lx = get_local_id(0), ly = get_local_id(1), lz = get_local_id(2);
+  uint gx = get_group_id(0), gy = get_group_id(1);
   uint lid = (lz * get_local_size(1) + ly) * get_local_size(0) + lx;
   uint size = get_local_size(0) * get_local_size(1) * get_local_size(2);
+"""
+SHARING_PROLOGUE = """  local uint shared[512];
   shared[lid] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 """
@@ -58,14 +61,15 @@ def sequence(statements):
 class Kernel:
     def __init__(self, random):
         self.random = random
-        self.uses_groups = random.random() < 0.5
+        self.uses_groups = random.random() < 0.6
+        self.shares = self.uses_groups and random.random() < 0.75
         self.fields = random.choice([5, 6, 7, 8, 16, 19])
         self.layout = random.randrange(3)
         self.make = Expressions(random, self.uses_groups)
         self.labels = 0
         self.branchiness = random.choice([0.1, 0.3, 0.45])
         self.vector_share = random.choice([0.05, 0.05, 0.8])  # with enough of them, vectors stay whole
-        body = self.block(Place(3, self.uses_groups, ["end"]), random.randint(3, 7))
+        body = self.block(Place(3, self.shares, ["end"]), random.randint(3, 7))
         results = [
             self.store(i, apply("{} + {}", np.add, named(f"v{i}"), named("q." + "xyzwx"[i])))
             for i in range(VARIABLES)
@@ -75,6 +79,7 @@ class Kernel:
         self.source = (
             PROLOGUE.format(variables=variables, words=PRIVATE_WORDS)
             + (GROUP_PROLOGUE if self.uses_groups else "")
+            + (SHARING_PROLOGUE if self.shares else "")
             + self.body.text
             + "\nend:;\n}\n"
         )
@@ -193,10 +198,11 @@ class Kernel:
 
         def draw_tickets(m, mask):
             tickets = m.counters[COUNTERS - 1] + np.arange(mask.sum(), dtype=U32)
-            m.counters[COUNTERS - 2 :] += U32([(tickets * tickets).sum(dtype=U32), tickets.size])
+            m.counters[-2:] += U32([(tickets * tickets).sum(dtype=U32), tickets.size])
 
         return effect(
-            f"{{ uint t = atomic_inc(&counters[{COUNTERS - 1}]); atomic_add(&counters[{COUNTERS - 2}], t * t); }}",
+            f"{{ uint t = atomic_inc(&counters[{COUNTERS - 1}]);"
+            f" atomic_add(&counters[{COUNTERS - 2}], t * t); }}",
             draw_tickets,
         )
 
@@ -289,7 +295,8 @@ class Kernel:
             return m.arrive(done, left)
 
         return Statement(
-            f"for (uint {counter} = 0, {counter}_end = {bound.text}; {counter} < {counter}_end; {counter}++) {{\n"
+            f"for (uint {counter} = 0, {counter}_end = {bound.text};"
+            f" {counter} < {counter}_end; {counter}++) {{\n"
             f"{body.text}\n{again}:;\n}}\n{done}:;",
             run,
         )

@@ -61,6 +61,13 @@ void size_arena(cpu::KernelCode& code, const ItemMemory& memory, bool has_barrie
   code.arena_bytes_per_item = has_barriers ? memory.bytes_per_slot() : 0;
 }
 
+// The code generator would crash or miscompile on what the verifier refuses.
+void verify(const llvm::Module& module) {
+  std::string problems;
+  raw_string_ostream stream(problems);
+  if (verifyModule(module, &stream)) throw std::runtime_error("the compiler made invalid code: " + problems);
+}
+
 void remove_unused(llvm::Module& module) {
   for (Function& function : make_early_inc_range(module))
     if (function.use_empty() && function.getName() != cpu::entry_symbol) function.eraseFromParent();
@@ -87,11 +94,12 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
   place_private_memory(kernel, memory);
   code.local_bytes = place_local_variables(kernel);
   run_llvm_passes(kernel, "early-cse,lcssa");
-  const Extents extents{code.assumes.group_size, dimensions_used(kernel)};
+  Extents extents{code.assumes.group_size, dimensions_used(kernel)};
+  if (code.ignores_groups) extents.group_size = {};
   const Regions regions = cut_barriers(kernel, memory);
   const bool has_barriers = regions.list.size() > 1;
 
-  const GroupContext context{info, code.assumes, machine.unit()};
+  const GroupContext context{info, extents, machine.unit()};
   SmallVector<Function*> functions;
   uint64_t tile_items = 1;
   for (const Region& region : regions.list) {
@@ -118,11 +126,7 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
     lower_local_atomics(*function);
     run_llvm_passes(*function, widened_passes, machine.get());
   }
-  if (const char* dump = getenv("LEAD_DUMP")) {
-    module.print(errs(), nullptr);
-    (void)dump;
-  }
-  if (verifyModule(module, &errs())) throw std::runtime_error("broken module");
+  verify(module);
   Object object = machine.emit(module);
   code.object = std::move(object.bytes);
   code.stack_bytes = object.stack_bytes;

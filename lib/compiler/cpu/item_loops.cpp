@@ -47,12 +47,20 @@ class ItemLoops {
   }
 
   Function* run(const Flow& flow, const Plan& plan) {
-    if (plan.full || plan.partial) {
+    if (!plan.full && !plan.partial) {
+      run_singly(flow);
+    } else if (const Tile& tile = plan.full ? *plan.full : *plan.partial; plan.fewest_lanes > 1) {
+      BasicBlock* few = new_block(builder_, "few");
+      BasicBlock* many = new_block(builder_, "many");
+      builder_.CreateCondBr(builder_.CreateICmpUGE(size(tile.lane_dimension), number(plan.fewest_lanes)),
+                            many, few);
+      builder_.SetInsertPoint(many);
       run_tiles(flow, plan);
+      builder_.CreateRetVoid();
+      builder_.SetInsertPoint(few);
+      run_singly(flow);
     } else {
-      Ids ids;
-      for_each(2, ids,
-               [&] { for_each(1, ids, [&] { for_each(0, ids, [&] { splice(flow.function(), ids); }); }); });
+      run_tiles(flow, plan);
     }
     builder_.CreateRetVoid();
     EliminateUnreachableBlocks(*function_);
@@ -67,7 +75,7 @@ class ItemLoops {
   Value* number(uint64_t value) { return ConstantInt::get(word_type(builder_), value); }
 
   Value* size(unsigned dimension) {
-    const uint32_t known = context_.variant.group_size[dimension];
+    const uint32_t known = context_.extents.group_size[dimension];
     return known != 0 ? number(known) : word(offsetof(WorkGroup, size), dimension);
   }
 
@@ -94,6 +102,12 @@ class ItemLoops {
 
   void for_each(unsigned dimension, Ids& ids, function_ref<void()> body, unsigned step = 1) {
     loop(number(0), size(dimension), step, ids[dimension], body);
+  }
+
+  void run_singly(const Flow& flow) {
+    Ids ids;
+    for_each(2, ids,
+             [&] { for_each(1, ids, [&] { for_each(0, ids, [&] { splice(flow.function(), ids); }); }); });
   }
 
   void run_tiles(const Flow& flow, const Plan& plan) {

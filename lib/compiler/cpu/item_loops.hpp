@@ -9,7 +9,7 @@ namespace tandem::compiler {
 
 struct GroupContext {
   const KernelInfo& kernel;
-  const cpu::Variant& variant;
+  const Extents& extents;
   const VectorUnit& unit;
 };
 

@@ -79,15 +79,17 @@ void simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& ma
   run(first_passes);
   fold_known_words(kernel, info, code.assumes);
 
-  code.ignores_groups = !observes_groups(kernel);
-  if (code.ignores_groups) code.assumes.group_size = {};
+  const GroupUse use = group_use(kernel);
+  if (use == GroupUse::none) code.assumes.group_size = {};
+  const bool has_single_items = code.assumes.group_size == single_item;
+  code.ignores_groups = use == GroupUse::none || (use == GroupUse::ids && has_single_items);
   lower_work_item_functions(kernel, code.assumes);
   run("early-cse," + tidy);
   // The second round unrolls the loops whose bounds the first has taken out of private arrays.
   for (int round = 0; round < 2 && has_loops(kernel); ++round) run(loop_passes);
 
   expand_memory_intrinsics(kernel);
-  const bool runs_alone = code.assumes.group_size == std::array<uint32_t, 3>{1, 1, 1};
+  const bool runs_alone = has_single_items && !code.ignores_groups;
   const bool splits = !runs_alone && has_vectors(kernel) && !keeps_vectors(kernel, machine.unit());
   const auto split_vectors = [&] {
     if (!splits) return;

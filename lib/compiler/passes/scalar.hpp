@@ -10,10 +10,16 @@ namespace tandem::compiler {
 // Leaves the kernel as the only function with a body.
 void inline_everything(llvm::Function& kernel);
 
-// Whether it can tell how the range is cut into work-groups. Ask before lower_work_item_functions().
-bool observes_groups(llvm::Function& kernel);
+inline constexpr std::array<uint32_t, 3> single_item{1, 1, 1};
+
+// What a kernel needs of its work-group.
+enum class GroupUse : uint8_t { none, ids, cooperation };
+
+// Ask before lower_work_item_functions().
+GroupUse group_use(llvm::Function& kernel);
 
 // Replaces get_global_id() and its kin with primitives, or with constants where the variant fixes them.
+// With groups of one item, the result reads nothing of cpu::WorkGroup that describes a group.
 void lower_work_item_functions(llvm::Function& kernel, const cpu::Variant& variant);
 
 // Rewrites the bit casts and reductions that LLVM's scalarizer would leave as vectors.

@@ -65,6 +65,15 @@ Value* answer(IRBuilder<>& builder, const RangeQuery& query, unsigned dimension,
     if (!variant.compact) return id(word);
     return builder.CreateZExt(below(id(builder.getInt32Ty()), cpu::compact_limit), word);
   }
+  if (variant.group_size == single_item) {
+    const auto ask = [&](StringRef name) {
+      return answer(builder, *find_range_query(name), dimension, variant);
+    };
+    if (query.field == offsetof(WorkGroup, enqueued_size)) return ConstantInt::get(word, 1);
+    if (query.field == offsetof(WorkGroup, count)) return ask("_Z15get_global_sizej");
+    if (query.field == offsetof(WorkGroup, id))
+      return builder.CreateNUWSub(ask("_Z13get_global_idj"), ask("_Z17get_global_offsetj"));
+  }
   const bool is_size = query.field == offsetof(WorkGroup, size);
   if (is_size && group_size != 0) return ConstantInt::get(word, group_size);
   CallInst* value = group_word(builder, query.field, dimension);
@@ -120,18 +129,21 @@ Value* lower(CallInst& call, const cpu::Variant& variant) {
 
 }  // namespace
 
-bool observes_groups(Function& kernel) {
+GroupUse group_use(Function& kernel) {
   const auto is_local = [](const Value& value) {
     return value.getType()->isPointerTy() && value.getType()->getPointerAddressSpace() == local_space &&
            !value.use_empty();
   };
-  if (any_of(kernel.args(), is_local) || any_of(kernel.getParent()->globals(), is_local)) return true;
-  return any_of(instructions(kernel), [](const Instruction& instruction) {
+  if (any_of(kernel.args(), is_local) || any_of(kernel.getParent()->globals(), is_local))
+    return GroupUse::cooperation;
+  GroupUse use = GroupUse::none;
+  for (const Instruction& instruction : instructions(kernel)) {
     const StringRef name = callee_name(instruction);
+    if (name == "__tandem_barrier" || name == "__tandem_group_scratch") return GroupUse::cooperation;
     const RangeQuery* query = find_range_query(name);
-    return query ? query->observes_groups && !instruction.use_empty()
-                 : name == "__tandem_barrier" || name == "__tandem_group_scratch";
-  });
+    if (query && query->observes_groups && !instruction.use_empty()) use = GroupUse::ids;
+  }
+  return use;
 }
 
 void lower_work_item_functions(Function& kernel, const cpu::Variant& variant) {

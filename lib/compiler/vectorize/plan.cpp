@@ -65,6 +65,11 @@ class Planner {
     if (is_short) return offer(one_vector * tile.width / group_size_[lanes], {.partial = partial});
 
     partial_cost_ = one_vector * cost_of_masks;
+    // A range of a few items that loop for long is how programs for CPUs are written.
+    const bool may_be_few = group_size_[lanes] == 0 && !flow_.loops().empty() &&
+                            estimate.vector_instructions(1, 1) < max_vector_instructions / 4;
+    const double break_even = one_vector * tile.width / scalar;
+    fewest_lanes_ = may_be_few && break_even > 2.5 ? std::min<double>(break_even, tile.width) : 1;
     consider_sizes(estimate, tile, partial, 1);
     if (!rows) return;
     tile.rows = 2;
@@ -91,7 +96,7 @@ class Planner {
     const unsigned vectors = tile.parts * tile.rows;
     double rest = left_over(tile.lane_dimension, tile.span()) + left_over(tile.row_dimension, tile.rows);
     if (estimate.shapes().speculates()) rest += tile.span() / typical_length();
-    Plan plan{.full = tile};
+    Plan plan{.full = tile, .fewest_lanes = fewest_lanes_};
     if (rest > 0) plan.partial = partial;
     // A second copy of a long region is not worth its build time.
     if (rest > 0 && vectors == 1 && estimate.vector_instructions(1, 1) > max_vector_instructions / 2)
@@ -114,6 +119,7 @@ class Planner {
   unsigned width_;
   double handicap_ = 1;
   double partial_cost_ = 0;
+  unsigned fewest_lanes_ = 1;
   double best_cost_ = INFINITY;
   Plan best_;
 };

@@ -13,6 +13,7 @@ namespace tandem::compiler {
 struct Plan {
   std::optional<Tile> full;
   std::optional<Tile> partial;
+  unsigned fewest_lanes = 1;  // with shorter rows, it runs one work-item at a time after all
   std::optional<Obstacle> obstacle;
 };
 

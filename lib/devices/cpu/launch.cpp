@@ -179,7 +179,8 @@ void plan_launch(Launch& launch, const DeviceTraits& traits) {
   const LoadedKernel& kernel = program.code(
       launch.kernel,
       settings().specialize_launches ? variant_of(info, state.offsets, launch, group) : Variant{});
-  state.ignores_groups.store(kernel.code.ignores_groups, std::memory_order_relaxed);
+  state.ignores_groups.store(kernel.code.ignores_groups && !knows_group_size(kernel.code.assumes),
+                             std::memory_order_relaxed);
   if (!kernel.code.ignores_groups) choose_group();
 
   launch.plan = std::make_unique<LaunchWork>(launch, info, state, kernel, group);
