@@ -164,3 +164,41 @@ class Control(unittest.TestCase):
             out,
         )
         np.testing.assert_array_equal(out, np.arange(out.size) // 40 * 40 + 39)
+
+
+class Atomics(unittest.TestCase):
+    def test_histogram_with_bins_in_and_beyond_a_thread_table(self):
+        for items, bins in ((200_000, 20_000), (37, 100), (50_000, 3)):
+            keys = np.random.default_rng(bins).integers(0, bins, items, np.int32)
+            counts = np.full(bins + 1, 5, np.int32)
+            source = """kernel void k(global const int* keys, global int* counts) {
+                          int key = keys[get_global_id(0)];
+                          atomic_add(&counts[key + 1], -2);
+                          if (key & 1) atomic_inc(counts);
+                        }"""
+            run(source, keys.shape, None, keys, counts)
+            np.testing.assert_array_equal(counts[1:], 5 - 2 * np.bincount(keys, minlength=bins))
+            self.assertEqual(counts[0], 5 + (keys & 1).sum())
+
+    def test_kernel_that_reads_its_own_additions(self):
+        counts, seen = np.zeros(1000, np.int32), np.zeros(1000, np.int32)
+        source = """kernel void k(global int* counts, global int* seen) {
+                      int i = get_global_id(0);
+                      atomic_add(&counts[i], i);
+                      seen[i] = counts[i];
+                    }"""
+        run(source, counts.shape, None, counts, seen)
+        np.testing.assert_array_equal(seen, np.arange(1000))
+
+    def test_float_addition_by_exchange(self):
+        for bins in (1, 7):
+            sums = np.zeros(bins, np.float32)
+            source = """kernel void k(volatile global float* sums) {
+                          volatile global float* sum = sums + get_global_id(0) % BINS;
+                          float old;
+                          do old = *sum;
+                          while (atomic_cmpxchg((volatile global int*)sum, as_int(old), as_int(old + 1))
+                                 != as_int(old));
+                        }"""
+            run(source, (7 * 512,), None, sums, options=f"-DBINS={bins}")
+            np.testing.assert_array_equal(sums, np.full(bins, 7 * 512 / bins))

@@ -4,4 +4,5 @@ target_sources(tandem_compiler_objects PRIVATE
   item_loops.cpp
   machine.cpp
   simplify.cpp
+  tally.cpp
 )

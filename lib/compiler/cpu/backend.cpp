@@ -8,6 +8,7 @@
 
 #include "compiler/cpu/item_loops.hpp"
 #include "compiler/cpu/simplify.hpp"
+#include "compiler/cpu/tally.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/prepare.hpp"
@@ -90,9 +91,11 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
   kernel.setName("kernel");
   simplify_kernel(kernel, info, machine, code);
 
+  const std::optional<unsigned> tallied =
+      code.ignores_groups && options.vectorize ? divert_to_tally(kernel) : std::nullopt;
   ItemMemory memory;
   place_private_memory(kernel, memory);
-  code.local_bytes = place_local_variables(kernel);
+  code.local_bytes = tallied ? tally_bytes : place_local_variables(kernel);
   run_llvm_passes(kernel, "early-cse,lcssa");
   Extents extents{code.assumes.group_size, dimensions_used(kernel)};
   if (code.ignores_groups) extents.group_size = {};
@@ -116,6 +119,7 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
     }
     functions.push_back(build_item_loops(region, flow, plan, context));
   }
+  if (tallied) settle_tally(*functions.front(), info, *tallied);
   size_arena(code, memory, has_barriers, tile_items);
   machine.set_attributes(*build_entry(functions, regions.frame_bytes));
   remove_unused(module);

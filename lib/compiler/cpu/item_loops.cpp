@@ -33,11 +33,12 @@ class ItemLoops {
         function_(create_function(*region.function->getParent(), 3, "items")),
         builder_(&function_->getEntryBlock()),
         frame_(function_->getArg(2)) {
+    Value* group = function_->getArg(1);
     for (size_t field = 0; field < sizeof(WorkGroup); field += sizeof(size_t))
-      words_.push_back(builder_.CreateLoad(word_type(builder_), group_field(field)));
-    arena_ = builder_.CreateLoad(builder_.getPtrTy(), group_field(offsetof(WorkGroup, arena)));
+      words_.push_back(load_group_field(builder_, group, word_type(builder_), field));
+    arena_ = load_group_field(builder_, group, builder_.getPtrTy(), offsetof(WorkGroup, arena));
     local_memory_ =
-        builder_.CreateLoad(builder_.getPtrTy(local_space), group_field(offsetof(WorkGroup, local_memory)));
+        load_group_field(builder_, group, builder_.getPtrTy(local_space), offsetof(WorkGroup, local_memory));
     arguments_ =
         load_arguments(builder_, function_->getArg(0), local_memory_, *region.function, context.kernel);
     for (const uint64_t offset : region.frame_inputs) {
@@ -68,9 +69,6 @@ class ItemLoops {
   }
 
  private:
-  Value* group_field(size_t field) {
-    return builder_.CreateConstGEP1_64(word_type(builder_), function_->getArg(1), field / sizeof(size_t));
-  }
   Value* word(size_t field, unsigned dimension) { return words_[field / sizeof(size_t) + dimension]; }
   Value* number(uint64_t value) { return ConstantInt::get(word_type(builder_), value); }
 

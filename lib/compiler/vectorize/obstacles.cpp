@@ -2,10 +2,12 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/vectorize/arithmetic.hpp"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace tandem::compiler {
 namespace {
@@ -35,11 +37,44 @@ bool accesses_odd_width(const Instruction& instruction) {
   return getLoadStoreType(&instruction)->getScalarType()->isIntegerTy(1) || bits < 8 || !isPowerOf2_64(bits);
 }
 
+// Whether the value is what the exchange's address held a moment ago.
+bool is_recent_content(const Value* value, const AtomicCmpXchgInst& exchange) {
+  match(value, m_BitCast(m_Value(value)));
+  if (const auto* load = dyn_cast<LoadInst>(value))
+    return load->getParent() == exchange.getParent() &&
+           load->getPointerOperand() == exchange.getPointerOperand();
+  const auto* phi = dyn_cast<PHINode>(value);
+  return phi && phi->getParent() == exchange.getParent() &&
+         match(phi->getIncomingValueForBlock(phi->getParent()),
+               m_CombineOr(m_ExtractValue<0>(m_Specific(&exchange)),
+                           m_BitCast(m_ExtractValue<0>(m_Specific(&exchange)))));
+}
+
+// The exchange of a loop that only retries it until it succeeds, as an atomic float addition does.
+// That waits for nobody: in each round at least one lane gets through.
+const AtomicCmpXchgInst* retried_exchange(const BasicBlock& block) {
+  const Value* source = nullptr;
+  BasicBlock* on_success = nullptr;
+  BasicBlock* on_failure = nullptr;
+  if (!match(block.getTerminator(), m_Br(m_ExtractValue<1>(m_Value(source)), on_success, on_failure)))
+    return nullptr;
+  const auto* exchange = dyn_cast<AtomicCmpXchgInst>(source);
+  const bool retries =
+      exchange && exchange->getParent() == &block && on_failure == &block && on_success != &block;
+  return retries && is_recent_content(exchange->getCompareOperand(), *exchange) ? exchange : nullptr;
+}
+
+bool is_contended(const AtomicCmpXchgInst& exchange, const Flow& flow, const Shapes& shapes) {
+  return retried_exchange(*exchange.getParent()) && shapes[exchange.getPointerOperand()].is_uniform() &&
+         shapes.divergence().runs_together(flow.loops().getLoopFor(exchange.getParent())->getLoopPreheader());
+}
+
 // Whether the value decides, by data or by control, when a loop around it ends.
 bool decides_exit(const Instruction& source, const Flow& flow) {
   const Loop* innermost = flow.loops().getLoopFor(source.getParent());
   if (!innermost) return false;
   const Loop* outermost = innermost->getOutermostLoop();
+  const bool is_retry = retried_exchange(*source.getParent()) != nullptr;
   Divergence effects(flow);
   SmallSetVector<const Instruction*, 16> affected;
   affected.insert(&source);
@@ -52,7 +87,8 @@ bool decides_exit(const Instruction& source, const Flow& flow) {
     for (const BasicBlock* block : outermost->blocks())
       if (effects.joins(block)) affected.insert_range(make_pointer_range(block->phis()));
   }
-  for (const Loop* loop = innermost; loop; loop = loop->getParentLoop())
+  for (const Loop* loop = is_retry ? innermost->getParentLoop() : innermost; loop;
+       loop = loop->getParentLoop())
     if (effects.splits(loop)) return true;
   return false;
 }
@@ -72,6 +108,10 @@ std::optional<Obstacle> find_obstacle(const Flow& flow) {
   const Shapes shapes = Shapes::of_group(flow);
   for (const Instruction& instruction : instructions(flow.function())) {
     if (instruction.isTerminator() || shapes[&instruction].is_uniform()) continue;
+    if (const auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction);
+        exchange && is_contended(*exchange, flow, shapes))
+      return Obstacle{exchange,
+                      "all work-items retry an exchange at one address, which is quicker one by one"};
     if (!can_widen_types(instruction, shapes) || accesses_odd_width(instruction))
       return Obstacle{&instruction, std::string("no vector form for this ") + instruction.getOpcodeName()};
   }

@@ -63,6 +63,11 @@ CallInst* group_word(IRBuilderBase& builder, size_t field, unsigned dimension) {
                         builder.getInt32(field / sizeof(size_t) + dimension));
 }
 
+Value* load_group_field(IRBuilderBase& builder, Value* group, Type* type, size_t field, unsigned dimension) {
+  return builder.CreateLoad(
+      type, builder.CreateConstGEP1_64(word_type(builder), group, field / sizeof(size_t) + dimension));
+}
+
 SmallVector<CallInst*> calls_of(Function& function, Primitive primitive) {
   SmallVector<CallInst*> calls;
   for (Instruction& instruction : instructions(function))

@@ -31,6 +31,10 @@ llvm::CallInst* call_primitive(llvm::IRBuilderBase& builder, Primitive primitive
 // `field` is the offset of a member of cpu::WorkGroup.
 llvm::CallInst* group_word(llvm::IRBuilderBase& builder, size_t field, unsigned dimension = 0);
 
+// What group_word() stands for, given a pointer to the cpu::WorkGroup.
+llvm::Value* load_group_field(llvm::IRBuilderBase& builder, llvm::Value* group, llvm::Type* type,
+                              size_t field, unsigned dimension = 0);
+
 llvm::SmallVector<llvm::CallInst*> calls_of(llvm::Function& function, Primitive primitive);
 
 // Those whose ids the function asks for, in ascending order.
