@@ -51,6 +51,7 @@ add_library(tandem_compiler_objects OBJECT
 target_link_libraries(tandem_compiler_objects PUBLIC tandem-llvm-headers)
 
 add_library(tandem-compiler MODULE
+  frontend/ast_repairs.cpp
   frontend/build.cpp
   frontend/clang_header.cpp
   frontend/kernel_info.cpp

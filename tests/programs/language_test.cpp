@@ -37,6 +37,26 @@ TEST_F(Language, TheCLibrarysNamesMeanNothing) {
   EXPECT_EQ(answer(program), 248);
 }
 
+TEST_F(Language, InlineNeverLosesAFunction) {
+  EXPECT_EQ(answer(build("inline __attribute__((noinline)) int three(void) { return 3; } inline " +
+                         answering("three()"))),
+            3);
+}
+
+TEST_F(Language, AnArrayOfEventsMayStartAsZeros) {
+  const std::string source = R"(
+    kernel void answer(global int* out) {
+      local int copy;
+      event_t none = 0, events[2] = EVENTS;
+      events[1] = async_work_group_copy(&copy, out, 1, events[0]);
+      wait_group_events(1, &events[1]);
+      *out = -copy;
+    })";
+  EXPECT_EQ(answer(build(source, "-DEVENTS={0}")), 999);
+  EXPECT_TRUE(contains(failure(source, "-DEVENTS={0,none}"),
+                       "<source>:4:37: error: this initializer is not supported"));
+}
+
 TEST_F(Language, MemoryMayBeReadThroughAnotherType) {
   EXPECT_EQ(answer(build(R"(
     int pun(global int* i, global float* f) { *i = 1; *f = 2.0f; return *i; }

@@ -68,6 +68,13 @@ TEST_F(TandemCc, DescribesABinaryAndItsDependencies) {
   EXPECT_EQ(count(cc("--list-targets"), "\ncortex-a9 "), 1);
 }
 
+// LLVM's ARM back end has no way to select this operation.
+TEST_F(TandemCc, AFatalErrorInLlvmIsAnOrdinaryOne) {
+  write_kernel("fatal.cl", "", "__builtin_elementwise_maximum((double)out[0], out[1] / 3.0)");
+  const std::string errors = cc("--target cortex-a9 fatal.cl -o out.bin");
+  EXPECT_TRUE(errors.starts_with("tandem-cc: error: LLVM gave up: ")) << errors;
+}
+
 TEST_F(TandemCc, ReportsErrorsAsACompilerDoes) {
   scratch.write("bad.cl", "\nkernel void k() { oops; }");
   const std::string errors = cc("bad.cl -o out.bin");
