@@ -1,21 +1,34 @@
 cmake_minimum_required(VERSION 3.25)
 project(Tandem VERSION 0.1.0 LANGUAGES C CXX)
 
+# The parts find each other by relative paths, so the layout is the same under every prefix.
+set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "The libraries' folder, directly under the prefix")
 include(GNUInstallDirs)
 include(cmake/Conventions.cmake)
+include(cmake/Options.cmake)
 
-option(TANDEM_TESTS "Build the tests" ON)
 if(TANDEM_TESTS)
   enable_testing()
 endif()
 
-foreach(part IN ITEMS
-    lib/binary lib/core lib/api lib/devices kernel-lib lib/compiler tools xillybus-bitstream host_app)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
-
+add_subdirectory(lib/binary)
+add_subdirectory(lib/core)
+add_subdirectory(lib/api)
+add_subdirectory(lib/devices)
+if(TANDEM_COMPILER)
+  add_subdirectory(kernel-lib)
+  add_subdirectory(lib/compiler)
+  add_subdirectory(tools)
+endif()
+add_subdirectory(xillybus-bitstream)
+if(TANDEM_HOST_PROGRAMS)
+  add_subdirectory(host_app)
+endif()
 if(TANDEM_TESTS)
   add_subdirectory(tests)
 endif()
+
+if(NOT TANDEM_COMPILER)
+  include(cmake/RuntimeSize.cmake)
+endif()
+include(cmake/Packages.cmake)

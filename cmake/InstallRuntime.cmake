@@ -8,15 +8,19 @@ install(TARGETS tandem EXPORT Tandem LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
 # so the system's prefixes register there, and any other keeps the file for OCL_ICD_VENDORS to name.
 install(CODE "
   set(library \"${CMAKE_INSTALL_LIBDIR}/$<TARGET_FILE_NAME:tandem>\")
-  set(staged \"${PROJECT_BINARY_DIR}/installed-icd/tandem.icd\")" COMPONENT runtime)
+  set(staged \"${PROJECT_BINARY_DIR}/installed-icd\")" COMPONENT runtime)
 install(CODE [[
   get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
   cmake_path(ABSOLUTE_PATH library BASE_DIRECTORY "${prefix}")
+  string(MD5 unique "$ENV{DESTDIR}${prefix}")  # installations may run at once
+  string(APPEND staged "/${unique}/tandem.icd")
   file(WRITE "${staged}" "${library}\n")
   if(prefix MATCHES "^/(usr(/local)?)?$")
     set(prefix "")
   endif()
   file(INSTALL "${staged}" DESTINATION "${prefix}/etc/OpenCL/vendors")
+  cmake_path(GET staged PARENT_PATH staged)
+  file(REMOVE_RECURSE "${staged}")
 ]] COMPONENT runtime)
 
 foreach(header IN ITEMS
@@ -27,5 +31,13 @@ foreach(header IN ITEMS
     DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tandem/${folder} COMPONENT dev)
 endforeach()
 
-install(EXPORT Tandem NAMESPACE Tandem:: FILE TandemConfig.cmake
-  DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Tandem COMPONENT dev)
+include(CMakePackageConfigHelpers)
+set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/Tandem)
+configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/TandemConfig.cmake.in TandemConfig.cmake
+  INSTALL_DESTINATION ${package_directory} PATH_VARS CMAKE_INSTALL_BINDIR)
+write_basic_package_version_file(TandemConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT Tandem NAMESPACE Tandem:: FILE TandemTargets.cmake DESTINATION ${package_directory} COMPONENT dev)
+install(FILES
+    ${CMAKE_CURRENT_BINARY_DIR}/TandemConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/TandemConfigVersion.cmake
+    ${CMAKE_CURRENT_LIST_DIR}/TandemKernels.cmake ${CMAKE_CURRENT_LIST_DIR}/TandemWriteHeader.cmake
+  DESTINATION ${package_directory} COMPONENT dev)

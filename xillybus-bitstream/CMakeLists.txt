@@ -17,6 +17,7 @@ function(tandem_add_bitstream name folder source)
   file(GLOB_RECURSE shell_files ${PROJECT_SOURCE_DIR}/xillybus-bitstream/shell/*)
   add_custom_command(OUTPUT ${folder}/manifest.xml
     COMMAND ${CMAKE_COMMAND} -E env POCL_KERNEL_CACHE=0
+            --modify LD_LIBRARY_PATH=path_list_prepend:${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
             $<TARGET_FILE:tandem-cc> --target xillybus --sizing estimate ${source} -o ${folder}
     DEPENDS tandem-cc tandem-compiler ${source} ${shell_files}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}

@@ -130,10 +130,14 @@ bool supports(const cl::Device& device, Family::Needs needs) {
 }
 
 cl::Program build(const cl::Context& context, const Family& family, const Options& options) {
-  const std::string path = options.kernel_directory + "/" + family.name + ".cl";
-  std::ifstream file(path);
+  const auto devices = context.getInfo<CL_CONTEXT_DEVICES>();
+  const bool compiles = devices[0].getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != CL_FALSE;
+  const std::string path = options.kernel_directory + "/" + family.name + (compiles ? ".cl" : ".bin");
+  std::ifstream file(path, std::ios::binary);
   if (!file) throw std::runtime_error("cannot read " + path);
-  cl::Program program(context, std::string(std::istreambuf_iterator<char>(file), {}));
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  cl::Program program =
+      compiles ? cl::Program(context, bytes) : cl::Program(context, devices, {{bytes.begin(), bytes.end()}});
   program.build(options.build_options.c_str());
   return program;
 }

@@ -34,6 +34,22 @@ std::string parameters_of(const std::string& driver, unsigned instance) {
   return parameters.value_or("");
 }
 
+std::string library_path() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&library_path), &library);
+  return library.dli_fname;
+}
+
+const DriverModule* driver_in(void* library, const std::string& driver) {
+  return static_cast<const DriverModule*>(dlsym(library, ("tandem_driver_" + driver).c_str()));
+}
+
+// Where a build without the compiler has its drivers.
+bool is_linked_in(const std::string& driver) {
+  void* self = dlopen(library_path().c_str(), RTLD_NOW | RTLD_NOLOAD);
+  return self && driver_in(self, driver);
+}
+
 // Empty if there is no such driver.
 std::string find_module(const std::string& driver) {
   const auto is_word = [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; };
@@ -42,14 +58,15 @@ std::string find_module(const std::string& driver) {
     std::string path = folder + "/libtandem-" + driver + ".so";
     if (access(path.c_str(), F_OK) == 0) return path;
   }
-  const std::string path = module_directory() + "/libtandem-" + driver + ".so";
-  return access(path.c_str(), F_OK) == 0 ? path : "";
+  std::string path = module_directory() + "/libtandem-" + driver + ".so";
+  if (access(path.c_str(), F_OK) == 0) return path;
+  return is_linked_in(driver) ? library_path() : "";
 }
 
 const DriverModule& load_module(const std::string& driver, const std::string& path) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   if (!library) fail(CL_DEVICE_NOT_FOUND, dlerror());
-  const auto* module = static_cast<const DriverModule*>(dlsym(library, ("tandem_driver_" + driver).c_str()));
+  const DriverModule* module = driver_in(library, driver);
   if (!module) fail(CL_DEVICE_NOT_FOUND, path + " lacks TANDEM_DRIVER(" + driver + ", ...)");
   if (module->interface_version != driver_interface_version) {
     fail(CL_DEVICE_NOT_FOUND, path + " was built for another release of Tandem: build it again");
@@ -81,10 +98,9 @@ std::vector<Ref<Device>> open_devices() {
 }
 
 std::string locate_modules() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&locate_modules), &library);
-  const std::unique_ptr<char, decltype(&std::free)> real(realpath(library.dli_fname, nullptr), std::free);
-  const std::string path = real ? real.get() : library.dli_fname;
+  const std::unique_ptr<char, decltype(&std::free)> real(realpath(library_path().c_str(), nullptr),
+                                                         std::free);
+  const std::string path = real ? real.get() : library_path();
   return path.substr(0, path.rfind('/') + 1) + "tandem";
 }
 

@@ -33,12 +33,12 @@ std::vector<cpu::Target> named_targets(const std::vector<std::string>& names) {
 uint32_t address_bits(const cpu::Target& target) { return target.triple == cpu::arm_triple ? 32 : 64; }
 
 // The variant that assumes nothing runs any launch. The others run the usual ones faster.
-void add_kernel(MachineCode& machine_code, const Module& module, const KernelInfo& kernel) {
+void add_kernel(MachineCode& machine_code, const Module& module, const KernelInfo& kernel, bool general) {
   const cpu::Variant variants[] = {
       {},
       {.compact = true, .group_size = kernel.required_group_size},
       {.compact = true, .disjoint = true, .group_size = kernel.required_group_size}};
-  for (const cpu::Variant& variant : variants) {
+  for (const cpu::Variant& variant : std::span(variants).first(general ? 1 : std::size(variants))) {
     cpu::KernelCode code = shared_compiler().generate_kernel({module, kernel, machine_code.target, variant});
     const auto is_same = [&](const NamedCode& other) {
       return other.kernel == kernel.name && other.code.assumes == code.assumes;
@@ -48,16 +48,16 @@ void add_kernel(MachineCode& machine_code, const Module& module, const KernelInf
   }
 }
 
-MachineCode generate(const Module& module, const cpu::Target& target) {
+MachineCode generate(const Module& module, const cpu::Target& target, bool general) {
   MachineCode machine_code{.target = target};
   if (module.variable_bytes != 0) machine_code.data_object = shared_compiler().generate_data(module, target);
-  for (const KernelInfo& kernel : module.kernels) add_kernel(machine_code, module, kernel);
+  for (const KernelInfo& kernel : module.kernels) add_kernel(machine_code, module, kernel, general);
   return machine_code;
 }
 
 }  // namespace
 
-std::string make_cpu_binary(Sources& sources, const std::vector<std::string>& target_names) {
+std::string make_cpu_binary(Sources& sources, const std::vector<std::string>& target_names, bool general) {
   std::vector<Module> modules;
   for (const cpu::Target& target : named_targets(target_names)) {
     auto module = std::ranges::find(modules, address_bits(target), &Module::address_bits);
@@ -66,7 +66,7 @@ std::string make_cpu_binary(Sources& sources, const std::vector<std::string>& ta
       dialect.address_bits = address_bits(target);
       module = modules.insert(modules.end(), sources.build(dialect));
     }
-    module->machine_code.push_back(generate(*module, target));
+    module->machine_code.push_back(generate(*module, target, general));
   }
   return write_container(modules);
 }

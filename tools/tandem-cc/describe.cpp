@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "binary/container.hpp"
+#include "binary/logic_target.hpp"
 
 namespace tandem::cc {
 namespace {
@@ -33,6 +34,11 @@ void print_kernel(const KernelInfo& kernel) {
 }
 
 void print_machine_code(const MachineCode& machine_code) {
+  if (machine_code.target.triple == logic_triple) {
+    for (const NamedCode& each : machine_code.kernels)
+      std::printf("  logic for %s: hash %s\n", each.kernel.c_str(), each.code.object.c_str());
+    return;
+  }
   size_t bytes = machine_code.data_object.size();
   for (const NamedCode& each : machine_code.kernels) bytes += each.code.object.size();
   const cpu::Target& target = machine_code.target;

@@ -2,21 +2,45 @@
 
 #include <cstdio>
 
+#include "binary/container.hpp"
+#include "binary/logic_target.hpp"
 #include "core/compiler.hpp"
 #include "core/platform.hpp"
 
 namespace tandem::cc {
+namespace {
 
-void make_logic_folder(Sources& sources, const std::string& folder, bitstream::Sizing sizing) {
+Dialect logic_dialect() {
   DeviceTraits traits;
   traits.extensions.assign(std::begin(logic_extensions), std::end(logic_extensions));
-  const std::vector<Module> programs = sources.build_apart_or_together(dialect_of(traits));
+  traits.address_bits = logic_address_bits;
+  return dialect_of(traits);
+}
+
+// A host without the compiler finds the program's kernels in the logic by these hashes.
+std::string logic_binary(Module program) {
+  MachineCode logic{.target = {logic_triple, logic_target, ""}};
+  for (const KernelInfo& kernel : program.kernels) {
+    logic.kernels.push_back({kernel.name, {.object = shared_compiler().logic_hash(program, kernel)}});
+  }
+  program.machine_code = {std::move(logic)};
+  return write_container({&program, 1});
+}
+
+}  // namespace
+
+void make_logic_folder(Sources& sources, const std::string& folder, bitstream::Sizing sizing) {
+  const std::vector<Module> programs = sources.build_apart_or_together(logic_dialect());
   const bitstream::Job job{programs, module_directory() + "/../../share/tandem/shell", folder, sizing};
   try {
     std::fputs(bitstream::write_folder(shared_compiler(), job).c_str(), stdout);
   } catch (const bitstream::Refusal& refusal) {
     std::fprintf(stderr, "%s\n", refusal.what());
     throw BuildFailed();
+  }
+  for (size_t i = 0; i < programs.size(); ++i) {
+    const std::string number = programs.size() == 1 ? "" : std::to_string(i + 1);
+    write_file(folder + "/program" + number + ".bin", logic_binary(programs[i]));
   }
 }
 

@@ -18,6 +18,7 @@ struct Request {
   std::string dependency_file;
   std::string binary_to_describe;
   std::string sizing = "synthesis";
+  bool general = false;
   bool list_targets = false;
 };
 
@@ -39,6 +40,8 @@ void declare_options(CLI::App& app, Request& request) {
       ->join(' ');
   app.add_option("-o,--output", request.output, "The program binary to write, or for xillybus the folder")
       ->type_name("OUT");
+  app.add_flag("--general", request.general,
+               "Make only the code that serves every launch: smaller, and often slower");
   app.add_option("--sizing", request.sizing,
                  "How xillybus checks that the design fits: by Yosys where it is installed (default),\n"
                  "by an estimate, or not at all, for the simulator")
@@ -69,7 +72,7 @@ void compile(const Request& request) {
   Sources sources(request.files, request.options);
   const size_t for_logic = std::ranges::count(request.targets, logic_target);
   if (for_logic == 0) {
-    write_file(request.output, make_cpu_binary(sources, request.targets));
+    write_file(request.output, make_cpu_binary(sources, request.targets, request.general));
   } else if (for_logic == request.targets.size()) {
     make_logic_folder(sources, request.output, sizings().at(request.sizing));
   } else {

@@ -1,2 +1,2 @@
 tandem_add_driver(basic basic.cpp)
-target_link_libraries(tandem-basic PRIVATE tandem-cpu)
+target_link_libraries(tandem-basic PRIVATE tandem-cpu-driver)

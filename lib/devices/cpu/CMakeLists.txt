@@ -1,7 +1,5 @@
 # What the CPU drivers share.
 add_library(tandem-cpu STATIC
-  builtin_kernels.cpp
-  driver.cpp
   history.cpp
   host_target.cpp
   imports.cpp
@@ -17,4 +15,10 @@ add_library(tandem-cpu STATIC
   variant.cpp
   work.cpp
 )
-target_link_libraries(tandem-cpu PUBLIC tandem PRIVATE m)
+target_link_libraries(tandem-cpu PUBLIC tandem-for-drivers PRIVATE m)
+
+# Apart, since tandem-cc needs the rest and compiles the built-in kernels.
+add_library(tandem-cpu-driver STATIC builtin_kernels.cpp driver.cpp)
+target_link_libraries(tandem-cpu-driver PUBLIC tandem-cpu PRIVATE tandem-binary)
+tandem_embed_kernels(tandem-cpu-driver NAME builtin_binary GENERAL TARGETS ${TANDEM_KERNEL_TARGETS}
+  SOURCES ${PROJECT_SOURCE_DIR}/kernel-lib/built_in/words.cl ${PROJECT_SOURCE_DIR}/kernel-lib/built_in/images.cl)

@@ -2,43 +2,43 @@
 
 #include <algorithm>
 
+#include "binary/container.hpp"
+#include "builtin_binary.h"
 #include "core/compiler.hpp"
 #include "core/error.hpp"
+#include "devices/cpu/host_target.hpp"
 
 namespace tandem::cpu {
 namespace {
 
-struct BuiltinKernel {
-  const char* name;
-  const char* source;
-};
-
-constexpr BuiltinKernel builtin_kernels[] = {
-    {"double_u32", R"(
-      kernel void double_u32(global const uint* in, global uint* out) {
-        size_t i = get_global_id(0);
-        out[i] = in[i] + in[i];
-      })"},
-};
+Module embedded_module() {
+  for (Module& module :
+       read_container({reinterpret_cast<const char*>(builtin_binary), sizeof builtin_binary})) {
+    if (module.address_bits == 8 * sizeof(void*)) return std::move(module);
+  }
+  return {};
+}
 
 }  // namespace
 
 std::vector<std::string> builtin_kernel_names() {
-  if (!compiler_available()) return {};
-  std::vector<std::string> names;
-  for (const BuiltinKernel& kernel : builtin_kernels) names.emplace_back(kernel.name);
-  return names;
+  // Listed here so that a process which never uses them need not read the binary.
+  if (compiler_available() ||
+      std::ranges::any_of(embedded_module().machine_code, runs_on_host, &MachineCode::target)) {
+    return {"double_u32", "copy_image_2d", "convert_image_2d", "fill_image_2d"};
+  }
+  return {};
 }
 
-std::shared_ptr<const Module> builtin_module(std::span<const std::string> names, const DeviceTraits& traits) {
-  CompileJob job{
-      .source = {"<built-in kernels>", ""}, .options = "-cl-std=CL3.0", .dialect = dialect_of(traits)};
-  for (const BuiltinKernel& kernel : builtin_kernels) {
-    if (std::ranges::find(names, kernel.name) != names.end()) job.source.text += kernel.source;
-  }
-  BuildResult result = shared_compiler().compile(job);
-  if (result.status != BuildStatus::success) fail(CL_OUT_OF_RESOURCES, result.log);
-  return std::make_shared<const Module>(std::move(result.module));
+std::shared_ptr<const Module> builtin_module(std::span<const std::string> names) {
+  Module module = embedded_module();
+  require(!module.kernels.empty(), CL_OUT_OF_RESOURCES,
+          "TANDEM_KERNEL_TARGETS named no processor of this kind");
+  std::erase_if(module.kernels,
+                [&](const KernelInfo& kernel) { return std::ranges::count(names, kernel.name) == 0; });
+  // Code that is made for the launch and its image formats is faster.
+  if (compiler_available()) module.machine_code.clear();
+  return std::make_shared<const Module>(std::move(module));
 }
 
 }  // namespace tandem::cpu

@@ -7,14 +7,13 @@
 #include <vector>
 
 #include "binary/module.hpp"
-#include "core/traits.hpp"
 
 namespace tandem::cpu {
 
-// None where the compiler is not installed.
+// None where there is neither a compiler nor machine code for this processor.
 std::vector<std::string> builtin_kernel_names();
 
 // An executable with just the named kernels.
-std::shared_ptr<const Module> builtin_module(std::span<const std::string> names, const DeviceTraits& traits);
+std::shared_ptr<const Module> builtin_module(std::span<const std::string> names);
 
 }  // namespace tandem::cpu

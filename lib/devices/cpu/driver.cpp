@@ -6,6 +6,10 @@
 
 namespace tandem::cpu {
 
+CpuDriver::CpuDriver(DeviceTraits traits) : traits_(std::move(traits)) {
+  traits_.builtin_kernels = builtin_kernel_names();
+}
+
 cl_uint CpuDriver::clock_mhz() const { return processor_mhz(); }
 
 void CpuDriver::check_binary(const Module& module) { LoadedProgram::check_binary(module); }
@@ -15,7 +19,7 @@ std::shared_ptr<Executable> CpuDriver::load(const std::shared_ptr<const Module>&
 }
 
 std::shared_ptr<Executable> CpuDriver::load_builtin(std::span<const std::string> names) {
-  return load(builtin_module(names, traits_));
+  return load(builtin_module(names));
 }
 
 void CpuDriver::prepare(Launch& launch) { plan_launch(launch, traits_); }

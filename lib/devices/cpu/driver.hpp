@@ -7,7 +7,7 @@ namespace tandem::cpu {
 
 class CpuDriver : public Driver {
  public:
-  explicit CpuDriver(DeviceTraits traits) : traits_(std::move(traits)) {}
+  explicit CpuDriver(DeviceTraits traits);
 
   const DeviceTraits& traits() const override { return traits_; }
   cl_uint clock_mhz() const override;

@@ -6,7 +6,6 @@
 
 #include "binary/cpu_abi.hpp"
 #include "core/settings.hpp"
-#include "devices/cpu/builtin_kernels.hpp"
 #include "devices/cpu/host_target.hpp"
 #include "devices/cpu/machine.hpp"
 
@@ -77,7 +76,6 @@ DeviceTraits language_traits() {
 DeviceTraits device_traits(const std::string& driver) {
   DeviceTraits traits = language_traits();
   traits.name = driver + "-" + host().level + "-" + processor_name();
-  traits.builtin_kernels = builtin_kernel_names();
   traits.native_kernels = true;
 
   const Settings& given = settings();

@@ -3,4 +3,4 @@ pkg_check_modules(HWLOC REQUIRED hwloc>=2)
 
 tandem_add_driver(pthread job.cpp placement.cpp pool.cpp pthread.cpp)
 target_include_directories(tandem-pthread SYSTEM PRIVATE ${HWLOC_INCLUDE_DIRS})
-target_link_libraries(tandem-pthread PRIVATE tandem-cpu ${CMAKE_DL_LIBS})
+target_link_libraries(tandem-pthread PRIVATE tandem-cpu-driver ${CMAKE_DL_LIBS})

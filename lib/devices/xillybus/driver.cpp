@@ -6,6 +6,7 @@
 #include <future>
 
 #include "binary/logic.hpp"
+#include "binary/logic_target.hpp"
 #include "core/settings.hpp"
 #include "core/thread.hpp"
 #include "devices/xillybus/launch.hpp"
@@ -30,6 +31,7 @@ DeviceTraits describe(const Board& board) {
   traits.name +=
       board.memory_bytes() ? "-shell-" + std::to_string(board.memory_bytes() >> 10) + "KiB" : "-plain";
   traits.compiles_source = true;
+  traits.address_bits = logic_address_bits;
   traits.extensions = {std::begin(logic_extensions), std::end(logic_extensions)};
   traits.extensions.emplace_back("cl_tandem_event_cycles");
   for (const LogicKernel& kernel : board.kernels()) traits.builtin_kernels.push_back(kernel.info.name);
@@ -98,6 +100,7 @@ class XillybusDriver final : public Driver {
       : worker_(std::move(worker)), traits_(describe(worker_->board)) {}
 
   const DeviceTraits& traits() const override { return traits_; }
+  void check_binary(const Module& module) override { require_hashes(module); }
   std::shared_ptr<Executable> load(const std::shared_ptr<const Module>& module) override {
     return match_module(worker_->board, *module);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "binary/logic_target.hpp"
 #include "core/compiler.hpp"
 
 namespace tandem::xillybus {
@@ -29,9 +30,17 @@ bool same_arguments(const KernelInfo& first, const KernelInfo& second) {
       });
 }
 
+const std::string* stored_hash(const Module& module, const KernelInfo& kernel) {
+  for (const MachineCode& machine_code : module.machine_code) {
+    for (const NamedCode& each : machine_code.kernels) {
+      if (machine_code.target.triple == logic_triple && each.kernel == kernel.name) return &each.code.object;
+    }
+  }
+  return nullptr;
+}
+
 std::string hash_of(const Module& module, const KernelInfo& kernel) {
-  require(compiler_available(), CL_BUILD_PROGRAM_FAILURE,
-          "without the compiler, the logic's kernels are reached through clCreateProgramWithBuiltInKernels");
+  if (const std::string* hash = stored_hash(module, kernel)) return *hash;
   try {
     return shared_compiler().logic_hash(module, kernel);
   } catch (const std::runtime_error& refusal) {
@@ -40,6 +49,13 @@ std::string hash_of(const Module& module, const KernelInfo& kernel) {
 }
 
 }  // namespace
+
+void require_hashes(const Module& module) {
+  const auto has_hash = [&](const KernelInfo& kernel) { return stored_hash(module, kernel) != nullptr; };
+  require(compiler_available() || std::ranges::all_of(module.kernels, has_hash), CL_INVALID_BINARY,
+          "the compiler is not installed, and the binary names no logic: "
+          "use the one in the folder from tandem-cc --target xillybus");
+}
 
 std::shared_ptr<Executable> match_module(const Board& board, const Module& module) {
   auto program = std::make_shared<LogicProgram>();
