@@ -45,7 +45,7 @@ void declare_options(CLI::App& app, Request& request) {
   app.add_option("--sizing", request.sizing,
                  "How xillybus checks that the design fits: by Yosys where it is installed (default),\n"
                  "by an estimate, or not at all, for the simulator")
-      ->type_name("")
+      ->type_name("HOW")
       ->check(CLI::IsMember(sizings()));
   app.add_option("--depfile", request.dependency_file, "Also write a Make rule that names the included files")
       ->type_name("FILE");

@@ -27,7 +27,7 @@ kernel void on_float(global const float* in, global float16* out) {
   float a = in[i], b = in[i + 1], c = in[i + 2];
   out[i] = (float16)(fmin(a, b), fmax(a, b), min(a, b), max(a, b), clamp(a, -1.0f, 2.0f), fabs(a),
                      copysign(a, b), floor(a), ceil(a), trunc(a), rint(a), round(a), mad(a, b, c), sqrt(a),
-                     step(a, b), sign(a));
+                     -a, a / b);
 }
 
 kernel void relations(global const float2* in, global uint* out) {
