@@ -16,14 +16,16 @@ namespace tandem::compiler {
 namespace {
 
 // No pass here duplicates or threads branches, which would blur where work-items meet again.
-const std::string combine = "instcombine<no-verify-fixpoint>";
-const std::string tidy = combine + ",simplifycfg";
-const std::string first_passes = "sroa,early-cse,simplifycfg,infer-generic-pointers";
-const std::string loop_passes = "loop-mssa(loop-rotate,licm<allowspeculation>)," + tidy +
-                                ",unroll-short-loops,sroa,infer-generic-pointers," + tidy;
-const std::string memory_passes = "sroa,early-cse<memssa>," + combine + ",gvn<no-pre;no-load-pre>";
-const std::string last_passes =
-    "loop-mssa(licm<allowspeculation>),dse,adce,simplifycfg<hoist-common-insts;sink-common-insts>," + combine;
+constexpr StringLiteral first_passes = "sroa,early-cse,simplifycfg,infer-generic-pointers";
+constexpr StringLiteral value_passes = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr StringLiteral loop_passes =
+    "loop-mssa(loop-rotate,licm<allowspeculation>),instcombine<no-verify-fixpoint>,simplifycfg,"
+    "unroll-short-loops,sroa,infer-generic-pointers,instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr StringLiteral memory_passes =
+    "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,gvn<no-pre;no-load-pre>";
+constexpr StringLiteral last_passes =
+    "loop-mssa(licm<allowspeculation>),dse,adce,simplifycfg<hoist-common-insts;sink-common-insts>,"
+    "instcombine<no-verify-fixpoint>";
 
 // Decided before any pass sees a constant, so that every variant rounds alike.
 void settle_fusion(Module& module, bool has_fma) {
@@ -68,7 +70,7 @@ bool has_loops(const Function& function) {
 
 void simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& machine,
                      cpu::KernelCode& code) {
-  const auto run = [&](const std::string& pipeline) { run_llvm_passes(kernel, pipeline, machine.get()); };
+  const auto run = [&](StringRef pipeline) { run_llvm_passes(kernel, pipeline, machine.get()); };
   settle_fusion(*kernel.getParent(), machine.unit().has_fma);
   describe_parameters(kernel, info, code.assumes);
   fold_known_words(kernel, info, code.assumes);
@@ -84,7 +86,7 @@ void simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& ma
   const bool has_single_items = code.assumes.group_size == single_item;
   code.ignores_groups = use == GroupUse::none || (use == GroupUse::ids && has_single_items);
   lower_work_item_functions(kernel, code.assumes);
-  run("early-cse," + tidy);
+  run(value_passes);
   // The second round unrolls the loops whose bounds the first has taken out of private arrays.
   for (int round = 0; round < 2 && has_loops(kernel); ++round) run(loop_passes);
 

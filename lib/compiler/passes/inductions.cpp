@@ -17,9 +17,8 @@ SmallVector<Instruction*, 2> steps_of(PHINode& phi, const Loop& loop) {
     auto* step = dyn_cast<Instruction>(value);
     if (!step || !loop.contains(step)) return {};
     steps.push_back(step);
-    if (isa<GetElementPtrInst>(step))
-      value = step->getOperand(0);
-    else if (step->getOpcode() == Instruction::Add && loop.isLoopInvariant(step->getOperand(1)))
+    if (isa<GetElementPtrInst>(step) ||
+        (step->getOpcode() == Instruction::Add && loop.isLoopInvariant(step->getOperand(1))))
       value = step->getOperand(0);
     else if (step->getOpcode() == Instruction::Add && loop.isLoopInvariant(step->getOperand(0)))
       value = step->getOperand(1);
