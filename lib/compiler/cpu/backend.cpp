@@ -119,7 +119,12 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
     }
     functions.push_back(build_item_loops(region, flow, plan, context));
   }
-  if (tallied) settle_tally(*functions.front(), info, *tallied);
+  if (tallied) {
+    settle_tally(*functions.front(), info, *tallied);
+    // Each call pays for the table, so it should have many more items than that has entries.
+    code.step = extents.dimensions.size() > 1 ? std::array{512U, tally_entries / 64, 1U}
+                                              : std::array{8 * tally_entries, 1U, 1U};
+  }
   size_arena(code, memory, has_barriers, tile_items);
   machine.set_attributes(*build_entry(functions, regions.frame_bytes));
   remove_unused(module);
