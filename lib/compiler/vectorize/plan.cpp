@@ -65,8 +65,8 @@ class Planner {
     if (is_short) return offer(one_vector * tile.width / group_size_[lanes], {.partial = partial});
 
     partial_cost_ = one_vector * cost_of_masks;
-    // A range of a few items that loop for long is how programs for CPUs are written.
-    const bool may_be_few = group_size_[lanes] == 0 && !flow_.loops().empty() &&
+    // Programs for CPUs run a few items that loop for long, and one of several dimensions is often short.
+    const bool may_be_few = group_size_[lanes] == 0 && (!flow_.loops().empty() || rows) &&
                             estimate.vector_instructions(1, 1) < max_vector_instructions / 4;
     const double break_even = one_vector * tile.width / scalar;
     fewest_lanes_ = may_be_few && break_even > 2.5 ? std::min<double>(break_even, tile.width) : 1;
