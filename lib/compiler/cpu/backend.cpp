@@ -23,6 +23,9 @@ constexpr StringLiteral region_passes = "early-cse,instsimplify,adce,simplifycfg
 constexpr StringLiteral widened_passes =
     "simplifycfg,early-cse,instsimplify,loop-mssa(licm<allowspeculation>),adce,simplifycfg";
 
+// A work-item that runs alone can still have vectors along its own loops.
+constexpr StringLiteral scalar_loop_passes = "loop-vectorize,instsimplify,simplifycfg";
+
 // One granule more than there are items, so that the elements of a private array fall into different cache
 // sets.
 uint64_t slots_for(uint64_t items) { return alignTo(items, cpu::item_granule) + cpu::item_granule; }
@@ -104,6 +107,7 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
 
   const GroupContext context{info, extents, machine.unit()};
   SmallVector<Function*> functions;
+  SmallPtrSet<const Function*, 4> with_scalar_loops;
   uint64_t tile_items = 1;
   for (const Region& region : regions.list) {
     if (has_barriers) bind_slots_to_items(*region.function, code.assumes);
@@ -117,7 +121,9 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
       code.step[tile->row_dimension] = tile->rows;
       tile_items = tile->span() * tile->rows;
     }
+    const bool has_scalar_loops = options.vectorize && plan.may_run_singly() && !flow.loops().empty();
     functions.push_back(build_item_loops(region, flow, plan, context));
+    if (has_scalar_loops) with_scalar_loops.insert(functions.back());
   }
   if (tallied) {
     settle_tally(*functions.front(), info, *tallied);
@@ -134,6 +140,7 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
     machine.set_attributes(*function);
     lower_local_atomics(*function);
     run_llvm_passes(*function, widened_passes, machine.get());
+    if (with_scalar_loops.contains(function)) run_llvm_passes(*function, scalar_loop_passes, machine.get());
   }
   verify(module);
   Object object = machine.emit(module);

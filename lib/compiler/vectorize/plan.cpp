@@ -25,7 +25,9 @@ class Planner {
         unit_(unit),
         width_(natural_width(flow, unit)) {
     erase_if(dimensions_, [&](unsigned dimension) { return group_size_[dimension] == 1; });
-    if (dimensions_.empty() && group_size_[0] != 1) dimensions_.push_back(0);
+    // Without ids, loops mean a task, whose vectors are along those loops.
+    if (dimensions_.empty() && group_size_[0] != 1 && (flow.loops().empty() || group_size_[0] != 0))
+      dimensions_.push_back(0);
   }
 
   Plan run() {

@@ -15,6 +15,8 @@ struct Plan {
   std::optional<Tile> partial;
   unsigned fewest_lanes = 1;  // with shorter rows, it runs one work-item at a time after all
   std::optional<Obstacle> obstacle;
+
+  bool may_run_singly() const { return fewest_lanes > 1 || (!full && !partial); }
 };
 
 struct Extents {
