@@ -1,6 +1,8 @@
 #include "compiler/cpu/machine.hpp"
 
 #include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -34,6 +36,21 @@ VectorUnit vector_unit_of(const TargetMachine& machine) {
     return {.register_bits = 512, .registers = 32, .narrowest_masked_access = 1, .has_fma = true};
   if (has("+avx2")) return {.register_bits = 256, .narrowest_masked_access = 4, .has_fma = has("+fma")};
   return {.has_fma = has("+fma")};
+}
+
+// LLVM's schedulers compare each access in a block with all before it, up to a barrier. Empty assembly is
+// one.
+void bound_scheduling(Function& function) {
+  constexpr unsigned accesses_between_barriers = 128;
+  InlineAsm* barrier =
+      InlineAsm::get(FunctionType::get(Type::getVoidTy(function.getContext()), false), "", "", true);
+  for (BasicBlock& block : function) {
+    unsigned accesses = 0;
+    for (Instruction& instruction : block) {
+      if (instruction.mayReadOrWriteMemory() && ++accesses % accesses_between_barriers == 0)
+        CallInst::Create(barrier, "", instruction.getIterator())->setDoesNotThrow();
+    }
+  }
 }
 
 // The code generator tells the size of a frame only as a warning.
@@ -81,6 +98,7 @@ void Machine::set_attributes(Function& function) const {
 }
 
 Object Machine::emit(Module& module) const {
+  for (Function& function : module) bound_scheduling(function);
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
   legacy::PassManager passes;

@@ -78,6 +78,7 @@ void simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& ma
   kernel.setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
   machine.set_attributes(kernel);
   fold_known_words(kernel, info, code.assumes);
+  drop_private_volatile(kernel);
   run(first_passes);
   fold_known_words(kernel, info, code.assumes);
 

@@ -80,7 +80,7 @@ bool should_keep_vectors(const Flow& flow, const VectorUnit& unit) {
         isa<LoadInst, StoreInst>(instruction) ? 1 + Log2_32(components) : 1 + components / 16.0;
     split += weight * std::max(registers, components / split_width) * (components > 1 ? overhead : 1);
   }
-  return whole < split && !find_obstacle(flow);
+  return whole <= split && !find_obstacle(flow);
 }
 
 }  // namespace tandem::compiler
