@@ -1,5 +1,7 @@
 #include "compiler/vectorize/access_groups.hpp"
 
+#include "compiler/program_ir.hpp"
+
 using namespace llvm;
 
 namespace tandem::compiler {
@@ -86,6 +88,23 @@ struct OpenGroup {
   }
 };
 
+// Whether an index moves by a run-time distance with each iteration, as it does down a column.
+bool leaps(const Value* index, const Loop& loop, unsigned depth = 0) {
+  const auto* instruction = dyn_cast<Instruction>(index);
+  if (!instruction || !loop.contains(instruction) || depth > 4) return false;
+  const auto is_distance = [&](const Value* value) {
+    return !isa<Constant>(value) && loop.isLoopInvariant(value);
+  };
+  if (instruction->getOpcode() == Instruction::Mul) return any_of(instruction->operands(), is_distance);
+  if (const auto* phi = dyn_cast<PHINode>(instruction); phi && phi->getParent() == loop.getHeader()) {
+    const auto* next = dyn_cast<BinaryOperator>(phi->getIncomingValueForBlock(loop.getLoopLatch()));
+    return next && next->getOpcode() == Instruction::Add && any_of(next->operands(), is_distance);
+  }
+  return (instruction->getOpcode() == Instruction::Add || instruction->isCast()) &&
+         any_of(instruction->operands(),
+                [&](const Value* operand) { return leaps(operand, loop, depth + 1); });
+}
+
 // A transposing kernel moves along its rows in the dimension in which memory is consecutive.
 void spread_over_rows(AccessGroup& group, const Shapes& shapes, const Tile& tile) {
   if (tile.rows == 1 || group.stride || group.fields.size() != 1) return;
@@ -115,7 +134,14 @@ AccessKind AccessGroup::irregular_kind() const {
 AccessGroups::AccessGroups(const Flow& flow, const Shapes& shapes, const Tile& tile) {
   const Shapes likely = Shapes::likely(flow, tile);
   for (BasicBlock* block : flow.blocks()) add_block(*block, shapes, likely);
-  for (AccessGroup& group : groups_) spread_over_rows(group, shapes, tile);
+  for (AccessGroup& group : groups_) {
+    spread_over_rows(group, shapes, tile);
+    const Loop* loop = flow.loops().getLoopFor(group.anchor->getParent());
+    group.prefetches = loop && tile.rows == 1 && !tile.partial && !group.stores &&
+                       group.stride == group.element_bytes && group.address.index &&
+                       group.address.base->getType()->getPointerAddressSpace() == global_space &&
+                       leaps(group.address.index, *loop);
+  }
 }
 
 // Loads move up to the first of their group and stores down to the last, never past an access

@@ -34,6 +34,9 @@ struct AccessGroup {
   bool is_likely = false;   // the stride needs a check, and irregular_kind() is the fallback
   bool spans_rows = false;  // the fields are one access in each row of the tile
 
+  // It reads a short piece of each of many rows, which is more streams than the processor follows.
+  bool prefetches = false;
+
   // Counts the gaps too.
   unsigned length() const { return (fields.back().offset - fields.front().offset) / element_bytes + 1; }
   AccessKind kind() const;

@@ -80,6 +80,7 @@ class CellAccess {
     Value* first = displaced(builder_, base, group_.fields.front().offset);
     if (group_.stride == 0)
       return {values_.broadcast(builder_.CreateAlignedLoad(group_.element, first, align_))};
+    if (group_.prefetches) prefetch(displaced(builder_, first, values_.tile().span() * group_.element_bytes));
     const auto with = [&](Value* lanes) {
       return group_.stride < 0 ? backwards(first, lanes) : records(first, lanes);
     };
@@ -88,6 +89,12 @@ class CellAccess {
     return choose(
         builder_, values_.all(lanes_), [&] { return with(values_.full_mask().front()); },
         [&] { return with(lanes_); });
+  }
+
+  // For reading, into the second-level cache.
+  void prefetch(Value* address) {
+    builder_.CreateIntrinsic(builder_.getVoidTy(), Intrinsic::prefetch,
+                             {address, builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
   }
 
   // A store if there is a value, or else a load.
