@@ -33,7 +33,8 @@ void fields(Archive& archive, ArgumentInfo& argument) {
 
 void fields(Archive& archive, KernelInfo& kernel) {
   archive(kernel.name, kernel.arguments, kernel.attributes, kernel.required_group_size,
-          kernel.needs_uniform_groups, kernel.local_bytes, kernel.private_bytes);
+          kernel.needs_uniform_groups, kernel.local_bytes, kernel.private_bytes,
+          kernel.required_sub_group_size);
 }
 
 void fields(Archive& archive, Module& module) {

@@ -23,6 +23,10 @@ struct ArgumentInfo {
   bool is_volatile = false;
 };
 
+// A sub-group is a run of consecutive linear local ids. Its size is the same on every processor.
+inline constexpr std::array<uint32_t, 7> sub_group_sizes{1, 2, 4, 8, 16, 32, 64};
+inline constexpr uint32_t default_sub_group_size = 16;
+
 struct KernelInfo {
   std::string name;
   std::vector<ArgumentInfo> arguments;
@@ -31,6 +35,11 @@ struct KernelInfo {
   bool needs_uniform_groups = true;
   uint64_t local_bytes = 0;    // of the local variables that it declares
   uint64_t private_bytes = 0;  // per work-item
+  uint32_t required_sub_group_size = 0;
+
+  uint32_t sub_group_size() const {
+    return required_sub_group_size ? required_sub_group_size : default_sub_group_size;
+  }
 };
 
 }  // namespace tandem

@@ -82,6 +82,9 @@ std::string attributes_of(const llvm::Function& kernel) {
     const auto dimension = [&](unsigned index) { return std::to_string(number_at(*size, index)); };
     attributes.push_back(name + "(" + dimension(0) + "," + dimension(1) + "," + dimension(2) + ")");
   }
+  if (const llvm::MDNode* size = kernel.getMetadata("intel_reqd_sub_group_size")) {
+    attributes.push_back("intel_reqd_sub_group_size(" + std::to_string(number_at(*size, 0)) + ")");
+  }
   return llvm::join(attributes, " ");
 }
 
@@ -124,6 +127,9 @@ KernelInfo describe_kernel(llvm::Function& kernel) {
   for (const llvm::Argument& argument : kernel.args()) info.arguments.push_back(describe_argument(argument));
   if (const llvm::MDNode* size = kernel.getMetadata("reqd_work_group_size")) {
     info.required_group_size = {number_at(*size, 0), number_at(*size, 1), number_at(*size, 2)};
+  }
+  if (const llvm::MDNode* size = kernel.getMetadata("intel_reqd_sub_group_size")) {
+    info.required_sub_group_size = number_at(*size, 0);
   }
   return info;
 }
