@@ -1,6 +1,5 @@
-// Core features that no device offers: pipes, sub-groups, device-side enqueue and changing a queue.
+// Core features that no device offers: pipes, device-side enqueue and changing a queue.
 #include "api/entry.hpp"
-#include "core/kernel.hpp"
 #include "core/queue.hpp"
 
 using namespace tandem;
@@ -15,14 +14,6 @@ cl_mem clCreatePipe(cl_context context, cl_mem_flags, cl_uint, cl_uint, const cl
 
 cl_int clGetPipeInfo(cl_mem, cl_pipe_info, size_t, void*, size_t*) {
   return guarded([] { fail(CL_INVALID_MEM_OBJECT, "it is not a pipe: pipes are not supported"); });
-}
-
-cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id, cl_kernel_sub_group_info, size_t, const void*,
-                               size_t, void*, size_t*) {
-  return guarded([&] {
-    checked<Kernel>(kernel);
-    fail(CL_INVALID_OPERATION, "sub-groups are not supported");
-  });
 }
 
 cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties, cl_bool,

@@ -3,6 +3,7 @@
 
 #include "api/entry.hpp"
 #include "api/info.hpp"
+#include "api/newer_names.hpp"
 #include "api/platform.hpp"
 #include "core/compiler.hpp"
 #include "core/host_memory.hpp"
@@ -50,6 +51,55 @@ std::vector<cl_device_partition_property> partition_kinds(const Device& device) 
   std::vector<cl_device_partition_property> kinds{CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
   if (affinity_domains(device)) kinds.push_back(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN);
   return kinds;
+}
+
+// `type` is as the features spell it: "fp32".
+Info float_atomics(const Extensions& offered, const std::string& type) {
+  constexpr std::pair<const char*, cl_bitfield> operations[] = {
+      {"_global_atomic_load_store", CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT},
+      {"_global_atomic_add", CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT},
+      {"_global_atomic_min_max", CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT},
+      {"_local_atomic_load_store", CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT},
+      {"_local_atomic_add", CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT},
+      {"_local_atomic_min_max", CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT},
+  };
+  cl_bitfield capabilities = 0;
+  for (const auto& [operation, bit] : operations) {
+    if (offered.has("__opencl_c_ext_" + type + operation)) capabilities |= bit;
+  }
+  // Loads and stores of the wider types are core, and have no feature.
+  if (capabilities && type != "fp16") {
+    capabilities |= CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT;
+  }
+  return Info::of<cl_bitfield>(capabilities);
+}
+
+cl_bitfield dot_product_inputs(const Extensions& offered) {
+  const std::string feature = "__opencl_c_integer_dot_product_input_4x8bit";
+  return (offered.has(feature) ? CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR : 0) |
+         (offered.has(feature + "_packed") ? CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR : 0);
+}
+
+// The queries that extensions add.
+Info describe_extension(const Device& device, cl_device_info name) {
+  const Extensions& offered = device.extensions();
+  switch (name) {
+    case CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT: return float_atomics(offered, "fp16");
+    case CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT: return float_atomics(offered, "fp32");
+    case CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: return float_atomics(offered, "fp64");
+
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
+      return Info::of<cl_bitfield>(dot_product_inputs(offered));
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+      return Info::of<cl_device_integer_dot_product_acceleration_properties_khr>({});
+
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+      if (!offered.has("cl_intel_required_subgroup_size")) return Info::array<size_t>({});
+      return Info::array<size_t>(std::vector<size_t>(sub_group_sizes.begin(), sub_group_sizes.end()));
+
+    default: fail(CL_INVALID_VALUE, "unknown device query", name);
+  }
 }
 
 Info describe(Device& device, cl_device_info name) {
@@ -129,10 +179,10 @@ Info describe(Device& device, cl_device_info name) {
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return traits.double_fp ? lanes(8) : number(0);
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: return number(0);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: return traits.half_fp ? lanes(2) : number(0);
     case CL_DEVICE_SINGLE_FP_CONFIG: return Info::of<cl_device_fp_config>(traits.single_fp);
     case CL_DEVICE_DOUBLE_FP_CONFIG: return Info::of<cl_device_fp_config>(traits.double_fp);
-    case CL_DEVICE_HALF_FP_CONFIG: return Info::of<cl_device_fp_config>(0);
+    case CL_DEVICE_HALF_FP_CONFIG: return Info::of<cl_device_fp_config>(traits.half_fp);
 
     case CL_DEVICE_ADDRESS_BITS: return number(traits.address_bits);
     case CL_DEVICE_HOST_UNIFIED_MEMORY: return truth(!traits.has_own_memory);
@@ -185,10 +235,13 @@ Info describe(Device& device, cl_device_info name) {
       return Info::of<cl_device_affinity_domain>(affinity_domains(device));
     case CL_DEVICE_PARTITION_TYPE: return Info::array<cl_device_partition_property>(device.partition());
 
-    // Sub-groups, pipes and device-side enqueue are absent.
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
-    case CL_DEVICE_PIPE_SUPPORT: return truth(false);
+    // A kernel may ask for sub-groups of one work-item.
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+      return number(offered.has("__opencl_c_subgroups") ? traits.max_group_size : 0);
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return truth(false);
+
+    // Pipes and device-side enqueue are absent.
+    case CL_DEVICE_PIPE_SUPPORT: return truth(false);
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
     case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
@@ -199,7 +252,7 @@ Info describe(Device& device, cl_device_info name) {
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: return Info::of<cl_bitfield>(0);
 
-    default: fail(CL_INVALID_VALUE, "unknown device query", name);
+    default: return describe_extension(device, name);
   }
 }
 

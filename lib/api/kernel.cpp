@@ -1,6 +1,8 @@
 // Kernels and their queries.
 #include "core/kernel.hpp"
 
+#include <cstring>
+
 #include "api/entry.hpp"
 #include "api/info.hpp"
 
@@ -62,23 +64,81 @@ const Device& device_of(const Kernel& kernel, cl_device_id handle) {
   return device;
 }
 
-Info describe(const Kernel& kernel, const Device& device, cl_kernel_work_group_info name) {
-  const KernelInfo& info =
-      kernel.program().executable(device) ? *kernel.build_for(device).info : kernel.info();
+const KernelInfo& info_on(const Kernel& kernel, const Device& device) {
+  return kernel.program().executable(device) ? *kernel.build_for(device).info : kernel.info();
+}
+
+size_t largest_group(const KernelInfo& info, const Device& device) {
   const auto [x, y, z] = info.required_group_size;
   const size_t limit = device.traits().max_group_size;
+  return x ? std::min(size_t{x} * y * z, limit) : limit;
+}
+
+Info describe(const Kernel& kernel, const Device& device, cl_kernel_work_group_info name) {
+  const KernelInfo& info = info_on(kernel, device);
+  const auto [x, y, z] = info.required_group_size;
   switch (name) {
-    case CL_KERNEL_WORK_GROUP_SIZE: return Info::of<size_t>(x ? std::min(size_t{x} * y * z, limit) : limit);
+    case CL_KERNEL_WORK_GROUP_SIZE: return Info::of<size_t>(largest_group(info, device));
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return Info::of<Size3>({x, y, z});
     case CL_KERNEL_LOCAL_MEM_SIZE: return Info::of<cl_ulong>(kernel.local_bytes(info));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-      return Info::of<size_t>(device.traits().preferred_group_multiple);
+      return Info::of<size_t>(
+          std::max<size_t>(device.traits().preferred_group_multiple, info.required_sub_group_size));
     case CL_KERNEL_PRIVATE_MEM_SIZE: return Info::of<cl_ulong>(info.private_bytes);
+    // Zero would promise that no register is spilled, and registers are only assigned at the launch.
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
+      return Info::of<cl_ulong>(std::max<uint64_t>(info.private_bytes, device.traits().vector_bytes));
     case CL_KERNEL_GLOBAL_WORK_SIZE:
       require(kernel.program().origin() == Program::Origin::builtin, CL_INVALID_VALUE,
               "only a built-in kernel has a largest global size");
       return Info::of<Size3>({INT32_MAX, 1, 1});
     default: fail(CL_INVALID_VALUE, "unknown work-group query", name);
+  }
+}
+
+// The product of the one to `most` sizes that a sub-group query is given.
+size_t product_of(const void* input, size_t bytes, size_t most) {
+  require(input && bytes > 0 && bytes <= most * sizeof(size_t) && bytes % sizeof(size_t) == 0,
+          CL_INVALID_VALUE, "input_value does not hold the sizes that the query takes");
+  Size3 sizes{1, 1, 1};
+  std::memcpy(sizes.data(), input, bytes);
+  size_t product = 1;
+  for (const size_t size : sizes) {
+    require(!__builtin_mul_overflow(product, size, &product), CL_INVALID_VALUE,
+            "the local size is too large");
+  }
+  return product;
+}
+
+// Zeros if no row of work-items that the kernel can run with makes that many whole sub-groups.
+Size3 group_of_sub_groups(const KernelInfo& info, size_t largest, size_t count) {
+  if (count == 0 || count > largest / info.sub_group_size()) return {};
+  const size_t items = count * info.sub_group_size();
+  const auto [x, y, z] = info.required_group_size;
+  return x == 0 || (x == items && y * z == 1) ? Size3{items, 1, 1} : Size3{};
+}
+
+Info describe_sub_groups(const KernelInfo& info, size_t largest, cl_kernel_sub_group_info name,
+                         const void* input, size_t input_bytes, size_t capacity) {
+  const size_t width = info.sub_group_size();
+  const auto count_in = [&](size_t items) {
+    return Info::of<size_t>(items / width + (items % width ? 1 : 0));
+  };
+  switch (name) {
+    case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
+      product_of(input, input_bytes, 3);
+      return Info::of<size_t>(width);
+    case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE: return count_in(product_of(input, input_bytes, 3));
+    case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
+      const Size3 group = group_of_sub_groups(info, largest, product_of(input, input_bytes, 1));
+      const size_t dimensions =
+          capacity < sizeof(size_t) ? 3 : std::min<size_t>(capacity / sizeof(size_t), 3);
+      return Info::array<size_t>({group.data(), dimensions});
+    }
+    case CL_KERNEL_MAX_NUM_SUB_GROUPS: return count_in(largest);
+    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return Info::of<size_t>(0);
+    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: return Info::of<size_t>(info.required_sub_group_size);
+    default: fail(CL_INVALID_VALUE, "unknown sub-group query", name);
   }
 }
 
@@ -143,5 +203,19 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel
   return guarded([&] {
     const auto& kernel = checked<Kernel>(handle);
     describe(kernel, device_of(kernel, device), name).deliver(capacity, value, size);
+  });
+}
+
+cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id device_handle, cl_kernel_sub_group_info name,
+                               size_t input_bytes, const void* input, size_t capacity, void* value,
+                               size_t* size) {
+  return guarded([&] {
+    const auto& kernel = checked<Kernel>(handle);
+    const Device& device = device_of(kernel, device_handle);
+    require(device.extensions().has("__opencl_c_subgroups"), CL_INVALID_OPERATION,
+            "the device has no sub-groups");
+    const KernelInfo& info = info_on(kernel, device);
+    describe_sub_groups(info, largest_group(info, device), name, input, input_bytes, capacity)
+        .deliver(capacity, value, size);
   });
 }

@@ -82,6 +82,11 @@ class Driver {
     fail(CL_INVALID_VALUE, "the device has no built-in kernels");
   }
 
+  // The work-groups that `prepare` chooses for a launch that leaves them open. The default fits any range.
+  virtual Size3 group_size_for(const KernelInfo& /*kernel*/, const Size3& /*global*/) const {
+    return {1, 1, 1};
+  }
+
   // Called as a launch is enqueued, on the user's thread: the place to compile, to refuse, and to set `plan`.
   // The launch keeps its address from here on, but its memory is not in place yet.
   virtual void prepare(Launch& /*launch*/) {}

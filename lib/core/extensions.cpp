@@ -11,6 +11,7 @@ enum class Role {
   base,       // every device has it, and kernels see its macro
   base_host,  // every device has it, and it concerns the host alone
   host,       // a device may have it, and it concerns the host alone
+  language,   // a device may have it, and kernels see its macro
 };
 
 struct Registered {
@@ -26,12 +27,13 @@ constexpr Registered registry[] = {
     {"cl_khr_create_command_queue", Role::base_host},
     {"cl_khr_byte_addressable_store", Role::base},
     {"cl_khr_image2d_from_buffer", Role::host},
+    {"cl_khr_integer_dot_product", Role::language, CL_MAKE_VERSION(2, 0, 0)},
     {"cl_tandem_event_cycles", Role::host},
 };
 
-const Registered* find_registered(std::string_view name) {
+Registered registered(std::string_view name) {
   const auto* found = std::ranges::find(registry, name, &Registered::name);
-  return found == std::end(registry) ? nullptr : found;
+  return found == std::end(registry) ? Registered{name, Role::language} : *found;
 }
 
 }  // namespace
@@ -50,8 +52,8 @@ bool Extensions::has(std::string_view name) const {
 std::vector<std::string> Extensions::language_names() const {
   std::vector<std::string> names;
   for (const cl_name_version& entry : extensions) {
-    const Registered* registered = find_registered(entry.name);
-    if (!registered || registered->role == Role::base) names.emplace_back(entry.name);
+    const Role role = registered(entry.name).role;
+    if (role == Role::base || role == Role::language) names.emplace_back(entry.name);
   }
   for (const cl_name_version& entry : features) names.emplace_back(entry.name);
   return names;
@@ -60,15 +62,15 @@ std::vector<std::string> Extensions::language_names() const {
 Extensions offered_extensions(std::span<const std::string> names) {
   Extensions offered;
   for (const Registered& entry : registry) {
-    if (entry.role != Role::host) offered.extensions.push_back(name_version(entry.name, entry.version));
+    if (entry.role != Role::base && entry.role != Role::base_host) continue;
+    offered.extensions.push_back(name_version(entry.name, entry.version));
   }
   for (const std::string& name : names) {
     if (offered.has(name)) continue;
     if (name.starts_with("__opencl_c_")) {
       offered.features.push_back(name_version(name, CL_MAKE_VERSION(3, 0, 0)));
     } else {
-      const Registered* registered = find_registered(name);
-      offered.extensions.push_back(name_version(name, registered ? registered->version : first_version));
+      offered.extensions.push_back(name_version(name, registered(name).version));
     }
   }
   return offered;

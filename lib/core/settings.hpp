@@ -41,6 +41,9 @@ struct Settings {
   std::string cpu_level = text_setting("TANDEM_CPU_LEVEL").value_or("");
   bool vectorize = switch_setting("TANDEM_VECTORIZE", text_setting("POCL_WORK_GROUP_METHOD") != "loops");
   bool vectorizer_report = switch_setting("TANDEM_VECTORIZER_REPORT", false);
+
+  bool check_kernels = switch_setting("TANDEM_CHECK", false);
+  bool perf_map = switch_setting("TANDEM_PERF_MAP", false);
 };
 
 // Read once, on first use.

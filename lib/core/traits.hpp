@@ -45,6 +45,7 @@ struct DeviceTraits {
   cl_device_svm_capabilities svm = 0;
 
   cl_device_fp_config single_fp = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
+  cl_device_fp_config half_fp = 0;
   cl_device_fp_config double_fp = 0;
   cl_device_atomic_capabilities atomic_memory =
       CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;

@@ -3,6 +3,7 @@
 #include "devices/cpu/builtin_kernels.hpp"
 #include "devices/cpu/launch.hpp"
 #include "devices/cpu/machine.hpp"
+#include "devices/cpu/tiling.hpp"
 
 namespace tandem::cpu {
 
@@ -22,6 +23,17 @@ std::shared_ptr<Executable> CpuDriver::load_builtin(std::span<const std::string>
   return load(builtin_module(names));
 }
 
-void CpuDriver::prepare(Launch& launch) { plan_launch(launch, traits_); }
+Size3 CpuDriver::group_size_for(const KernelInfo& kernel, const Size3& global) const {
+  return choose_group_size(global, traits_.max_group_size, traits_.compute_units, kernel.needs_uniform_groups,
+                           kernel.required_sub_group_size);
+}
+
+void CpuDriver::prepare(Launch& launch) {
+  const KernelInfo& kernel = launch.executable->kernels()[launch.kernel];
+  if (launch.range.local[0] == 0 && kernel.required_sub_group_size) {
+    launch.range.local = group_size_for(kernel, launch.range.global);
+  }
+  plan_launch(launch, traits_);
+}
 
 }  // namespace tandem::cpu

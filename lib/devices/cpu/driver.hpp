@@ -14,6 +14,7 @@ class CpuDriver : public Driver {
   void check_binary(const Module& module) override;
   std::shared_ptr<Executable> load(const std::shared_ptr<const Module>& module) override;
   std::shared_ptr<Executable> load_builtin(std::span<const std::string> names) override;
+  Size3 group_size_for(const KernelInfo& kernel, const Size3& global) const override;
   void prepare(Launch& launch) override;
 
  private:

@@ -31,14 +31,18 @@ void count_tiles(Tiling& tiling) {
 
 }  // namespace
 
-Size3 choose_group_size(const Size3& global, size_t limit, unsigned threads, bool must_divide) {
+Size3 choose_group_size(const Size3& global, size_t limit, unsigned threads, bool must_divide,
+                        size_t required_sub_group) {
   const uint64_t items = uint64_t{global[0]} * global[1] * global[2];
   // Fewer items than a vector per thread: each may be a long task of its own, so spread them.
   const uint64_t least = std::min<uint64_t>(item_granule, divide_up(items, threads));
   const uint64_t share = threads == 1 ? items : std::max(least, items / (groups_per_thread * threads));
-  limit = std::min<uint64_t>({limit, preferred_group_items, share});
+  limit = std::min<uint64_t>({limit, preferred_group_items, std::max<uint64_t>(share, required_sub_group)});
 
+  const size_t whole_sub_groups =
+      required_sub_group ? largest_divisor(global[0], limit, required_sub_group) : 0;
   Size3 group{choose_width(global[0], limit, must_divide), 1, 1};
+  if (whole_sub_groups && group[0] % required_sub_group != 0) group[0] = whole_sub_groups;
   group[1] = largest_divisor(global[1], limit / group[0], 1);
   group[2] = largest_divisor(global[2], limit / (group[0] * group[1]), 1);
   return group;

@@ -9,7 +9,9 @@
 namespace tandem::cpu {
 
 // Wide in x, a multiple of 16 where it can be, and small enough to give every thread several groups.
-Size3 choose_group_size(const Size3& global, size_t limit, unsigned threads, bool must_divide);
+// Whole sub-groups of a required size come before all that.
+Size3 choose_group_size(const Size3& global, size_t limit, unsigned threads, bool must_divide,
+                        size_t required_sub_group = 0);
 
 // Tiles of one size, cut short at the range's far edges, and numbered along `order[0]` first.
 struct Tiling {
