@@ -9,7 +9,7 @@ add_custom_command(OUTPUT ${archive} COMMAND pack-builtins ${archive} ${modules}
 
 add_library(tandem_builtins STATIC
   archive.cpp atomics.cpp conversions.cpp import.cpp library.cpp memory.cpp relational.cpp shortcuts.cpp
-  signature.cpp vector_forms.cpp ${archive})
+  signature.cpp sub_groups.cpp vector_forms.cpp ${archive})
 set_source_files_properties(archive.cpp PROPERTIES
   OBJECT_DEPENDS ${archive} COMPILE_DEFINITIONS TANDEM_BUILTINS_ARCHIVE="${archive}")
 target_link_libraries(tandem_builtins PRIVATE tandem-llvm-headers)

@@ -24,6 +24,7 @@ Body async_copy(const Signature& signature);
 Body atomic(const Signature& signature);
 Body relation(const Signature& signature);
 Body selection(const Signature& signature);
+Body sub_group(const Signature& signature);
 Body vector_form(const Signature& signature);
 
 enum class Rounding { unspecified, nearest_even, toward_zero, upward, downward };

@@ -20,8 +20,8 @@ constexpr std::string_view primitives[] = {
     "_Z14get_num_groupsj", "_Z12get_group_idj",    "_Z17get_global_offsetj"};
 
 Body find_body(const Signature& signature) {
-  for (auto family :
-       {conversion, vector_load, vector_store, async_copy, atomic, relation, selection, vector_form}) {
+  for (auto family : {conversion, vector_load, vector_store, async_copy, atomic, relation, selection,
+                      sub_group, vector_form}) {
     if (Body body = family(signature)) return body;
   }
   return {};
