@@ -96,11 +96,11 @@ class Words {
 };
 
 unsigned language_version(const std::string& name) {
-  for (const unsigned version : {100, 110, 120, 200, 300}) {
+  for (const unsigned version : {100, 110, 120, 200, 300, 310}) {
     const std::string known = standard_name(version);
     if (name == known || name == "cl" + known.substr(2)) return version;
   }
-  throw InvalidOptions("-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0, not '" + name + "'");
+  throw InvalidOptions("-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0, CL3.0 or CL3.1, not '" + name + "'");
 }
 
 bool is_warning_option(std::string_view word) {

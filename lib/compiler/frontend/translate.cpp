@@ -17,6 +17,9 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
+// OpenCL C 3.1 differs from it only in its macros, and in extensions that it makes mandatory.
+constexpr unsigned newest_in_clang = 300;
+
 void add_dialect(Arguments& arguments, const Dialect& dialect, unsigned language_version) {
   // Clang would claim every extension for SPIR, and has macros only for those that it knows.
   std::string extensions = "-cl-ext=-all";
@@ -30,6 +33,11 @@ void add_dialect(Arguments& arguments, const Dialect& dialect, unsigned language
   if (!llvm::is_contained(dialect.extensions, "__opencl_c_images"))
     arguments.emplace_back("-U__IMAGE_SUPPORT__");
   if (dialect.embedded_profile) arguments.emplace_back("-D__EMBEDDED_PROFILE__");
+  arguments.emplace_back("-DCL_VERSION_3_1=310");
+  if (language_version > newest_in_clang) {
+    arguments.insert(arguments.end(), {"-U__OPENCL_C_VERSION__",
+                                       "-D__OPENCL_C_VERSION__=" + std::to_string(language_version)});
+  }
   if (language_version >= 200) {
     arguments.push_back("-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=" + std::to_string(dialect.max_variable_bytes));
   }
@@ -41,7 +49,7 @@ Arguments clang_arguments(const CompileJob& job, const Options& options) {
   // -O2 chooses how IR is emitted, with inline functions and lifetimes. No pass runs here.
   Arguments arguments = {"-triple",
                          job.dialect.address_bits == 64 ? "spir64-unknown-unknown" : "spir-unknown-unknown",
-                         "-cl-std=" + standard_name(options.language_version),
+                         "-cl-std=" + standard_name(std::min(options.language_version, newest_in_clang)),
                          "-O2",
                          "-fdeclare-opencl-builtins",
                          "-cl-kernel-arg-info",
