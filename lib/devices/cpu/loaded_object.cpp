@@ -222,6 +222,7 @@ LoadedObject::LoadedObject(std::string_view object, const Resolver& resolve) : m
 
   const Linker linker{file, layout, image, resolve};
   linker.link();
+  for (const auto& offset : layout.sections) sections_.push_back(offset ? image + *offset : nullptr);
   for (size_t index = 0; index < file.symbol_count(); ++index) {
     const Symbol symbol = file.symbol(index);
     if (ELF32_ST_BIND(symbol.st_info) == STB_LOCAL || symbol.st_shndx == SHN_UNDEF) continue;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,6 +22,8 @@ class LoadedObject {
 
   // Null unless the object defines and exports it.
   void* symbol(std::string_view name) const;
+  // By ELF section index. Null for what stays behind: debugging information and unwinding tables.
+  std::span<void* const> section_addresses() const { return sections_; }
 
  private:
   struct Unmap {
@@ -30,6 +33,7 @@ class LoadedObject {
 
   std::unique_ptr<std::byte, Unmap> memory_;
   std::vector<std::pair<std::string, void*>> exports_;
+  std::vector<void*> sections_;
 };
 
 }  // namespace tandem::cpu
