@@ -1,6 +1,7 @@
 // What every file of the library shares.
 #pragma once
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 #define BUILTIN __attribute__((overloadable, always_inline))

@@ -5,9 +5,16 @@
 
 typedef enum { sum, minimum, maximum } Operation;
 
+// Halves are summed as floats: in half, a large total would stop growing.
+#if BITS == 16
+typedef float Total;
+#else
+typedef T Total;
+#endif
+
 HELPER T identity(Operation operation) { return operation == sum ? 0 : operation == minimum ? highest() : lowest(); }
 
-HELPER T combine(Operation operation, T total, T x) {
+HELPER Total combine(Operation operation, Total total, Total x) {
   if (operation == sum) return IS_FLOATING ? total + x : (T)((U)total + (U)x);
   const bool replaces = operation == minimum ? x < total : x > total;
   return replaces || __builtin_isnan((float)total) ? x : total;
@@ -23,9 +30,9 @@ HELPER T reduce(Operation operation, T x) {
   values()[get_local_linear_id()] = x;
   __tandem_barrier();
   if (get_local_linear_id() == 0) {
-    T total = values()[0];
+    Total total = values()[0];
     for (size_t i = 1; i < group_size(); ++i) total = combine(operation, total, values()[i]);
-    *result() = total;
+    *result() = (T)total;
   }
   __tandem_barrier();
   return *result();
@@ -36,11 +43,11 @@ HELPER T scan(Operation operation, bool is_inclusive, T x) {
   values()[id] = x;
   __tandem_barrier();
   if (id == 0) {
-    T total = values()[0];
+    Total total = values()[0];
     if (!is_inclusive) values()[0] = identity(operation);
     for (size_t i = 1; i < group_size(); ++i) {
-      const T next = combine(operation, total, values()[i]);
-      values()[i] = is_inclusive ? next : total;
+      const Total next = combine(operation, total, values()[i]);
+      values()[i] = (T)(is_inclusive ? next : total);
       total = next;
     }
   }

@@ -7,6 +7,7 @@
 #define BITS_OF_uchar 8
 #define BITS_OF_short 16
 #define BITS_OF_ushort 16
+#define BITS_OF_half 16
 #define BITS_OF_int 32
 #define BITS_OF_uint 32
 #define BITS_OF_float 32

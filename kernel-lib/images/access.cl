@@ -1,43 +1,53 @@
 // read_image and write_image, for each kind of image and access.
 #include "image.h"
 
-// `R` is the type that a kernel sees, and `part` takes it from a colour.
-#define SAMPLED_READS(type, N, shape, coordinates, suffix, T, R, part)                                  \
-  BUILTIN R read_image##suffix(read_only type image, sampler_t sampler, float##N c) {                   \
-    return __tandem_image_sample_##T(__tandem_unwrap(image), __tandem_unwrap(sampler), shape,           \
-                                     (float3)coordinates) part;                                         \
-  }                                                                                                     \
-  BUILTIN R read_image##suffix(read_only type image, sampler_t sampler, int##N c) {                     \
-    return __tandem_image_pick_##T(__tandem_unwrap(image), __tandem_unwrap(sampler), shape,             \
-                                   (int3)coordinates) part;                                             \
+// `R` is the type that a kernel sees, and `seen` makes it from a colour of four `T`.
+#define SAMPLED_READS(type, N, shape, coordinates, suffix, T, R, seen)                        \
+  BUILTIN R read_image##suffix(read_only type image, sampler_t sampler, float##N c) {         \
+    return seen(__tandem_image_sample_##T(__tandem_unwrap(image), __tandem_unwrap(sampler),   \
+                                          shape, (float3)coordinates));                       \
+  }                                                                                           \
+  BUILTIN R read_image##suffix(read_only type image, sampler_t sampler, int##N c) {           \
+    return seen(__tandem_image_pick_##T(__tandem_unwrap(image), __tandem_unwrap(sampler),     \
+                                        shape, (int3)coordinates));                           \
   }
 
-#define READ(access, type, N, coordinates, suffix, T, R, part)                            \
-  BUILTIN R read_image##suffix(access type image, int##N c) {                             \
-    return __tandem_image_read_##T(__tandem_unwrap(image), (int3)coordinates, true) part; \
+#define READ(access, type, N, coordinates, suffix, T, R, seen)                             \
+  BUILTIN R read_image##suffix(access type image, int##N c) {                              \
+    return seen(__tandem_image_read_##T(__tandem_unwrap(image), (int3)coordinates, true)); \
   }
 
-#define WRITE(access, type, N, coordinates, suffix, T, R)                              \
-  BUILTIN void write_image##suffix(access type image, int##N c, R colour) {            \
-    __tandem_image_write_##T(__tandem_unwrap(image), (int3)coordinates, (T##4)colour); \
+#define WRITE(access, type, N, coordinates, suffix, T, R)                                  \
+  BUILTIN void write_image##suffix(access type image, int##N c, R colour) {                \
+    __tandem_image_write_##T(__tandem_unwrap(image), (int3)coordinates, full(colour));     \
   }
 
-#define DIRECT_ACCESSES(type, N, shape, coordinates, suffix, T, R, part) \
-  READ(read_only, type, N, coordinates, suffix, T, R, part)              \
-  READ(read_write, type, N, coordinates, suffix, T, R, part)             \
+#define DIRECT_ACCESSES(type, N, shape, coordinates, suffix, T, R, seen) \
+  READ(read_only, type, N, coordinates, suffix, T, R, seen)              \
+  READ(read_write, type, N, coordinates, suffix, T, R, seen)             \
   WRITE(write_only, type, N, coordinates, suffix, T, R)                  \
   WRITE(read_write, type, N, coordinates, suffix, T, R)
 
-#define FOR_COLOURS(DEFINE, ...)            \
-  DEFINE(__VA_ARGS__, f, float, float4, )   \
-  DEFINE(__VA_ARGS__, i, int, int4, )       \
+HELPER float depth(float4 colour) { return colour.x; }
+HELPER half4 as_halves(float4 colour) { return __builtin_convertvector(colour, half4); }
+
+HELPER float4 full(float depth) { return depth; }
+HELPER float4 full(half4 colour) { return __builtin_convertvector(colour, float4); }
+HELPER float4 full(float4 colour) { return colour; }
+HELPER int4 full(int4 colour) { return colour; }
+HELPER uint4 full(uint4 colour) { return colour; }
+
+#define FOR_COLOURS(DEFINE, ...)                  \
+  DEFINE(__VA_ARGS__, f, float, float4, )         \
+  DEFINE(__VA_ARGS__, h, float, half4, as_halves) \
+  DEFINE(__VA_ARGS__, i, int, int4, )             \
   DEFINE(__VA_ARGS__, ui, uint, uint4, )
 
 #define COLOUR_SAMPLING(...) FOR_COLOURS(SAMPLED_READS, __VA_ARGS__)
 #define COLOUR_ACCESS(...) FOR_COLOURS(DIRECT_ACCESSES, __VA_ARGS__)
 #define DEPTH_ACCESS(...)                          \
-  SAMPLED_READS(__VA_ARGS__, f, float, float, .x) \
-  DIRECT_ACCESSES(__VA_ARGS__, f, float, float, .x)
+  SAMPLED_READS(__VA_ARGS__, f, float, float, depth) \
+  DIRECT_ACCESSES(__VA_ARGS__, f, float, float, depth)
 
 SAMPLED_IMAGES(COLOUR_SAMPLING)
 COLOUR_IMAGES(COLOUR_ACCESS)

@@ -36,6 +36,46 @@ TEST_F(Atomics, C11FunctionsTakeEveryOrder) {
                "!atomic_flag_test_and_set(&flag) && atomic_flag_test_and_set_explicit(&flag, unknown)"});
 }
 
+TEST_F(Atomics, FloatingTypesHaveArithmetic) {
+  for (const std::string type : {"half", "float", "double"}) {
+    SCOPED_TRACE(type);
+    expect_true(
+        "typedef " + type + " T; local atomic_" + type + " x; atomic_store(&x, (T)(zero + 1.5f));",
+        {"atomic_fetch_add(&x, (T)2) == 1.5f && atomic_fetch_sub(&x, (T)0.25f) == 3.5f",
+         "atomic_fetch_min(&x, (T)-1) == 3.25f && atomic_fetch_min(&x, (T)-2) == -1",
+         "atomic_fetch_max_explicit(&x, (T)NAN, memory_order_relaxed) == -2",
+         "atomic_exchange(&x, (T)NAN) == -2 && isnan(atomic_fetch_max(&x, (T)7)) && atomic_load(&x) == 7"});
+  }
+}
+
+// Each addition of 1 to the second sum is rounded away, in whichever order they come.
+TEST_F(Atomics, FloatingAdditionsHappenOneByOne) {
+  constexpr size_t items = 1 << 15;
+  const Kernel kernel = build_kernel(R"(
+      kernel void add(global float* tickets, global atomic_float* x, global atomic_double* d) {
+        int i = get_global_id(0);
+        tickets[i] = atomic_fetch_add_explicit(x, 1.0f, memory_order_relaxed);
+        atomic_fetch_add_explicit(x + 1, 1.0f, memory_order_relaxed);
+        if (i % 3 == 1) atomic_fetch_max_explicit(x + 2, -(float)i, memory_order_relaxed);
+        if (i % 2 == 1) atomic_fetch_sub_explicit(d, 0.5, memory_order_relaxed);
+        atomic_fetch_add(d + 1 + i % 2, (double)i);
+      })",
+                                     "-cl-std=CL3.0");
+  const Buffer tickets = make_buffer(items * sizeof(float));
+  const Buffer floats = upload(std::vector<float>{0, 0x1p24f, NAN});
+  const Buffer doubles = upload(std::vector<double>(3));
+  run(kernel, {{items}}, tickets, floats, doubles);
+
+  std::vector<float> taken = download<float>(tickets);
+  std::sort(taken.begin(), taken.end());
+  std::vector<float> all(items);
+  std::iota(all.begin(), all.end(), 0);
+  EXPECT_TRUE(taken == all);
+  EXPECT_EQ(download<float>(floats), (std::vector<float>{items, 0x1p24f, -1}));
+  constexpr double pairs = items / 2.0;
+  EXPECT_EQ(download<double>(doubles), (std::vector<double>{-pairs / 2, pairs * (pairs - 1), pairs * pairs}));
+}
+
 TEST_F(Atomics, WorkItemsGetDistinctTickets) {
   constexpr size_t items = 1 << 15;
   const Kernel kernel = build_kernel(R"(

@@ -2,10 +2,13 @@
 
 namespace tandem::test {
 
+constexpr const char* enable_half = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+
 std::string BuiltinTest::kernel_source(const std::string& result, const std::vector<std::string>& inputs,
                                        const std::vector<std::string>& expressions, size_t width) {
   const std::string suffix = width == 1 ? "" : std::to_string(width);
-  std::string source = "#define vload(i, p) (p)[i]\n#define vstore(x, i, p) (p)[i] = (x)\n";
+  std::string source = enable_half;
+  source += "#define vload(i, p) (p)[i]\n#define vstore(x, i, p) (p)[i] = (x)\n";
   source += "kernel void evaluate(global " + result + "* out, uint count";
   std::string body = "size_t i = get_global_id(0); " + inputs[0] + suffix + " whole; int" + suffix + " n;\n";
   char name = 'a';
@@ -21,8 +24,8 @@ std::string BuiltinTest::kernel_source(const std::string& result, const std::vec
 }
 
 void BuiltinTest::expect_true(const std::string& declarations, const std::vector<std::string>& conditions) {
-  std::string source =
-      "kernel void check(global int* out, global const int* in) {\nint zero = in[0];\n" + declarations;
+  std::string source = enable_half;
+  source += "kernel void check(global int* out, global const int* in) {\nint zero = in[0];\n" + declarations;
   for (const std::string& condition : conditions) source += "\n*out++ = " + condition + ";";
   const Buffer out = upload(std::vector<cl_int>(conditions.size()));
   run(build_kernel(source + "}", "-cl-std=CL3.0"), {{1}}, out, upload(std::vector<cl_int>{0}));

@@ -1,11 +1,10 @@
 #include <array>
 
 #include "builtins/builtin_test.hpp"
+#include "builtins/half_reference.hpp"
 
 namespace tandem::test {
 namespace {
-
-using Exact = long double;  // holds every value of every type
 
 constexpr std::array roundings = {"", "_rte", "_rtz", "_rtp", "_rtn"};
 
@@ -88,13 +87,6 @@ TEST_F(Conversions, WithoutSaturationIntegersWrap) {
                    "all(convert_uint3_rte((float3)(0.5f, 1.5f, 3e9f) + zero) == (uint3)(0, 2, 3000000000))"});
 }
 
-Exact half_value(unsigned bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const int fraction = static_cast<int>(bits & 1023);
-  const Exact size = exponent == 0 ? ldexpl(fraction, -24) : ldexpl(1024 + fraction, exponent - 25);
-  return bits >> 15 != 0 ? -size : size;
-}
-
 template <class T>
 class Half : public BuiltinTest {};
 
@@ -113,8 +105,8 @@ TYPED_TEST(Half, StoresRoundOnce) {
   };
   for (unsigned bits = 0; bits < 0x10000; ++bits) {
     if ((bits & 0x7c00) == 0x7c00) continue;
-    const T middle = (half_value(bits) + half_value(bits + 1)) / 2;
-    add(half_value(bits), bits, bits, bits);
+    const T middle = (finite_half_value(bits) + finite_half_value(bits + 1)) / 2;
+    add(finite_half_value(bits), bits, bits, bits);
     add(std::nextafter(middle, T{0}), bits, bits, bits + 1);
     add(middle, bits + bits % 2, bits, bits + 1);
     add(std::nextafter(middle, 2 * middle), bits + 1, bits, bits + 1);
@@ -138,7 +130,7 @@ TEST_F(Conversions, HalvesLoadExactly) {
   std::vector<float> expected;
   for (unsigned bits = 0; bits < 0x7c00; ++bits) {
     halves.push_back(bits | (bits % 2) << 15);
-    expected.push_back(static_cast<float>(half_value(halves.back())));
+    expected.push_back(static_cast<float>(finite_half_value(halves.back())));
   }
   const Kernel kernel = build_kernel(R"(
       kernel void load(global float4* out, global const half* in) {

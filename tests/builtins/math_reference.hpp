@@ -6,7 +6,7 @@
 
 namespace tandem::test {
 
-using Exact = long double;
+using Exact = long double;  // holds every value of every type
 
 struct MathFunction {
   std::string name;

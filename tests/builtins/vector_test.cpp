@@ -77,5 +77,19 @@ TEST_F(Vectors, LoadsAndStoresTouchOnlyTheirElements) {
                "all(vload_half3(zero + 3, (private half*)own) == (float3)(-1, 65504, 0))"});
 }
 
+using Printf = BuiltinTest;
+
+TEST_F(Printf, TakesHalvesAndWordSizedIntegers) {
+  const Kernel kernel = build_kernel(R"(
+      #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+      kernel void k(global int* p) {
+        printf("%g %v2hg %zu %td %zx", 0.1h, (half2)(1.5h, HALF_MAX), sizeof(int), p - (p + 3), (size_t)-1);
+      })");
+  ::testing::internal::CaptureStdout();
+  run(kernel, {{1}}, make_buffer(16));
+  EXPECT_EQ(::testing::internal::GetCapturedStdout(),
+            "0.0999756 1.5,65504 4 -3 " + std::string(2 * sizeof(size_t), 'f'));
+}
+
 }  // namespace
 }  // namespace tandem::test

@@ -41,6 +41,20 @@ TEST_F(ImageKernels, ARangeBeyondAVolumeWritesNothingOutsideIt) {
   EXPECT_EQ(memory, (Bytes{7, 0, 1, 7, 10, 11, 7, 7, 7, 7, 100, 101, 7, 110, 111, 7, 7, 7, 7}));
 }
 
+TEST_F(ImageKernels, HalfColoursAreRoundedFloats) {
+  const Kernel kernel = build_kernel(R"(
+    #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    constant sampler_t linear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+    kernel void copy(read_only image2d_t from, write_only image2d_t to) {
+      write_imageh(to, (int2)(0, 0), read_imageh(from, (int2)(0, 0)));
+      write_imageh(to, (int2)(1, 0), read_imageh(from, linear, (float2)(1, 0.5f)));
+    })");
+  const Floats pixels = {2049, 1};
+  const Image to = make_plane({CL_RGBA, CL_FLOAT}, 2, 1);
+  run(kernel, {{1}}, make_plane(r_float, 2, 1, pixels.data()), to);
+  EXPECT_EQ(read_image<float>(to, {2, 1, 1}), (Floats{2048, 0, 0, 1, 1025, 0, 0, 1}));
+}
+
 TEST_F(ImageKernels, TheBorderIsOpaqueOnlyWithoutAnAlphaChannel) {
   const Kernel kernel = build_kernel(R"(
     constant sampler_t border = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;

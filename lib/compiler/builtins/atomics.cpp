@@ -16,8 +16,16 @@ struct Operation {
   std::function<Value*(Builder&, Arguments, AtomicOrdering)> emit;
 };
 
+std::optional<Update> floating_update_named(std::string_view name) {
+  if (name == "add") return Update::FAdd;
+  if (name == "sub") return Update::FSub;
+  if (name == "min") return Update::FMin;
+  if (name == "max") return Update::FMax;
+  return std::nullopt;
+}
+
 std::optional<Update> update_named(std::string_view name, const Scalar& object) {
-  if (object.is_floating()) return std::nullopt;
+  if (object.is_floating()) return floating_update_named(name);
   if (name == "add") return Update::Add;
   if (name == "sub") return Update::Sub;
   if (name == "and") return Update::And;
@@ -32,7 +40,7 @@ llvm::Align alignment(const Scalar& object) { return llvm::Align(object.bits / 8
 
 Operation update(Update kind, const Scalar& object) {
   return {1, [=](Builder& builder, Arguments arguments, AtomicOrdering ordering) {
-            Value* operand = bits_of(builder, arguments[1]);
+            Value* operand = kind == Update::Xchg ? bits_of(builder, arguments[1]) : arguments[1];
             Value* old = builder.CreateAtomicRMW(kind, arguments[0], operand, alignment(object), ordering);
             return builder.CreateBitCast(old, arguments[1]->getType());
           }};
@@ -95,10 +103,10 @@ Operation store(const Scalar& object, size_t operands) {
 }
 
 Operation relaxed_operation(std::string_view name, const Scalar& object) {
-  if (const auto kind = update_named(name, object)) return update(*kind, object);
   if (name == "xchg") return update(Update::Xchg, object);
   if (name == "init") return store(object, 1);
   if (object.is_floating()) return {};
+  if (const auto kind = update_named(name, object)) return update(*kind, object);
   if (name == "inc") return update_by_one(Update::Add, object);
   if (name == "dec") return update_by_one(Update::Sub, object);
   if (name != "cmpxchg") return {};

@@ -42,16 +42,6 @@ Value* redirect(Builder& builder, Value* nearest, Value* is_above, Value* is_bel
   return builder.CreateBitCast(bits, nearest->getType());
 }
 
-// Rounds a double to a float whose last bit records inexactness, so that a second rounding is still right.
-// Processors lack a conversion from double to half.
-Value* round_to_odd_float(Builder& builder, Value* value) {
-  Type* type = value->getType()->getWithNewType(builder.getFloatTy());
-  Value* truncated = convert_floating(builder, value, type, Rounding::toward_zero);
-  Value* is_inexact = builder.CreateFCmpONE(builder.CreateFPExt(truncated, value->getType()), value);
-  Value* bits = bits_of(builder, truncated);
-  return builder.CreateBitCast(builder.CreateOr(bits, builder.CreateZExt(is_inexact, bits->getType())), type);
-}
-
 Value* integer_to_integer(Builder& builder, Value* value, const Scalar& from, const Scalar& to, Type* type,
                           bool saturates) {
   auto limit = [&](intrinsic::ID id, const APInt& bound) {
@@ -98,9 +88,7 @@ Value* saturate_to_integer(Builder& builder, Value* value, const Scalar& to, Typ
 
 Value* floating_to_integer(Builder& builder, Value* value, const Scalar& to, Type* type, bool saturates,
                            Rounding rounding) {
-  if (value->getType()->getScalarType()->isHalfTy()) {
-    value = builder.CreateFPExt(value, value->getType()->getWithNewType(builder.getFloatTy()));
-  }
+  value = half_to_float(builder, value);
   if (rounding == Rounding::nearest_even) value = builder.CreateUnaryIntrinsic(intrinsic::rint, value);
   if (rounding == Rounding::upward) value = builder.CreateUnaryIntrinsic(intrinsic::ceil, value);
   if (rounding == Rounding::downward) value = builder.CreateUnaryIntrinsic(intrinsic::floor, value);
@@ -110,7 +98,7 @@ Value* floating_to_integer(Builder& builder, Value* value, const Scalar& to, Typ
 
 Value* integer_to_floating(Builder& builder, Value* value, const Scalar& from, Type* type,
                            Rounding rounding) {
-  if (type->getScalarType()->isHalfTy()) {
+  if (has_halves(type)) {
     // Every integer within the range of half is exact as a float.
     Type* single = type->getWithNewType(builder.getFloatTy());
     Value* wide = integer_to_floating(builder, value, from, single, Rounding::nearest_even);
@@ -137,12 +125,22 @@ Rounding take_rounding(std::string_view& text) {
   return Rounding::unspecified;
 }
 
+// Processors lack a conversion from double to half. The last bit of the float records whether any were cut
+// off.
+Value* narrow_for_half(Builder& builder, Value* value) {
+  Type* type = value->getType();
+  if (!type->getScalarType()->isDoubleTy()) return value;
+  constexpr uint64_t cut_off = (uint64_t{1} << (52 - 23)) - 1;
+  Value* bits = bits_of(builder, value);
+  Value* carry =
+      builder.CreateAdd(builder.CreateAnd(bits, cut_off), ConstantInt::get(bits->getType(), cut_off));
+  Value* shortened = builder.CreateBitCast(builder.CreateAnd(builder.CreateOr(bits, carry), ~cut_off), type);
+  return builder.CreateFPTrunc(shortened, type->getWithNewType(builder.getFloatTy()));
+}
+
 Value* convert_floating(Builder& builder, Value* value, Type* to, Rounding rounding) {
   if (to->getScalarSizeInBits() >= value->getType()->getScalarSizeInBits())
     return builder.CreateFPExt(value, to);
-  if (value->getType()->getScalarType()->isDoubleTy() && to->getScalarType()->isHalfTy()) {
-    value = round_to_odd_float(builder, value);
-  }
   Value* nearest = builder.CreateFPTrunc(value, to);
   if (!is_directed(rounding)) return nearest;
   Value* back = builder.CreateFPExt(nearest, value->getType());

@@ -26,6 +26,11 @@ Body relation(const Signature& signature);
 Body selection(const Signature& signature);
 Body sub_group(const Signature& signature);
 Body vector_form(const Signature& signature);
+Body half_form(const Signature& signature);
+
+// Makes each contracted a * b + c on halves a sum of floats, rounded to half. The product is exact there, so
+// the result is the same with and without fused multiply-add.
+void contract_halves_in_float(llvm::Module& module);
 
 enum class Rounding { unspecified, nearest_even, toward_zero, upward, downward };
 
@@ -34,6 +39,14 @@ Rounding take_rounding(std::string_view& text);
 
 // Converts between floating types, or vectors of them.
 llvm::Value* convert_floating(Builder& builder, llvm::Value* value, llvm::Type* to, Rounding rounding);
+
+// Gives floats that round to the same halves as `value`, which holds floats or doubles.
+llvm::Value* narrow_for_half(Builder& builder, llvm::Value* value);
+
+// Leaves other types as they are.
+llvm::Value* half_to_float(Builder& builder, llvm::Value* value);
+
+inline bool has_halves(const llvm::Type* type) { return type->getScalarType()->isHalfTy(); }
 
 inline llvm::Type* type_of(Builder& builder, const Scalar& scalar, unsigned width) {
   llvm::Type* element = builder.getIntNTy(scalar.bits);

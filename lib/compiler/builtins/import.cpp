@@ -21,7 +21,7 @@ constexpr std::string_view primitives[] = {
 
 Body find_body(const Signature& signature) {
   for (auto family : {conversion, vector_load, vector_store, async_copy, atomic, relation, selection,
-                      sub_group, vector_form}) {
+                      sub_group, vector_form, half_form}) {
     if (Body body = family(signature)) return body;
   }
   return {};
@@ -68,6 +68,7 @@ bool is_builtin(std::string_view name) {
 
 void import_builtins(llvm::Module& module) {
   take_shortcuts(module);
+  contract_halves_in_float(module);
 
   // Importing erases declarations and adds new ones, so work goes by name until none is new.
   llvm::StringSet<> seen;

@@ -6,6 +6,8 @@
 
 #include <optional>
 
+#include "compiler/builtins/families.hpp"
+
 namespace tandem::compiler::builtins {
 namespace {
 
@@ -16,7 +18,7 @@ constexpr std::pair<llvm::StringRef, llvm::StringRef> relaxed_forms[] = {
     {"_Z3pow", "_Z20__tandem_relaxed_pow"},
 };
 
-// x^n by n - 1 roundings stays within half of what pow is allowed.
+// x^n by n - 1 roundings stays within half of what pow is allowed. Halves are multiplied as floats.
 constexpr int largest_multiplied_exponent = 8;
 
 std::optional<int> small_exponent(llvm::Value* exponent) {
@@ -40,7 +42,8 @@ bool multiply_small_power(llvm::CallInst& call, llvm::StringRef symbol) {
   const std::optional<int> n = small_exponent(call.getArgOperand(1));
   if (!n) return false;
   llvm::IRBuilder<> builder(&call);
-  call.replaceAllUsesWith(multiply_out(builder, call.getArgOperand(0), *n));
+  llvm::Value* power = multiply_out(builder, half_to_float(builder, call.getArgOperand(0)), *n);
+  call.replaceAllUsesWith(builder.CreateFPTrunc(power, call.getType()));
   call.eraseFromParent();
   return true;
 }

@@ -123,8 +123,9 @@ Body vector_form(const Signature& signature) {
                                                                        Arguments arguments) -> Value* {
     llvm::Function* scalar = load_from_library(*builder.GetInsertBlock()->getModule(), symbol);
     if (scalar == nullptr || !llvm::VectorType::isValidElementType(scalar->getReturnType())) return nullptr;
-    return is_straight_line(*scalar) ? widen(builder, *scalar, arguments, width)
-                                     : call_for_each_element(builder, *scalar, arguments, last, width);
+    return width > 1 && is_straight_line(*scalar)
+               ? widen(builder, *scalar, arguments, width)
+               : call_for_each_element(builder, *scalar, arguments, last, width);
   };
 }
 
