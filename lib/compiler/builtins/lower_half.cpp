@@ -55,6 +55,10 @@ class Lowering {
         replaced.push_back(instruction);
       }
     }
+    for (const auto& [original, twin] : float_phis_) {
+      for (const auto [value, block] : zip(original->incoming_values(), original->blocks()))
+        twin->addIncoming(as_float(value), block);
+    }
     for (Instruction* instruction : replaced) instruction->eraseFromParent();
   }
 
@@ -76,8 +80,19 @@ class Lowering {
       if (is_half(operand)) operand.set(as_bits(operand));
     if (is_half(copy)) copy->mutateType(move.getType()->getWithNewType(builder_.getInt16Ty()));
     builder_.Insert(copy);
+    Value* twin = has_conversions_ ? nullptr : float_twin(move);
     if (isa<PHINode>(move)) builder_.SetInsertPoint(move.getParent()->getFirstInsertionPt());
-    return builder_.CreateBitCast(copy, move.getType());
+    Value* result = builder_.CreateBitCast(copy, move.getType());
+    if (twin != nullptr) floats_[result] = twin;
+    return result;
+  }
+
+  // Where conversions are slow, a sum stays a float from one round of a loop to the next.
+  Value* float_twin(Instruction& move) {
+    auto* phi = dyn_cast<PHINode>(&move);
+    if (phi == nullptr) return nullptr;
+    Type* type = phi->getType()->getWithNewType(builder_.getFloatTy());
+    return float_phis_.emplace_back(phi, builder_.CreatePHI(type, phi->getNumIncomingValues())).second;
   }
 
   Value* change_sign(Instruction& instruction) {
@@ -151,6 +166,7 @@ class Lowering {
   bool has_conversions_;
   DenseMap<Value*, Value*> bits_;
   DenseMap<Value*, Value*> floats_;
+  SmallVector<std::pair<PHINode*, PHINode*>> float_phis_;
 };
 
 }  // namespace
