@@ -30,21 +30,26 @@ constexpr StringLiteral scalar_loop_passes = "loop-vectorize,instsimplify,simpli
 // sets.
 uint64_t slots_for(uint64_t items) { return alignTo(items, cpu::item_granule) + cpu::item_granule; }
 
+Extents extents_of(Function& kernel, const cpu::KernelCode& code, SubGroups sub_groups) {
+  Extents extents{code.assumes.group_size, dimensions_used(kernel), sub_groups};
+  const auto [x, y, z] = extents.group_size;
+  if (code.ignores_groups) extents.group_size = {};
+  if (sub_groups.span_rows) extents.group_size = {x * y * z, 1, 1};
+  return extents;
+}
+
 // Across barriers each work-item of the group has its own slot.
-void bind_slots_to_items(Function& region, const cpu::Variant& variant) {
+void bind_slots_to_items(Function& region, const Extents& extents) {
   IRBuilder<> builder(&*region.getEntryBlock().begin());
   Type* type = builder.getInt32Ty();
   Value* slot = builder.getInt32(0);
   Value* items = builder.getInt32(1);
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
-    const uint32_t known = variant.group_size[dimension];
-    if (known == 1) continue;
+    if (extents.group_size[dimension] == 1) continue;
     Value* id = call_primitive(builder, Primitive::local_id, type, builder.getInt32(dimension));
     slot = builder.CreateAdd(builder.CreateMul(id, items), slot);
-    items = builder.CreateMul(
-        items, known != 0 ? builder.getInt32(known)
-                          : builder.CreateTrunc(
-                                group_word(builder, offsetof(cpu::WorkGroup, size), dimension), type));
+    const auto given = [&](unsigned d) { return group_word(builder, offsetof(cpu::WorkGroup, size), d); };
+    items = builder.CreateMul(items, builder.CreateTrunc(items_along(builder, extents, dimension, given), type));
   }
   Value* count = builder.CreateAnd(builder.CreateAdd(items, builder.getInt32(2 * cpu::item_granule - 1)),
                                    builder.getInt32(-uint32_t{cpu::item_granule}));
@@ -92,7 +97,7 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
   cpu::KernelCode code{.assumes = variant, .flushes_denormals = has_flag(module, flag_denormals_are_zero)};
   Function& kernel = *module.getFunction(info.name);
   kernel.setName("kernel");
-  simplify_kernel(kernel, info, machine, code);
+  const SubGroups sub_groups = simplify_kernel(kernel, info, machine, code);
 
   const std::optional<unsigned> tallied =
       code.ignores_groups && options.vectorize ? divert_to_tally(kernel) : std::nullopt;
@@ -100,8 +105,7 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
   place_private_memory(kernel, memory);
   code.local_bytes = tallied ? tally_bytes : place_local_variables(kernel);
   run_llvm_passes(kernel, "early-cse,lcssa");
-  Extents extents{code.assumes.group_size, dimensions_used(kernel)};
-  if (code.ignores_groups) extents.group_size = {};
+  const Extents extents = extents_of(kernel, code, sub_groups);
   const Regions regions = cut_barriers(kernel, memory);
   const bool has_barriers = regions.list.size() > 1;
 
@@ -110,11 +114,11 @@ cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, co
   SmallPtrSet<const Function*, 4> with_scalar_loops;
   uint64_t tile_items = 1;
   for (const Region& region : regions.list) {
-    if (has_barriers) bind_slots_to_items(*region.function, code.assumes);
+    if (has_barriers) bind_slots_to_items(*region.function, extents);
     if (has_barriers) run_llvm_passes(*region.function, region_passes);
     normalize_flow(*region.function);
     const Flow flow(*region.function);
-    const Plan plan = options.vectorize ? plan_region(flow, extents, machine.unit()) : Plan{};
+    const Plan plan = plan_region(flow, extents, machine.unit(), options.vectorize);
     if (explains) code.report += describe(flow, plan);
     if (const std::optional<Tile>& tile = plan.full ? plan.full : plan.partial) {
       code.step[tile->lane_dimension] = tile->span();

@@ -68,7 +68,7 @@ bool has_loops(const Function& function) {
 
 }  // namespace
 
-void simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& machine,
+SubGroups simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& machine,
                      cpu::KernelCode& code) {
   const auto run = [&](StringRef pipeline) { run_llvm_passes(kernel, pipeline, machine.get()); };
   settle_fusion(*kernel.getParent(), machine.unit().has_fma);
@@ -86,14 +86,15 @@ void simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& ma
   if (use == GroupUse::none) code.assumes.group_size = {};
   const bool has_single_items = code.assumes.group_size == single_item;
   code.ignores_groups = use == GroupUse::none || (use == GroupUse::ids && has_single_items);
-  lower_work_item_functions(kernel, code.assumes);
+  const SubGroups sub_groups = sub_groups_of(kernel, info, code.assumes);
+  lower_work_item_functions(kernel, code.assumes, sub_groups);
   run(value_passes);
   // The second round unrolls the loops whose bounds the first has taken out of private arrays.
   for (int round = 0; round < 2 && has_loops(kernel); ++round) run(loop_passes);
 
   expand_memory_intrinsics(kernel);
   const bool runs_alone = has_single_items && !code.ignores_groups;
-  const bool splits = !runs_alone && has_vectors(kernel) && !keeps_vectors(kernel, machine.unit());
+  const bool splits = has_vectors(kernel) && (sub_groups.size != 0 || (!runs_alone && !keeps_vectors(kernel, machine.unit())));
   const auto split_vectors = [&] {
     if (!splits) return;
     expand_vector_casts(kernel);
@@ -110,6 +111,7 @@ void simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& ma
   split_inductions(kernel);
   narrow_addresses(kernel);
   run("early-cse,adce");
+  return sub_groups;
 }
 
 }  // namespace tandem::compiler

@@ -7,7 +7,7 @@ namespace tandem::compiler {
 
 // Leaves one function, with narrowed addresses and normalized flow.
 // Sets `code.ignores_groups`, and takes the group size out of `code.assumes` if it is of no use.
-void simplify_kernel(llvm::Function& kernel, const KernelInfo& info, const Machine& machine,
+SubGroups simplify_kernel(llvm::Function& kernel, const KernelInfo& info, const Machine& machine,
                      cpu::KernelCode& code);
 
 }  // namespace tandem::compiler

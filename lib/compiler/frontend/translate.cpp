@@ -32,6 +32,8 @@ void add_dialect(Arguments& arguments, const Dialect& dialect, unsigned language
                     "-U__SPIR64__", "-D__OPENCL_VERSION__=" + std::to_string(dialect.device_version)});
   if (!llvm::is_contained(dialect.extensions, "__opencl_c_images"))
     arguments.emplace_back("-U__IMAGE_SUPPORT__");
+  // The sub-group extensions are there in every version of the language, and are useless without the core functions.
+  if (llvm::is_contained(dialect.extensions, "__opencl_c_subgroups")) arguments.emplace_back("-D__opencl_subgroup_builtins");
   if (dialect.embedded_profile) arguments.emplace_back("-D__EMBEDDED_PROFILE__");
   arguments.emplace_back("-DCL_VERSION_3_1=310");
   if (language_version > newest_in_clang) {

@@ -26,7 +26,7 @@ void with_item_memory(Function& function) {
   pass(function, memory);
 }
 
-void lower_for_compact_launch(Function& kernel) { lower_work_item_functions(kernel, {.compact = true}); }
+void lower_for_compact_launch(Function& kernel) { lower_work_item_functions(kernel, {.compact = true}, {}); }
 
 // The function's attributes give the tile: "width", "parts", "rows" and "partial".
 void widen_as_marked(Function& region) {

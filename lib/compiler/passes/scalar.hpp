@@ -4,6 +4,7 @@
 #include <llvm/IR/Function.h>
 
 #include "binary/cpu_abi.hpp"
+#include "compiler/vectorize/tile.hpp"
 
 namespace tandem::compiler {
 
@@ -15,12 +16,13 @@ inline constexpr std::array<uint32_t, 3> single_item{1, 1, 1};
 // What a kernel needs of its work-group.
 enum class GroupUse : uint8_t { none, ids, cooperation };
 
-// Ask before lower_work_item_functions().
+// Ask these before lower_work_item_functions().
 GroupUse group_use(llvm::Function& kernel);
+SubGroups sub_groups_of(llvm::Function& kernel, const KernelInfo& info, const cpu::Variant& variant);
 
 // Replaces get_global_id() and its kin with primitives, or with constants where the variant fixes them.
 // With groups of one item, the result reads nothing of cpu::WorkGroup that describes a group.
-void lower_work_item_functions(llvm::Function& kernel, const cpu::Variant& variant);
+void lower_work_item_functions(llvm::Function& kernel, const cpu::Variant& variant, SubGroups sub_groups);
 
 // Rewrites the bit casts and reductions that LLVM's scalarizer would leave as vectors.
 void expand_vector_casts(llvm::Function& function);

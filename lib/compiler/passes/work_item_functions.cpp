@@ -1,3 +1,4 @@
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
@@ -13,6 +14,7 @@ namespace {
 using cpu::WorkGroup;
 
 constexpr size_t computed = SIZE_MAX;
+constexpr StringLiteral sub_group_prefix = "__tandem_sub_group_";
 
 struct RangeQuery {
   StringLiteral name;
@@ -49,49 +51,6 @@ CallInst* below(CallInst* call, uint64_t limit) {
   return call;
 }
 
-Value* answer(IRBuilder<>& builder, const RangeQuery& query, unsigned dimension,
-              const cpu::Variant& variant) {
-  Type* word = word_type(builder);
-  const uint32_t group_size = variant.group_size[dimension];
-  const auto id = [&](Type* type) {
-    return call_primitive(builder, query.id, type, builder.getInt32(dimension));
-  };
-  if (query.id == Primitive::local_id) {
-    if (group_size == 1) return ConstantInt::get(word, 0);
-    return builder.CreateZExt(below(id(builder.getInt32Ty()), group_size ? group_size : cpu::max_group_size),
-                              word);
-  }
-  if (query.id == Primitive::global_id) {
-    if (!variant.compact) return id(word);
-    return builder.CreateZExt(below(id(builder.getInt32Ty()), cpu::compact_limit), word);
-  }
-  if (variant.group_size == single_item) {
-    const auto ask = [&](StringRef name) {
-      return answer(builder, *find_range_query(name), dimension, variant);
-    };
-    if (query.field == offsetof(WorkGroup, enqueued_size)) return ConstantInt::get(word, 1);
-    if (query.field == offsetof(WorkGroup, count)) return ask("_Z15get_global_sizej");
-    if (query.field == offsetof(WorkGroup, id))
-      return builder.CreateNUWSub(ask("_Z13get_global_idj"), ask("_Z17get_global_offsetj"));
-  }
-  const bool is_size = query.field == offsetof(WorkGroup, size);
-  if (is_size && group_size != 0) return ConstantInt::get(word, group_size);
-  CallInst* value = group_word(builder, query.field, dimension);
-  if (is_size) return below(value, cpu::max_group_size + 1);
-  return variant.compact ? below(value, cpu::compact_limit + 1) : value;
-}
-
-Value* answer(IRBuilder<>& builder, const RangeQuery& query, Value* dimension, const cpu::Variant& variant) {
-  Value* result = ConstantInt::get(word_type(builder), query.beyond);
-  if (const auto* constant = dyn_cast<ConstantInt>(dimension))
-    return constant->getZExtValue() < 3 ? answer(builder, query, constant->getZExtValue(), variant) : result;
-  for (unsigned each = 0; each < 3; ++each) {
-    Value* matches = builder.CreateICmpEQ(dimension, builder.getInt32(each));
-    result = builder.CreateSelect(matches, answer(builder, query, each, variant), result);
-  }
-  return result;
-}
-
 Value* lies_in(IRBuilder<>& builder, Value* pointer, size_t start, size_t size) {
   Value* offset =
       builder.CreateSub(builder.CreatePtrToInt(pointer, word_type(builder)), group_word(builder, start));
@@ -108,24 +67,118 @@ Value* group_scratch(Module& module) {
   return scratch;
 }
 
-Value* lower(CallInst& call, const cpu::Variant& variant) {
-  IRBuilder<> builder(&call);
-  const StringRef name = callee_name(call);
-  if (const RangeQuery* query = find_range_query(name))
-    return answer(builder, *query, call.getArgOperand(0), variant);
-  if (name == "__tandem_barrier") return call_primitive(builder, Primitive::barrier, builder.getVoidTy());
-  if (name == "__tandem_group_scratch") return group_scratch(*call.getModule());
+class Lowering {
+ public:
+  Lowering(CallInst& call, const cpu::Variant& variant, SubGroups sub_groups)
+      : call_(call), builder_(&call), variant_(variant), sub_groups_(sub_groups) {}
 
-  Value* number = nullptr;
-  if (name == "_Z12get_work_dimv") number = group_word(builder, offsetof(WorkGroup, dimensions));
-  if (name == "__tandem_is_local")
-    number = lies_in(builder, call.getArgOperand(0), offsetof(WorkGroup, local_memory),
-                     offsetof(WorkGroup, local_bytes));
-  if (name == "__tandem_is_private")
-    number =
-        lies_in(builder, call.getArgOperand(0), offsetof(WorkGroup, arena), offsetof(WorkGroup, arena_bytes));
-  return number ? builder.CreateZExtOrTrunc(number, call.getType()) : nullptr;
-}
+  // Null for a call of another function.
+  Value* run() {
+    StringRef name = callee_name(call_);
+    if (const RangeQuery* query = find_range_query(name)) return answer(*query, call_.getArgOperand(0));
+    if (name.consume_front(sub_group_prefix)) return sub_group_function(name.split('.').first);
+    if (name == "__tandem_barrier") return call_primitive(builder_, Primitive::barrier, builder_.getVoidTy());
+    if (name == "__tandem_group_scratch") return group_scratch(*call_.getModule());
+
+    Value* number = nullptr;
+    if (name == "_Z12get_work_dimv") number = group_word(builder_, offsetof(WorkGroup, dimensions));
+    if (name == "__tandem_is_local")
+      number = lies_in(builder_, call_.getArgOperand(0), offsetof(WorkGroup, local_memory), offsetof(WorkGroup, local_bytes));
+    if (name == "__tandem_is_private")
+      number = lies_in(builder_, call_.getArgOperand(0), offsetof(WorkGroup, arena), offsetof(WorkGroup, arena_bytes));
+    return number ? builder_.CreateZExtOrTrunc(number, call_.getType()) : nullptr;
+  }
+
+ private:
+  Value* widened(Value* number) { return builder_.CreateZExt(number, word_type(builder_)); }
+
+  CallInst* id(Primitive primitive, Type* type, unsigned dimension) {
+    return call_primitive(builder_, primitive, type, builder_.getInt32(dimension));
+  }
+
+  Value* local_size(unsigned dimension) {
+    if (const uint32_t known = variant_.group_size[dimension]) return builder_.getInt32(known);
+    return builder_.CreateTrunc(below(group_word(builder_, offsetof(WorkGroup, size), dimension), cpu::max_group_size + 1),
+                                builder_.getInt32Ty());
+  }
+
+  Value* linear_id() { return below(id(Primitive::local_id, builder_.getInt32Ty(), 0), cpu::max_group_size); }
+
+  Value* local_id(unsigned dimension) {
+    const uint32_t known = variant_.group_size[dimension];
+    if (known == 1) return builder_.getInt32(0);
+    if (!sub_groups_.span_rows)
+      return below(id(Primitive::local_id, builder_.getInt32Ty(), dimension), known ? known : cpu::max_group_size);
+    Value* rest = linear_id();
+    for (unsigned inner = 0; inner < dimension; ++inner) rest = builder_.CreateUDiv(rest, local_size(inner));
+    return builder_.CreateURem(rest, local_size(dimension));
+  }
+
+  Value* global_id(unsigned dimension) {
+    if (sub_groups_.span_rows)
+      return builder_.CreateAdd(group_word(builder_, offsetof(WorkGroup, first_id), dimension), widened(local_id(dimension)));
+    if (!variant_.compact) return id(Primitive::global_id, word_type(builder_), dimension);
+    return widened(below(id(Primitive::global_id, builder_.getInt32Ty(), dimension), cpu::compact_limit));
+  }
+
+  Value* answer(const RangeQuery& query, unsigned dimension) {
+    if (query.id == Primitive::local_id) return widened(local_id(dimension));
+    if (query.id == Primitive::global_id) return global_id(dimension);
+    if (variant_.group_size == single_item) {
+      const auto ask = [&](StringRef name) { return answer(*find_range_query(name), dimension); };
+      if (query.field == offsetof(WorkGroup, enqueued_size)) return widened(builder_.getInt32(1));
+      if (query.field == offsetof(WorkGroup, count)) return ask("_Z15get_global_sizej");
+      if (query.field == offsetof(WorkGroup, id))
+        return builder_.CreateNUWSub(ask("_Z13get_global_idj"), ask("_Z17get_global_offsetj"));
+    }
+    const bool is_size = query.field == offsetof(WorkGroup, size);
+    if (is_size && variant_.group_size[dimension] != 0) return widened(local_size(dimension));
+    CallInst* value = group_word(builder_, query.field, dimension);
+    if (is_size) return below(value, cpu::max_group_size + 1);
+    return variant_.compact ? below(value, cpu::compact_limit + 1) : value;
+  }
+
+  Value* answer(const RangeQuery& query, Value* dimension) {
+    Value* result = widened(builder_.getInt32(query.beyond));
+    if (const auto* constant = dyn_cast<ConstantInt>(dimension))
+      return constant->getZExtValue() < 3 ? answer(query, constant->getZExtValue()) : result;
+    for (unsigned each = 0; each < 3; ++each) {
+      Value* matches = builder_.CreateICmpEQ(dimension, builder_.getInt32(each));
+      result = builder_.CreateSelect(matches, answer(query, each), result);
+    }
+    return result;
+  }
+
+  Value* lane() { return below(call_primitive(builder_, Primitive::sub_group_lane, builder_.getInt32Ty()), sub_groups_.size); }
+
+  // Written so that its shape shows it to be the same in all lanes.
+  Value* sub_group_id() {
+    Value* first = builder_.CreateSub(sub_groups_.span_rows ? linear_id() : local_id(0), lane());
+    if (!sub_groups_.span_rows) {
+      Value* row = builder_.CreateAdd(builder_.CreateMul(local_id(2), local_size(1)), local_id(1));
+      first = builder_.CreateAdd(builder_.CreateMul(row, local_size(0)), first);
+    }
+    return builder_.CreateLShr(first, Log2_32(sub_groups_.size));
+  }
+
+  Value* sub_group_function(StringRef name) {
+    if (name == "size") return builder_.getInt32(sub_groups_.size);
+    if (name == "lane") return lane();
+    if (name == "id") return sub_group_id();
+    const Primitive collective = StringSwitch<Primitive>(name)
+                                     .Case("ballot", Primitive::ballot)
+                                     .Case("shuffle", Primitive::shuffle)
+                                     .Case("reduce", Primitive::reduce)
+                                     .Case("scan", Primitive::scan)
+                                     .Default(Primitive::sub_group_barrier);
+    return call_primitive(builder_, collective, call_.getType(), SmallVector<Value*>(call_.args()));
+  }
+
+  CallInst& call_;
+  IRBuilder<> builder_;
+  const cpu::Variant& variant_;
+  SubGroups sub_groups_;
+};
 
 }  // namespace
 
@@ -139,17 +192,24 @@ GroupUse group_use(Function& kernel) {
   GroupUse use = GroupUse::none;
   for (const Instruction& instruction : instructions(kernel)) {
     const StringRef name = callee_name(instruction);
-    if (name == "__tandem_barrier" || name == "__tandem_group_scratch") return GroupUse::cooperation;
+    if (name == "__tandem_barrier" || name == "__tandem_group_scratch" || name.starts_with(sub_group_prefix)) return GroupUse::cooperation;
     const RangeQuery* query = find_range_query(name);
     if (query && query->observes_groups && !instruction.use_empty()) use = GroupUse::ids;
   }
   return use;
 }
 
-void lower_work_item_functions(Function& kernel, const cpu::Variant& variant) {
+SubGroups sub_groups_of(Function& kernel, const KernelInfo& info, const cpu::Variant& variant) {
+  const auto asks = [](const Instruction& each) { return callee_name(each).starts_with(sub_group_prefix); };
+  if (none_of(instructions(kernel), asks)) return {};
+  const auto [x, y, z] = variant.group_size;
+  return {info.sub_group_size(), x == 0 || (x % info.sub_group_size() != 0 && y * z != 1)};
+}
+
+void lower_work_item_functions(Function& kernel, const cpu::Variant& variant, SubGroups sub_groups) {
   for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
     auto* call = dyn_cast<CallInst>(&instruction);
-    if (Value* lowered = call ? lower(*call, variant) : nullptr) {
+    if (Value* lowered = call ? Lowering(*call, variant, sub_groups).run() : nullptr) {
       call->replaceAllUsesWith(lowered);
       call->eraseFromParent();
     }

@@ -15,6 +15,7 @@ target_sources(tandem_compiler_objects PRIVATE
   shapes.cpp
   shuffles.cpp
   speculation.cpp
+  sub_groups.cpp
   values.cpp
   widen.cpp
 )

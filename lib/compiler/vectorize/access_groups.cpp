@@ -150,8 +150,8 @@ void AccessGroups::add_block(BasicBlock& block, const Shapes& shapes, const Shap
   SmallVector<OpenGroup> open;
   for (Instruction& access : block) {
     if (!access.mayReadOrWriteMemory()) continue;
-    if (!isa<LoadInst, StoreInst>(access) || is_per_item(access)) {
-      open.clear();
+    if (!isa<LoadInst, StoreInst>(access) || is_per_item(access) || accesses_odd_width(access)) {
+ open.clear();
       continue;
     }
     AccessGroup single = start_group(access, shapes, likely);

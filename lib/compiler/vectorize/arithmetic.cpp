@@ -14,6 +14,7 @@ namespace {
 Value* copy_with(Instruction& instruction, function_ref<Value*(Value*)> operand_for, TileValues& values) {
   IRBuilder<>& builder = values.builder();
   switch (primitive_of(&instruction)) {
+    case Primitive::sub_group_lane:
     case Primitive::slot: return builder.getInt32(0);
     case Primitive::slot_count: return builder.getInt32(values.tile().span() * values.tile().rows);
     case Primitive::offset:
@@ -172,6 +173,7 @@ Value* check_speculation(Instruction& instruction, TileValues& values) {
 }
 
 bool has_vector_form(const Instruction& instruction, const Shapes& shapes) {
+  if (accesses_odd_width(instruction)) return false;
   if (isa<ExtractElementInst, InsertElementInst>(instruction))
     return isa<ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
   const auto* call = dyn_cast<CallInst>(&instruction);

@@ -12,29 +12,25 @@ using namespace llvm::PatternMatch;
 namespace tandem::compiler {
 namespace {
 
-bool is_scalar(const Type* type) {
-  return type->isVoidTy() || type->isIntOrPtrTy() || type->isFloatingPointTy();
-}
+bool is_flat(const Type* type) { return type->isVoidTy() || type->isPointerTy() || type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy(); }
 
 bool can_widen_types(const Instruction& instruction, const Shapes& shapes) {
-  const bool runs_by_lane = is_per_item(instruction) || !has_vector_form(instruction, shapes);
-  const auto can_widen = [&](const Type* type) {
-    return is_scalar(type) || (!runs_by_lane && (type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy()));
-  };
   const Type* type = instruction.getType();
-  if (isa<ExtractValueInst>(instruction)) return can_widen(type);
+  if (isa<ExtractValueInst>(instruction)) return is_flat(type);
+  const bool runs_by_lane = is_per_item(instruction) || !has_vector_form(instruction, shapes);
   const bool gives_pair = isa<CallInst, AtomicCmpXchgInst>(instruction) && type->isStructTy() &&
-                          all_of(type->subtypes(), can_widen);
-  return (gives_pair || can_widen(type)) && all_of(instruction.operands(), [&](const Value* operand) {
-           return can_widen(operand->getType()) || (runs_by_lane && shapes[operand].is_uniform());
+                          all_of(type->subtypes(), is_flat);
+  return (gives_pair || is_flat(type)) && all_of(instruction.operands(), [&](const Value* operand) {
+           return is_flat(operand->getType()) || (runs_by_lane && shapes[operand].is_uniform());
          });
 }
 
-// Vectors of other widths are packed, unlike arrays of them.
-bool accesses_odd_width(const Instruction& instruction) {
-  if (!isa<LoadInst, StoreInst>(instruction)) return false;
-  const uint64_t bits = instruction.getDataLayout().getTypeSizeInBits(getLoadStoreType(&instruction));
-  return getLoadStoreType(&instruction)->getScalarType()->isIntegerTy(1) || bits < 8 || !isPowerOf2_64(bits);
+// It would run lane by lane, which is no quicker than the whole region doing so.
+bool is_slow_in_lanes(const Instruction& instruction, const Shapes& shapes) {
+  const auto is_vector = [&](const Value* value) { return value->getType()->isVectorTy() && !shapes[value].is_uniform(); };
+  return accesses_odd_width(instruction) ||
+         ((is_per_item(instruction) || !has_vector_form(instruction, shapes)) &&
+          (is_vector(&instruction) || any_of(instruction.operands(), is_vector)));
 }
 
 // Whether the value is what the exchange's address held a moment ago.
@@ -103,19 +99,21 @@ const Instruction* find_wait(const Flow& flow) {
 }
 
 std::optional<Obstacle> find_obstacle(const Flow& flow) {
-  if (const Instruction* wait = find_wait(flow))
-    return Obstacle{wait, "an atomic or volatile access ends a loop, which may wait for another work-item"};
   const Shapes shapes = Shapes::of_group(flow);
+  std::optional<Obstacle> found;
+  if (const Instruction* wait = find_wait(flow))
+    found = {wait, "an atomic or volatile access ends a loop, which may wait for another work-item"};
   for (const Instruction& instruction : instructions(flow.function())) {
     if (instruction.isTerminator() || shapes[&instruction].is_uniform()) continue;
+    const auto no_form = [&] { return std::string("no vector form for this ") + instruction.getOpcodeName(); };
+    if (!can_widen_types(instruction, shapes)) return Obstacle{&instruction, no_form(), true};
+    if (found) continue;
+    if (is_slow_in_lanes(instruction, shapes)) found = {&instruction, no_form()};
     if (const auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction);
         exchange && is_contended(*exchange, flow, shapes))
-      return Obstacle{exchange,
-                      "all work-items retry an exchange at one address, which is quicker one by one"};
-    if (!can_widen_types(instruction, shapes) || accesses_odd_width(instruction))
-      return Obstacle{&instruction, std::string("no vector form for this ") + instruction.getOpcodeName()};
+      found = {exchange, "all work-items retry an exchange at one address, which is quicker one by one"};
   }
-  return std::nullopt;
+  return found;
 }
 
 }  // namespace tandem::compiler

@@ -11,6 +11,7 @@ namespace tandem::compiler {
 struct Obstacle {
   const llvm::Instruction* at;  // null if it is the region as a whole
   std::string reason;
+  bool is_absolute = false;  // otherwise a region that needs its sub-group in step is widened all the same
 };
 
 std::optional<Obstacle> find_obstacle(const Flow& flow);

@@ -1,9 +1,13 @@
 #include "compiler/vectorize/plan.hpp"
 
+#include <llvm/IR/InstIterator.h>
+
 #include <cmath>
+#include <stdexcept>
 
 #include "compiler/vectorize/estimate.hpp"
 #include "compiler/vectorize/layout.hpp"
+#include "compiler/vectorize/primitives.hpp"
 
 using namespace llvm;
 
@@ -126,10 +130,30 @@ class Planner {
   Plan best_;
 };
 
+Plan plan_sub_groups(const Flow& flow, const Extents& extents) {
+  const uint32_t row = extents.group_size[0];
+  const Tile full{.width = extents.sub_groups.size, .is_sub_group = true};
+  Plan plan;
+  if (row == 0 || row >= full.width) plan.full = full;
+  if (row == 0 || row % full.width != 0 || Shapes::of_tile(flow, full).speculates()) {
+    plan.partial = full;
+    plan.partial->partial = true;
+  }
+  return plan;
+}
+
 }  // namespace
 
-Plan plan_region(const Flow& flow, const Extents& extents, const VectorUnit& unit) {
-  if (std::optional<Obstacle> obstacle = find_obstacle(flow)) return {.obstacle = std::move(obstacle)};
+Plan plan_region(const Flow& flow, const Extents& extents, const VectorUnit& unit, bool vectorize) {
+  const bool needs_step = any_of(instructions(flow.function()), [](const Instruction& instruction) {
+    return is_collective(primitive_of(&instruction));
+  });
+  if (!vectorize && !needs_step) return {};
+  if (std::optional<Obstacle> obstacle = find_obstacle(flow)) {
+    if (!needs_step) return {.obstacle = std::move(obstacle)};
+    if (obstacle->is_absolute) throw std::runtime_error("sub-groups need vectors, and there is " + obstacle->reason);
+  }
+  if (needs_step || !calls_of(flow.function(), Primitive::sub_group_lane).empty()) return plan_sub_groups(flow, extents);
   return Planner(flow, extents, unit).run();
 }
 

@@ -22,9 +22,11 @@ struct Plan {
 struct Extents {
   std::array<uint32_t, 3> group_size{};       // zeros if unknown
   llvm::SmallVector<unsigned, 3> dimensions;  // whose ids the kernel uses
+  SubGroups sub_groups;
 };
 
-Plan plan_region(const Flow& flow, const Extents& extents, const VectorUnit& unit);
+// Without `vectorize`, only a region whose sub-groups work together gets tiles.
+Plan plan_region(const Flow& flow, const Extents& extents, const VectorUnit& unit, bool vectorize);
 
 // A few lines for the kernel's author.
 std::string describe(const Flow& flow, const Plan& plan);

@@ -11,7 +11,7 @@ namespace {
 constexpr StringLiteral prefix = "tandem.";
 constexpr StringLiteral names[] = {"",       "local_id", "global_id", "group_word", "local_memory",
                                    "arena",  "frame",    "slot",      "slot_count", "active_lanes",
-                                   "offset", "barrier"};
+                                   "offset", "barrier", "sub_group_lane", "sub_group_barrier", "ballot", "shuffle", "reduce", "scan"};
 
 void set_attributes(Function& declaration, Primitive primitive) {
   declaration.setDoesNotThrow();
@@ -20,6 +20,13 @@ void set_attributes(Function& declaration, Primitive primitive) {
     // All items of a group must meet at the same call, so no pass may copy one.
     declaration.setConvergent();
     declaration.setCannotDuplicate();
+    return;
+  }
+  if (is_collective(primitive)) {
+    // The result depends on who else is there, so no pass may move, merge or drop a call.
+    declaration.setConvergent();
+    declaration.addFnAttr(Attribute::NoMerge);
+    if (primitive != Primitive::sub_group_barrier) declaration.setOnlyAccessesInaccessibleMemory();
     return;
   }
   declaration.setDoesNotAccessMemory();
@@ -35,7 +42,7 @@ Primitive primitive_of(const Value* value) {
   if (!callee || callee->isIntrinsic()) return Primitive::none;
   StringRef name = callee->getName();
   if (!name.consume_front(prefix)) return Primitive::none;
-  const auto* found = find(names, name);
+  const auto* found = find(names, name.split('.').first);
   return found == std::end(names) ? Primitive::none : static_cast<Primitive>(found - names);
 }
 
@@ -46,7 +53,8 @@ unsigned primitive_argument(const Value* call) {
 CallInst* call_primitive(IRBuilderBase& builder, Primitive primitive, Type* result,
                          ArrayRef<Value*> arguments) {
   Module& module = *builder.GetInsertBlock()->getModule();
-  const std::string name = (prefix + names[static_cast<size_t>(primitive)]).str();
+  std::string name = (prefix + names[static_cast<size_t>(primitive)]).str();
+  if (primitive >= Primitive::shuffle) raw_string_ostream(name) << '.' << *result;
   Function* callee = module.getFunction(name);
   if (!callee) {
     SmallVector<Type*> parameters;
@@ -79,6 +87,7 @@ SmallVector<unsigned, 3> dimensions_used(Function& function) {
   SmallVector<unsigned, 3> dimensions;
   for (Primitive id : {Primitive::local_id, Primitive::global_id})
     for (const CallInst* call : calls_of(function, id)) dimensions.push_back(primitive_argument(call));
+  if (!calls_of(function, Primitive::sub_group_lane).empty()) dimensions.push_back(0);
   sort(dimensions);
   dimensions.erase(unique(dimensions), dimensions.end());
   return dimensions;

@@ -18,9 +18,18 @@ enum class Primitive : uint8_t {
   active_lanes,  // (); how many work-items a partial tile runs
   offset,        // (i32); sign-extends an index that is known to stay far from wrapping
   barrier,       // ()
+  sub_group_lane,  // (); in a widened tile, that of its first work-item
+  // The collectives, which the active work-items of a sub-group run together.
+  sub_group_barrier,  // ()
+  ballot,   // (i1); a bit for each lane
+  shuffle,  // (value, lane)
+  reduce,   // (value, the ID of a vector.reduce intrinsic, cluster size)
+  scan,     // (value, likewise, whether it is exclusive)
 };
 
 Primitive primitive_of(const llvm::Value* value);
+
+inline bool is_collective(Primitive primitive) { return primitive >= Primitive::sub_group_barrier; }
 
 // The dimension or the word index.
 unsigned primitive_argument(const llvm::Value* call);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/vectorize/plan.hpp"
+#include "compiler/vectorize/primitives.hpp"
 #include "compiler/vectorize/serial.hpp"
 
 using namespace llvm;
@@ -36,7 +37,7 @@ StringRef describe_instruction(const Instruction& instruction, const TileAnalysi
     return shapes.divergence().splits(instruction.getParent())
                ? "work-items may branch apart, and run under masks"
                : "";
-  if (!shapes[&instruction].is_vector()) return "";
+  if (!shapes[&instruction].is_vector() || is_collective(primitive_of(&instruction))) return "";
   if (const AccessGroup* group = analysis.accesses.group_of(instruction)) return describe_access(*group);
   if (is_combinable(instruction, shapes)) return "one atomic for all work-items of a step";
   return is_per_item(instruction) ? "an atomic, volatile access or call that runs lane by lane" : "";
@@ -58,6 +59,7 @@ std::string describe(const Flow& flow, const Plan& plan) {
 
   const Tile& tile = plan.full ? *plan.full : *plan.partial;
   text += formatv("{0} x {1} lanes along dimension {2}", tile.parts, tile.width, tile.lane_dimension);
+  if (tile.is_sub_group) text += ", which are one sub-group";
   if (tile.rows > 1) text += formatv(", {0} rows along dimension {1}", tile.rows, tile.row_dimension);
   text += '\n';
   const TileAnalysis analysis(flow, tile);

@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/program_ir.hpp"
+#include "compiler/vectorize/layout.hpp"
 
 using namespace llvm;
 
@@ -46,29 +47,39 @@ Value* sums_before(IRBuilder<>& builder, Value* terms, unsigned width) {
   return builder.CreateSub(sums, terms);
 }
 
+// Integers of other widths would be packed in a vector.
+Type* in_whole_bytes(Type* type) {
+  if (!type->isIntOrIntVectorTy()) return type;
+  return type->getWithNewBitWidth(std::max<unsigned>(8, PowerOf2Ceil(type->getScalarSizeInBits())));
+}
+
 // The lanes of a vector on the stack, where a loop can index them.
 class LaneArray {
  public:
   LaneArray(Type* element, TileValues& values)
       : builder_(values.builder()),
         element_(element),
-        stored_(element->isIntegerTy(1) ? builder_.getInt8Ty() : element),
-        slot_(values.scratch(values.widened(stored_))) {}
+        stored_(in_whole_bytes(element)),
+        slot_(values.scratch(values.widened(stored_))),
+        align_(slot_->getDataLayout().getABITypeAlign(stored_->getScalarType())) {}
 
   void store_all(Value* vector) { builder_.CreateStore(to_stored(vector), slot_); }
-  void store(Value* lane, Value* value) { builder_.CreateStore(to_stored(value), at(lane)); }
+  void store(Value* lane, Value* value) { builder_.CreateAlignedStore(to_stored(value), at(lane), align_); }
   Value* load_all() { return from_stored(builder_.CreateLoad(slot_->getAllocatedType(), slot_)); }
-  Value* load(Value* lane) { return from_stored(builder_.CreateLoad(stored_, at(lane))); }
+  Value* load(Value* lane) { return from_stored(builder_.CreateAlignedLoad(stored_, at(lane), align_)); }
 
  private:
-  Value* at(Value* lane) { return builder_.CreateGEP(stored_, slot_, lane); }
-  Value* to_stored(Value* v) { return builder_.CreateZExt(v, v->getType()->getWithNewType(stored_)); }
-  Value* from_stored(Value* v) { return builder_.CreateTrunc(v, v->getType()->getWithNewType(element_)); }
+  static Type* with_elements_of(const Type* type, const Value* value) { return value->getType()->getWithNewType(type->getScalarType()); }
+
+  Value* at(Value* lane) { return builder_.CreateGEP(ArrayType::get(stored_->getScalarType(), component_count(stored_)), slot_, lane); }
+  Value* to_stored(Value* v) { return builder_.CreateZExt(v, with_elements_of(stored_, v)); }
+  Value* from_stored(Value* v) { return builder_.CreateTrunc(v, with_elements_of(element_, v)); }
 
   IRBuilder<>& builder_;
   Type* element_;
   Type* stored_;
   AllocaInst* slot_;
+  Align align_;
 };
 
 void for_each_active_lane(Value* lanes, TileValues& values, function_ref<void(Value*)> body) {

@@ -5,6 +5,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/vectorize/primitives.hpp"
+#include "compiler/vectorize/sub_groups.hpp"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -39,7 +40,7 @@ Stride wrapped(Stride stride, const Instruction& instruction) {
 bool is_id(const Value* value) {
   const Primitive primitive = primitive_of(value);
   return primitive == Primitive::local_id || primitive == Primitive::global_id ||
-         primitive == Primitive::slot;
+         primitive == Primitive::slot || primitive == Primitive::sub_group_lane;
 }
 
 }  // namespace
@@ -49,6 +50,12 @@ bool is_per_item(const Instruction& instruction) {
   if (isa<AllocaInst>(instruction) || instruction.isAtomic() || instruction.isVolatile()) return true;
   const auto* call = dyn_cast<CallInst>(&instruction);
   return call && !call->doesNotAccessMemory();
+}
+
+bool accesses_odd_width(const Instruction& instruction) {
+  if (!isa<LoadInst, StoreInst>(instruction)) return false;
+  const uint64_t bits = instruction.getDataLayout().getTypeSizeInBits(getLoadStoreType(&instruction));
+  return getLoadStoreType(&instruction)->getScalarType()->isIntegerTy(1) || bits < 8 || !isPowerOf2_64(bits);
 }
 
 Shapes::Shapes(const Flow& flow, const Tile& tile, Mode mode) : tile_(tile), mode_(mode), divergence_(flow) {
@@ -81,6 +88,8 @@ bool Shapes::update(const Instruction& instruction) {
   Shape shape;
   if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
     shape = shape_of_phi(*phi);
+  } else if (tile_.is_sub_group && is_collective(primitive_of(&instruction))) {
+    if (!has_common_result(cast<CallInst>(instruction), *this, tile_)) shape = varying;
   } else if (is_per_item(instruction)) {
     shape = varying;
   } else {
@@ -119,7 +128,9 @@ Stride Shapes::stride_of_id(const Instruction& id, Axis axis) const {
   if (mode_ == Mode::group) return std::nullopt;
   const bool along_lanes = axis == &Shape::lane;
   if (primitive_of(&id) == Primitive::slot) return along_lanes ? 1 : tile_.span();
-  return primitive_argument(&id) == (along_lanes ? tile_.lane_dimension : tile_.row_dimension) ? 1 : 0;
+  // Only a tile that is a sub-group is ever made of a region that asks for the lane.
+  const unsigned dimension = primitive_of(&id) == Primitive::sub_group_lane ? 0 : primitive_argument(&id);
+  return dimension == (along_lanes ? tile_.lane_dimension : tile_.row_dimension) ? 1 : 0;
 }
 
 Stride Shapes::linear_stride(const Instruction& instruction, Axis axis) const {

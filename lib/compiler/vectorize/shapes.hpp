@@ -72,4 +72,7 @@ class Shapes {
 // Each work-item must run it for itself, even with the same operands: atomics and calls to the host.
 bool is_per_item(const llvm::Instruction& instruction);
 
+// A load or a store whose width is no power of two. Vectors of such are packed, unlike arrays of them.
+bool accesses_odd_width(const llvm::Instruction& instruction);
+
 }  // namespace tandem::compiler

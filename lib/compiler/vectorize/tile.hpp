@@ -17,7 +17,16 @@ struct Tile {
   // before it has any effect, and leave its work-items to partial ones.
   bool partial = false;
 
+  bool is_sub_group = false;  // one vector along dimension 0, which starts where a sub-group does
+
   unsigned span() const { return width * parts; }
+};
+
+// How a kernel's work-groups fall into sub-groups.
+struct SubGroups {
+  unsigned size = 0;  // zero if the kernel never asks
+  // A sub-group may span rows, so the whole group runs as one row, and local id 0 stands for the linear id.
+  bool span_rows = false;
 };
 
 struct VectorUnit {

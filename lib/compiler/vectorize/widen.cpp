@@ -12,6 +12,7 @@
 #include "compiler/vectorize/memory.hpp"
 #include "compiler/vectorize/primitives.hpp"
 #include "compiler/vectorize/serial.hpp"
+#include "compiler/vectorize/sub_groups.hpp"
 
 using namespace llvm;
 
@@ -207,6 +208,8 @@ class Widener {
     const AccessGroup* group = analysis_.accesses.group_of(instruction);
     if (auto* phi = dyn_cast<PHINode>(&instruction)) {
       values_.define(phi, read(phis_.at(phi)));
+    } else if (is_collective(primitive_of(&instruction))) {
+      widen_collective(cast<CallInst>(instruction), mask, values_);
     } else if (!shape.is_vector()) {
       copy_for_first_lane(instruction, values_);
       if (shapes_.is_speculated(&instruction)) give_up_unless(check_speculation(instruction, values_));
