@@ -33,6 +33,9 @@ struct WorkGroup {
   size_t local_bytes;
   std::byte* arena;  // private memory, and the values that live across barriers
   size_t arena_bytes;
+  // For checked code alone; see fault_abi.hpp.
+  const size_t* argument_bytes;  // one for each argument
+  void* fault_receiver;
 };
 
 inline constexpr const char* entry_symbol = "tandem.entry";
@@ -71,6 +74,7 @@ struct Variant {
   bool disjoint = false;                 // no two pointer or image arguments overlap
   std::array<uint32_t, 3> group_size{};  // of every group; zeros when unknown
   std::vector<KnownWord> known_words;    // image formats and samplers, for instance
+  bool checked = false;                  // no fact, but a demand: the code must report faults
   bool operator==(const Variant&) const = default;
 };
 
@@ -97,6 +101,7 @@ struct KernelCode {
   uint64_t arena_bytes_per_item = 0;  // zero when the kernel ignores groups
   uint64_t stack_bytes = 0;
   bool flushes_denormals = false;  // built with -cl-denorms-are-zero
+  bool has_debug_info = false;     // built with -g
 
   std::string report;  // how it was vectorized, for kernel authors
 };

@@ -52,14 +52,15 @@ namespace cpu {
 void fields(Archive& archive, KnownWord& word) { archive(word.offset, word.value); }
 
 void fields(Archive& archive, Variant& variant) {
-  archive(variant.compact, variant.disjoint, variant.group_size, variant.known_words);
+  archive(variant.compact, variant.disjoint, variant.group_size, variant.known_words, variant.checked);
 }
 
 void fields(Archive& archive, Target& target) { archive(target.triple, target.cpu, target.features); }
 
 void fields(Archive& archive, KernelCode& code) {
   archive(code.object, code.assumes, code.ignores_groups, code.step, code.local_bytes, code.arena_bytes,
-          code.arena_bytes_per_item, code.stack_bytes, code.flushes_denormals, code.report);
+          code.arena_bytes_per_item, code.stack_bytes, code.flushes_denormals, code.has_debug_info,
+          code.report);
 }
 
 }  // namespace cpu

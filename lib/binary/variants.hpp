@@ -11,7 +11,8 @@ inline bool knows_group_size(const Variant& variant) { return variant.group_size
 
 // Whether code that assumes the first is right for a launch of which the second is true.
 inline bool holds(const Variant& assumed, const Variant& launch) {
-  return (!assumed.compact || launch.compact) && (!assumed.disjoint || launch.disjoint) &&
+  return assumed.checked == launch.checked && (!assumed.compact || launch.compact) &&
+         (!assumed.disjoint || launch.disjoint) &&
          (!knows_group_size(assumed) || assumed.group_size == launch.group_size) &&
          std::ranges::all_of(assumed.known_words, [&](const KnownWord& word) {
            return std::ranges::find(launch.known_words, word) != launch.known_words.end();

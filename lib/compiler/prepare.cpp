@@ -52,7 +52,7 @@ std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const M
   std::unique_ptr<llvm::Module> module = open_bitcode(context, program.bitcode);
   llvm::Function* kernel = module->getFunction(name);
   if (!kernel || kernel->isDeclaration()) throw std::runtime_error("there is no kernel " + std::string(name));
-  if (!keep_lines) llvm::StripDebugInfo(*module);
+  if (!keep_lines && !has_flag(*module, flag_debug)) llvm::StripDebugInfo(*module);
 
   for (llvm::GlobalValue* shared : name_shared_variables(*module)) {
     if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(shared)) {

@@ -25,6 +25,7 @@ std::unique_ptr<llvm::Module> prepare_data(llvm::LLVMContext& context, const Mod
 // Module flags, for build options that leave no mark on the instructions.
 inline constexpr const char* flag_denormals_are_zero = "tandem.denormals-are-zero";
 inline constexpr const char* flag_optimisation_off = "tandem.optimisation-off";
+inline constexpr const char* flag_debug = "tandem.debug";
 
 bool has_flag(const llvm::Module& module, const char* flag);
 

@@ -6,3 +6,4 @@ target_sources(tandem_compiler_objects PRIVATE
   simplify.cpp
   tally.cpp
 )
+add_subdirectory(inspect)

@@ -6,6 +6,7 @@
 
 #include <stdexcept>
 
+#include "compiler/cpu/inspect/debug_info.hpp"
 #include "compiler/cpu/item_loops.hpp"
 #include "compiler/cpu/simplify.hpp"
 #include "compiler/cpu/tally.hpp"
@@ -49,7 +50,8 @@ void bind_slots_to_items(Function& region, const Extents& extents) {
     Value* id = call_primitive(builder, Primitive::local_id, type, builder.getInt32(dimension));
     slot = builder.CreateAdd(builder.CreateMul(id, items), slot);
     const auto given = [&](unsigned d) { return group_word(builder, offsetof(cpu::WorkGroup, size), d); };
-    items = builder.CreateMul(items, builder.CreateTrunc(items_along(builder, extents, dimension, given), type));
+    items =
+        builder.CreateMul(items, builder.CreateTrunc(items_along(builder, extents, dimension, given), type));
   }
   Value* count = builder.CreateAnd(builder.CreateAdd(items, builder.getInt32(2 * cpu::item_granule - 1)),
                                    builder.getInt32(-uint32_t{cpu::item_granule}));
@@ -86,71 +88,115 @@ void remove_unused(llvm::Module& module) {
   }
 }
 
+class Generator {
+ public:
+  Generator(llvm::Module& module, const KernelInfo& info, const cpu::Target& target,
+            const cpu::Variant& variant, const CpuOptions& options)
+      : module_(module),
+        info_(info),
+        machine_(target),
+        kernel_(*module.getFunction(info.name)),
+        code_{.assumes = variant,
+              .flushes_denormals = has_flag(module, flag_denormals_are_zero),
+              .has_debug_info = has_flag(module, flag_debug) && kernel_.getSubprogram() != nullptr},
+        vectorizes_(options.vectorize && !variant.checked && !code_.has_debug_info) {}
+
+  cpu::KernelCode run() {
+    machine_.adopt(module_);
+    if (!code_.has_debug_info) stripNonLineTableDebugInfo(module_);
+    kernel_.setName("kernel");
+    const SubGroups sub_groups = simplify();
+    const std::optional<unsigned> tallied =
+        code_.ignores_groups && vectorizes_ ? divert_to_tally(kernel_) : std::nullopt;
+    place_private_memory(kernel_, memory_);
+    code_.local_bytes = tallied ? tally_bytes : place_local_variables(kernel_);
+    run_llvm_passes(kernel_, debug_info_ ? "lcssa" : "early-cse,lcssa");
+
+    const Extents extents = extents_of(kernel_, code_, sub_groups);
+    const Regions regions = cut_barriers(kernel_, memory_);
+    const bool has_barriers = regions.list.size() > 1;
+    for (const Region& region : regions.list) add_region(region, extents, has_barriers);
+    if (tallied) {
+      settle_tally(*functions_.front(), info_, *tallied);
+      // Each call pays for the table, so it should have many more items than that has entries.
+      code_.step = extents.dimensions.size() > 1 ? std::array{512U, tally_entries / 64, 1U}
+                                                 : std::array{8 * tally_entries, 1U, 1U};
+    }
+    size_arena(code_, memory_, has_barriers, tile_items_);
+    machine_.set_attributes(*build_entry(functions_, regions.frame_bytes));
+    emit();
+    return std::move(code_);
+  }
+
+ private:
+  SubGroups simplify() {
+    inline_kernel(kernel_, info_, machine_, code_.assumes);
+    if (code_.has_debug_info) debug_info_.emplace(kernel_, memory_);
+    const SubGroups sub_groups = lower_kernel(kernel_, info_, machine_, code_);
+    if (debug_info_) {
+      normalize_flow(kernel_);
+      drop_promises(kernel_);
+    } else {
+      optimise_kernel(kernel_, machine_, code_, sub_groups);
+    }
+    return sub_groups;
+  }
+
+  void add_region(const Region& region, const Extents& extents, bool has_barriers) {
+    Function& body = *region.function;
+    AllocaInst* item = debug_info_ && extents.sub_groups.size == 0 ? debug_info_->note_item(body) : nullptr;
+    if (has_barriers) bind_slots_to_items(body, extents);
+    if (has_barriers && !debug_info_) run_llvm_passes(body, region_passes);
+    normalize_flow(body);
+    const Flow flow(body);
+    const Plan plan = plan_region(flow, extents, machine_.unit(), vectorizes_);
+    if (!module_.debug_compile_units().empty()) code_.report += describe(flow, plan);
+    if (const std::optional<Tile>& tile = plan.full ? plan.full : plan.partial) {
+      code_.step[tile->lane_dimension] = tile->span();
+      code_.step[tile->row_dimension] = tile->rows;
+      tile_items_ = tile->span() * tile->rows;
+    }
+    const bool has_scalar_loops = vectorizes_ && plan.may_run_singly() && !flow.loops().empty();
+    Function* loops =
+        functions_.emplace_back(build_item_loops(region, flow, plan, {info_, extents, machine_.unit()}));
+    if (has_scalar_loops) with_scalar_loops_.insert(loops);
+    if (debug_info_) debug_info_->describe(*loops, item);
+  }
+
+  void emit() {
+    remove_unused(module_);
+    if (!debug_info_) StripDebugInfo(module_);
+    for (Function* function : functions_) {
+      machine_.set_attributes(*function);
+      lower_local_atomics(*function);
+      if (!debug_info_) run_llvm_passes(*function, widened_passes, machine_.get());
+      if (with_scalar_loops_.contains(function))
+        run_llvm_passes(*function, scalar_loop_passes, machine_.get());
+    }
+    verify(module_);
+    Object object = machine_.emit(module_);
+    code_.object = std::move(object.bytes);
+    code_.stack_bytes = object.stack_bytes;
+  }
+
+  llvm::Module& module_;
+  const KernelInfo& info_;
+  const Machine machine_;
+  Function& kernel_;  // until it is cut into regions
+  cpu::KernelCode code_;
+  const bool vectorizes_;
+  ItemMemory memory_;
+  std::optional<DebugInfo> debug_info_;
+  SmallVector<Function*> functions_;  // one for each region
+  SmallPtrSet<const Function*, 4> with_scalar_loops_;
+  uint64_t tile_items_ = 1;
+};
+
 }  // namespace
 
 cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, const cpu::Target& target,
                                 const cpu::Variant& variant, const CpuOptions& options) {
-  const Machine machine(target);
-  machine.adopt(module);
-  stripNonLineTableDebugInfo(module);
-  const bool explains = !module.debug_compile_units().empty();
-  cpu::KernelCode code{.assumes = variant, .flushes_denormals = has_flag(module, flag_denormals_are_zero)};
-  Function& kernel = *module.getFunction(info.name);
-  kernel.setName("kernel");
-  const SubGroups sub_groups = simplify_kernel(kernel, info, machine, code);
-
-  const std::optional<unsigned> tallied =
-      code.ignores_groups && options.vectorize ? divert_to_tally(kernel) : std::nullopt;
-  ItemMemory memory;
-  place_private_memory(kernel, memory);
-  code.local_bytes = tallied ? tally_bytes : place_local_variables(kernel);
-  run_llvm_passes(kernel, "early-cse,lcssa");
-  const Extents extents = extents_of(kernel, code, sub_groups);
-  const Regions regions = cut_barriers(kernel, memory);
-  const bool has_barriers = regions.list.size() > 1;
-
-  const GroupContext context{info, extents, machine.unit()};
-  SmallVector<Function*> functions;
-  SmallPtrSet<const Function*, 4> with_scalar_loops;
-  uint64_t tile_items = 1;
-  for (const Region& region : regions.list) {
-    if (has_barriers) bind_slots_to_items(*region.function, extents);
-    if (has_barriers) run_llvm_passes(*region.function, region_passes);
-    normalize_flow(*region.function);
-    const Flow flow(*region.function);
-    const Plan plan = plan_region(flow, extents, machine.unit(), options.vectorize);
-    if (explains) code.report += describe(flow, plan);
-    if (const std::optional<Tile>& tile = plan.full ? plan.full : plan.partial) {
-      code.step[tile->lane_dimension] = tile->span();
-      code.step[tile->row_dimension] = tile->rows;
-      tile_items = tile->span() * tile->rows;
-    }
-    const bool has_scalar_loops = options.vectorize && plan.may_run_singly() && !flow.loops().empty();
-    functions.push_back(build_item_loops(region, flow, plan, context));
-    if (has_scalar_loops) with_scalar_loops.insert(functions.back());
-  }
-  if (tallied) {
-    settle_tally(*functions.front(), info, *tallied);
-    // Each call pays for the table, so it should have many more items than that has entries.
-    code.step = extents.dimensions.size() > 1 ? std::array{512U, tally_entries / 64, 1U}
-                                              : std::array{8 * tally_entries, 1U, 1U};
-  }
-  size_arena(code, memory, has_barriers, tile_items);
-  machine.set_attributes(*build_entry(functions, regions.frame_bytes));
-  remove_unused(module);
-  StripDebugInfo(module);
-
-  for (Function* function : functions) {
-    machine.set_attributes(*function);
-    lower_local_atomics(*function);
-    run_llvm_passes(*function, widened_passes, machine.get());
-    if (with_scalar_loops.contains(function)) run_llvm_passes(*function, scalar_loop_passes, machine.get());
-  }
-  verify(module);
-  Object object = machine.emit(module);
-  code.object = std::move(object.bytes);
-  code.stack_bytes = object.stack_bytes;
-  return code;
+  return Generator(module, info, target, variant, options).run();
 }
 
 std::string generate_data(llvm::Module& module, const cpu::Target& target) {

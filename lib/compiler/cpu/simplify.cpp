@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/cpu/arguments.hpp"
+#include "compiler/cpu/inspect/checks.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/vectorize/layout.hpp"
@@ -68,33 +69,47 @@ bool has_loops(const Function& function) {
 
 }  // namespace
 
-SubGroups simplify_kernel(Function& kernel, const KernelInfo& info, const Machine& machine,
-                     cpu::KernelCode& code) {
-  const auto run = [&](StringRef pipeline) { run_llvm_passes(kernel, pipeline, machine.get()); };
+void inline_kernel(Function& kernel, const KernelInfo& info, const Machine& machine,
+                   const cpu::Variant& variant) {
   settle_fusion(*kernel.getParent(), machine.unit().has_fma);
-  describe_parameters(kernel, info, code.assumes);
-  fold_known_words(kernel, info, code.assumes);
+  describe_parameters(kernel, info, variant);
+  fold_known_words(kernel, info, variant);
   inline_everything(kernel);
   kernel.setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
   machine.set_attributes(kernel);
-  fold_known_words(kernel, info, code.assumes);
+  fold_known_words(kernel, info, variant);
+}
+
+SubGroups lower_kernel(Function& kernel, const KernelInfo& info, const Machine& machine,
+                       cpu::KernelCode& code) {
   drop_private_volatile(kernel);
-  run(first_passes);
+  run_llvm_passes(kernel, code.has_debug_info ? StringLiteral("sroa") : first_passes, machine.get());
   fold_known_words(kernel, info, code.assumes);
+  if (code.assumes.checked) {
+    check_bounds(kernel, info);
+    check_barriers(kernel);
+  }
 
   const GroupUse use = group_use(kernel);
   if (use == GroupUse::none) code.assumes.group_size = {};
-  const bool has_single_items = code.assumes.group_size == single_item;
-  code.ignores_groups = use == GroupUse::none || (use == GroupUse::ids && has_single_items);
+  code.ignores_groups =
+      use == GroupUse::none || (use == GroupUse::ids && code.assumes.group_size == single_item);
   const SubGroups sub_groups = sub_groups_of(kernel, info, code.assumes);
   lower_work_item_functions(kernel, code.assumes, sub_groups);
+  return sub_groups;
+}
+
+void optimise_kernel(Function& kernel, const Machine& machine, const cpu::KernelCode& code,
+                     SubGroups sub_groups) {
+  const auto run = [&](StringRef pipeline) { run_llvm_passes(kernel, pipeline, machine.get()); };
   run(value_passes);
   // The second round unrolls the loops whose bounds the first has taken out of private arrays.
   for (int round = 0; round < 2 && has_loops(kernel); ++round) run(loop_passes);
 
   expand_memory_intrinsics(kernel);
-  const bool runs_alone = has_single_items && !code.ignores_groups;
-  const bool splits = has_vectors(kernel) && (sub_groups.size != 0 || (!runs_alone && !keeps_vectors(kernel, machine.unit())));
+  const bool runs_alone = code.assumes.group_size == single_item && !code.ignores_groups;
+  const bool splits = has_vectors(kernel) &&
+                      (sub_groups.size != 0 || (!runs_alone && !keeps_vectors(kernel, machine.unit())));
   const auto split_vectors = [&] {
     if (!splits) return;
     expand_vector_casts(kernel);
@@ -111,7 +126,6 @@ SubGroups simplify_kernel(Function& kernel, const KernelInfo& info, const Machin
   split_inductions(kernel);
   narrow_addresses(kernel);
   run("early-cse,adce");
-  return sub_groups;
 }
 
 }  // namespace tandem::compiler

@@ -1,3 +1,4 @@
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -17,10 +18,12 @@ namespace {
 constexpr size_t max_instructions = 4'000'000;
 
 // With its variables in registers, a callee is smaller and constant arguments prune it as it is copied.
+// Those that a debugger will look for stay in memory.
 void promote_variables(Function& function) {
   SmallVector<AllocaInst*> variables;
   for (Instruction& instruction : function.getEntryBlock())
-    if (auto* variable = dyn_cast<AllocaInst>(&instruction); variable && isAllocaPromotable(variable))
+    if (auto* variable = dyn_cast<AllocaInst>(&instruction);
+        variable && isAllocaPromotable(variable) && findDVRDeclares(variable).empty())
       variables.push_back(variable);
   if (variables.empty()) return;
   DominatorTree dominators(function);

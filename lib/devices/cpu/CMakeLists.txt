@@ -1,5 +1,6 @@
 # What the CPU drivers share.
 add_library(tandem-cpu STATIC
+  faults.cpp
   history.cpp
   host_target.cpp
   imports.cpp
@@ -7,6 +8,7 @@ add_library(tandem-cpu STATIC
   loaded_object.cpp
   loaded_program.cpp
   machine.cpp
+  observers.cpp
   printf.cpp
   relocation.cpp
   thread_state.cpp

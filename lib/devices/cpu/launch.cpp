@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/settings.hpp"
+#include "devices/cpu/faults.hpp"
 #include "devices/cpu/printf.hpp"
 #include "devices/cpu/thread_state.hpp"
 #include "devices/cpu/tiling.hpp"
@@ -28,7 +28,8 @@ class LaunchWork final : public Work {
         state_(state),
         kernel_(kernel),
         group_(group),
-        values_hash_(hash_of(launch.values)) {}
+        values_hash_(hash_of(launch.values)),
+        faults_(kernel.code.assumes.checked ? std::make_unique<Faults>(info, launch) : nullptr) {}
 
   uint64_t divide(unsigned threads) override {
     const Size3& global = launch_.range.global;
@@ -116,9 +117,14 @@ class LaunchWork final : public Work {
     group.local_bytes = local;
     group.arena = group.local_memory + local;
     group.arena_bytes = arena;
+    group.argument_bytes = faults_ ? faults_->argument_bytes() : nullptr;
+    group.fault_receiver = faults_.get();
 
     const KernelFloatMode mode(kernel_.code.flushes_denormals);
-    while (const auto batch = batches.next()) run_batch(*batch, scratch.data(), group);
+    while (const auto batch = batches.next()) {
+      run_batch(*batch, scratch.data(), group);
+      if (faults_) faults_->require_none();
+    }
   }
 
   void place(WorkGroup& group, unsigned d, size_t position, size_t tiles) const {
@@ -152,6 +158,7 @@ class LaunchWork final : public Work {
   const LoadedKernel& kernel_;
   const Size3 group_;
   const uint64_t values_hash_;
+  const std::unique_ptr<Faults> faults_;
   Tiling tiling_;
   std::optional<size_t> strip_;
 };
@@ -176,9 +183,7 @@ void plan_launch(Launch& launch, const DeviceTraits& traits) {
   };
   // The search for a size is skipped while the kernel's code is known to ignore it.
   if (!state.ignores_groups.load(std::memory_order_relaxed)) choose_group();
-  const LoadedKernel& kernel = program.code(
-      launch.kernel,
-      settings().specialize_launches ? variant_of(info, state.offsets, launch, group) : Variant{});
+  const LoadedKernel& kernel = program.code(launch.kernel, variant_of(info, state.offsets, launch, group));
   state.ignores_groups.store(kernel.code.ignores_groups && !knows_group_size(kernel.code.assumes),
                              std::memory_order_relaxed);
   if (!kernel.code.ignores_groups) choose_group();

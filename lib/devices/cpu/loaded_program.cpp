@@ -6,8 +6,10 @@
 #include "core/compiler.hpp"
 #include "core/log.hpp"
 #include "core/settings.hpp"
+#include "devices/cpu/faults.hpp"
 #include "devices/cpu/host_target.hpp"
 #include "devices/cpu/imports.hpp"
+#include "devices/cpu/observers.hpp"
 
 namespace tandem::cpu {
 namespace {
@@ -52,6 +54,7 @@ void note_distinct(std::vector<const Fact*>& seen, const Fact& fact) {
 
 struct LoadedProgram::Node : LoadedKernel {
   std::optional<LoadedObject> object;
+  std::optional<DebuggerEntry> debugger_entry;
   const Node* next = nullptr;
 };
 
@@ -121,7 +124,7 @@ KernelCode LoadedProgram::make_code(const KernelInfo& kernel, const Variant& lau
     return *code;
   const Settings& given = settings();
   return shared_compiler().generate_kernel(
-      {*module_, kernel, host().target, launch, given.vectorize, given.vectorizer_report});
+      {*module_, kernel, host().target, launch, given.vectorize, given.vectorizer_report || launch.checked});
 }
 
 std::unique_ptr<LoadedProgram::Node> LoadedProgram::load(const KernelInfo& kernel,
@@ -130,13 +133,17 @@ std::unique_ptr<LoadedProgram::Node> LoadedProgram::load(const KernelInfo& kerne
   try {
     node->offered = launch;
     node->code = make_code(kernel, launch);
-    node->object.emplace(std::exchange(node->code.object, {}), [&](std::string_view name) {
+    const std::string object = std::exchange(node->code.object, {});
+    node->object.emplace(object, [&](std::string_view name) -> const void* {
+      if (name == fault_symbol && launch.checked) return reinterpret_cast<const void*>(Faults::report);
       node->prints |= name == printf_symbol;
       const void* variable = variables_ ? variables_->symbol(name) : nullptr;
       return variable ? variable : find_import(name);
     });
     node->entry = reinterpret_cast<Entry*>(node->object->symbol(entry_symbol));
     if (!node->entry) throw std::runtime_error("the object has no entry point");
+    if (node->code.has_debug_info) node->debugger_entry.emplace(object, *node->object);
+    if (settings().perf_map) add_to_perf_map(kernel.name, object, *node->object);
   } catch (const std::runtime_error& error) {
     fail(CL_OUT_OF_RESOURCES, "no code could be made for kernel " + kernel.name + ": " + error.what());
   }

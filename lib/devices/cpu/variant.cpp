@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "binary/image_descriptor.h"
+#include "core/settings.hpp"
 
 namespace tandem::cpu {
 namespace {
@@ -56,6 +57,10 @@ std::vector<KnownWord> known_words(const KernelInfo& kernel, std::span<const siz
 
 Variant variant_of(const KernelInfo& kernel, std::span<const size_t> offsets, const Launch& launch,
                    const Size3& group) {
+  const Settings& given = settings();
+  // Checked code cannot rely on accesses to stay inside their buffers.
+  if (given.check_kernels) return {.known_words = known_words(kernel, offsets, launch), .checked = true};
+  if (!given.specialize_launches) return {};
   Variant variant{is_compact(launch), is_disjoint(launch), {}, known_words(kernel, offsets, launch)};
   const Size3& global = launch.range.global;
   if (group[0] && global[0] % group[0] == 0 && global[1] % group[1] == 0 && global[2] % group[2] == 0) {
