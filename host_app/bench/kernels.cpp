@@ -126,6 +126,9 @@ std::vector<Family> select_families(const std::vector<std::string>& names) {
 bool supports(const cl::Device& device, Family::Needs needs) {
   if (needs == Family::Needs::doubles) return device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0;
   if (needs == Family::Needs::images) return device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE;
+  const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  if (needs == Family::Needs::halves) return extensions.find("cl_khr_fp16") != std::string::npos;
+  if (needs == Family::Needs::sub_groups) return extensions.find("cl_khr_subgroup") != std::string::npos;
   return true;
 }
 

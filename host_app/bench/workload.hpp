@@ -131,7 +131,7 @@ struct Benchmark {
 
 // The benchmarks whose kernels are in kernels/<name>.cl.
 struct Family {
-  enum class Needs { nothing, doubles, images };
+  enum class Needs { nothing, doubles, halves, images, sub_groups };
   const char* name;
   std::vector<Benchmark> benchmarks;
   Needs needs = Needs::nothing;
@@ -147,6 +147,8 @@ Family filters_family();
 Family irregular_family();
 Family loops_family();
 Family images_family();
+Family sub_groups_family();
+Family halves_family();
 
 std::vector<Family> all_families();
 

@@ -3,7 +3,8 @@ find_program(TANDEM_SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRE
 
 # Each way to generate code gets its own seeds.
 set(first_seed 0)
-foreach(setting IN ITEMS POCL_DEVICES=pthread TANDEM_CPU_LEVEL=avx2 TANDEM_CPU_LEVEL=sse TANDEM_VECTORIZE=0)
+foreach(setting IN ITEMS POCL_DEVICES=pthread TANDEM_CPU_LEVEL=avx2 TANDEM_CPU_LEVEL=sse TANDEM_VECTORIZE=0
+                         POCL_WORK_GROUP_SPECIALIZATION=0 POCL_EXTRA_BUILD_FLAGS=-g)
   add_test(NAME kernels.random.${setting} COMMAND ${TANDEM_SYSTEM_PYTHON} -B random_kernels.py ${first_seed} 60
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   add_test(NAME kernels.cases.${setting} COMMAND ${TANDEM_SYSTEM_PYTHON} -B -m unittest cases_test
@@ -12,3 +13,7 @@ foreach(setting IN ITEMS POCL_DEVICES=pthread TANDEM_CPU_LEVEL=avx2 TANDEM_CPU_L
     ENVIRONMENT "${TANDEM_TEST_ENVIRONMENT};PYOPENCL_NO_CACHE=1;POCL_DEVICES=pthread;${setting}")
   math(EXPR first_seed "${first_seed} + 100")
 endforeach()
+
+add_test(NAME kernels.tools COMMAND ${TANDEM_SYSTEM_PYTHON} -B -m unittest tools_test
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(kernels.tools PROPERTIES ENVIRONMENT "${TANDEM_TEST_ENVIRONMENT};PYOPENCL_NO_CACHE=1")

@@ -3,7 +3,7 @@
 from collections import namedtuple
 
 import numpy as np
-from machine import INPUT_WORDS, PRIVATE_WORDS, U32, VARIABLES
+from machine import FIELDS, INPUT_WORDS, PRIVATE_WORDS, U32, VARIABLES
 
 Expression = namedtuple("Expression", "text value")
 
@@ -18,6 +18,12 @@ def wide(a):
 
 def quotient(a, b):
     return np.sign(a) * (np.abs(a) // b)
+
+
+def records(words, indices):
+    """The fields of these `record`s, in the order of FIELDS."""
+    triples = words[3 * indices[:, None] + np.arange(3)]
+    return np.c_[triples[:, 0] & 255, triples[:, 0] >> 16, triples[:, 1:]]
 
 
 OPERATIONS = [
@@ -75,6 +81,7 @@ VIEWS = [
     ("((global const short*)in)[{}]", lambda words, i: words.view(np.int16)[i]),
     ("((global const ulong*)in)[{}] >> 20", lambda words, i: words.view(np.uint64)[i] >> np.uint64(20)),
     ("fold(((global const uint4*)in)[{}])", lambda words, i: words.reshape(-1, 4)[i] @ U32([1, 3, 5, 7])),
+    ("digest(((global const record*)in)[{}])", lambda words, i: records(words, i) @ U32([1, 3, 5, 7])),
     (
         "fold(vload3({}, in).xzyx)",
         lambda words, i: sum(words[3 * i + c] * U32(f) for c, f in enumerate((8, 5, 3))),
@@ -152,7 +159,7 @@ class Expressions:
         if kind < 6:
             return self.position()
         if kind == 6:
-            return named("q." + self.random.choice("xyzw"))
+            return named(self.random.choice(["q.x", "q.y", "q.z", "q.w", *FIELDS]))
         if kind == 7:  # close to where 32 bits wrap
             return apply(
                 "{} + {}", np.add, self.position(), constant(self.random.choice([2**31 - 20, 2**32 - 20]))

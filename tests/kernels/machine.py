@@ -7,6 +7,7 @@ VARIABLES = 5
 PRIVATE_WORDS = 8
 COUNTERS = 12
 INPUT_WORDS = 1 << 17
+FIELDS = ["r.tag", "r.code", "r.pair[0]", "r.pair[1]"]
 
 
 class Machine:
@@ -34,6 +35,8 @@ class Machine:
             name[f"v{i}"] = self.everywhere(i)
         for i, component in enumerate("xyzw"):
             name[f"q.{component}"] = self.everywhere(i + 1)
+        for field in FIELDS:
+            name[field] = self.everywhere(0)
         self.private = np.zeros((self.count, PRIVATE_WORDS), U32)
         self.local = np.zeros((self.group.max() + 1, sx * sy * sz), U32)
         self.out = np.zeros(self.count * fields, U32)

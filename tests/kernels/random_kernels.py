@@ -55,8 +55,11 @@ def differs(queue, compiled, kernel, launch, words):
     out, counters = np.zeros_like(machine.out), np.zeros(COUNTERS, U32)
     buffers = [
         cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
-        for array in (words, out, counters)
+        for array in (np.r_[words, counters], out, counters)
     ]
+    # Arguments that overlap need another variant. No kernel reads that far.
+    if launch.scalars[0] % 4 == 0:
+        buffers[2] = buffers[0].get_sub_region(words.nbytes, counters.nbytes)
     compiled(
         queue,
         launch.global_size,
@@ -77,7 +80,7 @@ def main(first, count):
     failed = 0
     for seed in range(first, first + count):
         generator = random.Random(seed)
-        kernel = Kernel(generator)
+        kernel = Kernel(generator, sub_groups=seed % 4 == 3)
         compiled = cl.Program(queue.context, kernel.source).build(cache_dir=False).k
         launches = [random_launch(generator) for _ in range(2)]
         wrong = [launch for launch in launches if differs(queue, compiled, kernel, launch, words)]

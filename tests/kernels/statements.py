@@ -3,13 +3,14 @@
 from collections import namedtuple
 
 import numpy as np
-from expressions import Expressions, apply, named
-from machine import COUNTERS, PRIVATE_WORDS, U32, VARIABLES
+from expressions import Expressions, apply, named, records
+from machine import COUNTERS, FIELDS, PRIVATE_WORDS, U32, VARIABLES
+from sub_groups import random_collective
 
 Statement = namedtuple("Statement", "text run")
 # `together`: the whole group gets here, so there may be a barrier.
 # `jumps`: labels that single items may go to.
-Place = namedtuple("Place", "depth together jumps")
+Place = namedtuple("Place", "depth together jumps in_loop", defaults=[False])
 
 VECTOR_OPERATIONS = [
     ("q * 5 + a", lambda q, a: q * U32(5) + a),
@@ -23,12 +24,16 @@ VECTOR_OPERATIONS = [
     ("as_uint4(as_uchar16(q) + as_uchar16(a))", lambda q, a: (q.view(np.uint8) + a.view(np.uint8)).view(U32)),
 ]
 PROLOGUE = """
+typedef struct {{ uchar tag; ushort code; uint pair[2]; }} record;
+uint digest(record r) {{ return r.tag + 3 * r.code + 5 * r.pair[0] + 7 * r.pair[1]; }}
 uint fold(uint4 v) {{ return v.x + 3 * v.y + 5 * v.z + 7 * v.w; }}
+{attributes}
 kernel void k(global const uint* in, global uint* out, global uint* counters, uint u0, uint u1, uint u2) {{
   uint x = get_global_id(0) - get_global_offset(0), y = get_global_id(1), z = get_global_id(2);
   uint nx = get_global_size(0), ny = get_global_size(1), nz = get_global_size(2), id = (z * ny + y) * nx + x;
   uint {variables}, p[{words}] = {{0}};
   uint4 q = (uint4)(1, 2, 3, 4);
+  record r = {{0}};
 """
 GROUP_PROLOGUE = """  uint lx = get_local_id(0), ly = get_local_id(1), lz = get_local_id(2);
   uint gx = get_group_id(0), gy = get_group_id(1);
@@ -59,8 +64,9 @@ def sequence(statements):
 
 
 class Kernel:
-    def __init__(self, random):
+    def __init__(self, random, sub_groups=False):
         self.random = random
+        self.sub_group_size = random.choice([1, 2, 4, 8, 16, 16, 16, 32, 64]) if sub_groups else 0
         self.uses_groups = random.random() < 0.6
         self.shares = self.uses_groups and random.random() < 0.75
         self.fields = random.choice([5, 6, 7, 8, 16, 19])
@@ -71,13 +77,14 @@ class Kernel:
         self.vector_share = random.choice([0.05, 0.05, 0.8])  # with enough of them, vectors stay whole
         body = self.block(Place(3, self.shares, ["end"]), random.randint(3, 7))
         results = [
-            self.store(i, apply("{} + {}", np.add, named(f"v{i}"), named("q." + "xyzwx"[i])))
-            for i in range(VARIABLES)
+            self.store(i, apply("{} + {}", np.add, named(f"v{i}"), named(name)))
+            for i, name in enumerate(["q.x", "q.y", "q.z", "q.w", "r.code"])
         ]
         self.body = sequence([body, *results])
         variables = ", ".join(f"v{i} = {i}" for i in range(VARIABLES))
+        attributes = f"__attribute__((intel_reqd_sub_group_size({self.sub_group_size})))" * sub_groups
         self.source = (
-            PROLOGUE.format(variables=variables, words=PRIVATE_WORDS)
+            PROLOGUE.format(attributes=attributes, variables=variables, words=PRIVATE_WORDS)
             + (GROUP_PROLOGUE if self.uses_groups else "")
             + (SHARING_PROLOGUE if self.shares else "")
             + self.body.text
@@ -105,19 +112,45 @@ class Kernel:
             )(inner)
         if self.random.random() < self.vector_share:
             return self.vector_arithmetic()
-        kind = self.random.randrange(12)
+        # Items that leave a loop in different rounds may meet again in the code on their way out.
+        if self.sub_group_size and (place.together or not place.in_loop) and self.random.random() < 0.4:
+            return self.add_to_variable(random_collective(self.random, self.sub_group_size, self.make.any(1)))
+        kind = self.random.randrange(13)
         if kind < 3 and place.together:
             return self.exchange()
         if kind == 3 and place.jumps and self.branchiness > 0.1:
             return self.jump(self.random.choice(place.jumps), self.make.condition())
         if kind == 4:
             return self.store(self.random.randrange(self.fields), self.make.any())
-        if kind < 8:
-            return self.random.choice([self.write_private, self.write_private, self.shuffle, self.atomic])()
-        name, value = self.variable(), self.make.any()
+        if kind < 9:
+            return self.random.choice(
+                [self.write_private, self.write_private, self.shuffle, self.atomic, self.change_record]
+            )()
+        value = self.make.any()
+        return self.add_to_variable(Statement(value.text, lambda m, mask: value.value(m)))
+
+    def add_to_variable(self, term):
+        name = self.variable()
         return effect(
-            f"{name} += {value.text};", lambda m, mask: m.assign(name, m.names[name] + value.value(m), mask)
+            f"{name} += {term.text};", lambda m, mask: m.assign(name, m.names[name] + term.run(m, mask), mask)
         )
+
+    def change_record(self):
+        index, value = self.make.index(), self.make.any(1)
+
+        def copy(m, mask):
+            for field, new in zip(FIELDS, records(m.words, index.value(m)).T):
+                m.assign(field, new, mask)
+
+        def update(m, mask):
+            odd, new = index.value(m) % 2 == 1, value.value(m)
+            m.assign("r.pair[0]", new, mask & ~odd)
+            m.assign("r.pair[1]", new, mask & odd)
+            m.assign("r.code", (m.names["r.code"] + m.names["r.pair[1]"]) & 0xFFFF, mask)
+
+        if self.random.random() < 0.5:
+            return effect(f"r = ((global const record*)in)[{index.text}];", copy)
+        return effect(f"r.pair[(uint)({index.text}) % 2] = {value.text}; r.code += r.pair[1];", update)
 
     def store(self, field, value):
         x, y, z, nx, ny, nz, item = map(named, ["x", "y", "z", "nx", "ny", "nz", "id"])
@@ -280,7 +313,7 @@ class Kernel:
         together = place.together and uniform and self.random.random() < 0.7
         self.make.counters.append(counter)
         body = self.block(
-            place._replace(together=together, jumps=place.jumps + ([] if together else [again, done, done]))
+            Place(place.depth, together, place.jumps + ([] if together else [again, done, done]), True)
         )
         if self.random.random() < 0.3:
             body = sequence([body, self.jump(done, self.make.condition(together))])

@@ -71,7 +71,26 @@ Workload softmax_rows(Inputs& inputs) {
           {items}};
 }
 
+Workload reduce_sub_groups(Inputs& inputs) {
+  Workload workload = reduce_tree(inputs);
+  std::erase_if(workload.arguments, [](const Argument& each) { return each.kind == Argument::Kind::local; });
+  return workload;
+}
+
+Workload gemv_sub_groups(Inputs& inputs) {
+  const unsigned rows = inputs.size(2048, 50);
+  const unsigned columns = inputs.size(1000, 70);
+  const auto a = inputs.reals(rows * columns);
+  const auto x = inputs.reals(columns);
+  const auto y = tabulate<float>(rows, [&](size_t row) { return std::inner_product(x.begin(), x.end(), &a[row * columns], 0.0); });
+  return {{input(a), input(x), output(y, {1e-5}), value(rows), value(columns)}, {inputs.size(32, 2) * group}, {group}};
+}
+
 }  // namespace
+
+Family sub_groups_family() {
+  return {"sub_groups", {{"reduce_sub_groups", reduce_sub_groups}, {"scan_sub_groups", scan_hillis_steele}, {"gemv_sub_groups", gemv_sub_groups}}, Family::Needs::sub_groups};
+}
 
 Family cooperative_family() {
   return {"cooperative",

@@ -6,6 +6,7 @@
 
 #include <stdexcept>
 
+#include "compiler/builtins/lower_half.hpp"
 #include "compiler/cpu/inspect/debug_info.hpp"
 #include "compiler/cpu/item_loops.hpp"
 #include "compiler/cpu/simplify.hpp"
@@ -134,6 +135,7 @@ class Generator {
     if (code_.has_debug_info) debug_info_.emplace(kernel_, memory_);
     const SubGroups sub_groups = lower_kernel(kernel_, info_, machine_, code_);
     if (debug_info_) {
+      lower_half(kernel_, *machine_.get());
       normalize_flow(kernel_);
       drop_promises(kernel_);
     } else {

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/builtins/lower_half.hpp"
 #include "compiler/cpu/arguments.hpp"
 #include "compiler/cpu/inspect/checks.hpp"
 #include "compiler/passes/llvm_passes.hpp"
@@ -119,6 +120,7 @@ void optimise_kernel(Function& kernel, const Machine& machine, const cpu::Kernel
   run(memory_passes);
   split_vectors();  // SROA and GVN make vectors and casts of their own
   run(last_passes);
+  lower_half(kernel, *machine.get());
 
   normalize_flow(kernel);
   unroll_row_walks(kernel);
