@@ -1,12 +1,14 @@
 target_sources(tandem PRIVATE
   absent.cpp
   buffer_commands.cpp
+  command_buffer.cpp
   context.cpp
   device.cpp
   device_info.cpp
   enqueue.cpp
   entry.cpp
   event.cpp
+  extension_info.cpp
   icd.cpp
   image.cpp
   image_commands.cpp

@@ -1,4 +1,5 @@
 // Reading, writing, copying, filling and mapping buffers.
+#include "api/commands.hpp"
 #include "api/memory_rules.hpp"
 
 namespace tandem {
@@ -75,6 +76,38 @@ bool rows_overlap(const Copy& copy) {
 }
 
 }  // namespace
+
+Copy buffer_copy(const Queue& queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
+                 size_t size) {
+  Copy copy{checked_buffer(from, queue).span(from_offset, size, Access::read),
+            checked_buffer(to, queue).span(to_offset, size, Access::overwrite),
+            {size, 1, 1}};
+  require(!ranges_overlap(copy.from, copy.to), CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
+  return copy;
+}
+
+Copy rectangle_copy(const Queue& queue, cl_mem source, cl_mem destination, const size_t* from_origin,
+                    const size_t* to_origin, const size_t* region, Pitch from_pitch, Pitch to_pitch) {
+  Memory& from_buffer = checked_buffer(source, queue);
+  Memory& to_buffer = checked_buffer(destination, queue);
+  const Size3 extent = checked_extent(region);
+  const Rectangle from(from_origin, extent, from_pitch.row, from_pitch.slice);
+  const Rectangle to(to_origin, extent, to_pitch.row, to_pitch.slice);
+  require(source != destination || from.pitch.row == to.pitch.row || from.pitch.slice == to.pitch.slice,
+          CL_INVALID_VALUE, "a copy within one buffer has different pitches on its two sides");
+  Copy copy{from.read_in(from_buffer), to.written_in(to_buffer), extent, from.pitch, to.pitch};
+  require(!rows_overlap(copy), CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
+  return copy;
+}
+
+Fill buffer_fill(const Queue& queue, cl_mem memory, const void* pattern, size_t pattern_size, size_t offset,
+                 size_t size) {
+  Memory& buffer = checked_buffer(memory, queue);
+  Fill fill = linear_fill(pattern, pattern_size, offset, size);
+  fill.to = buffer.span(offset, size, Access::overwrite);
+  return fill;
+}
+
 }  // namespace tandem
 
 using namespace tandem;
@@ -108,12 +141,8 @@ cl_int clEnqueueCopyBuffer(cl_command_queue handle, cl_mem from, cl_mem to, size
                            cl_event* done) {
   return guarded([&] {
     auto& queue = checked<Queue>(handle);
-    Copy copy{checked_buffer(from, queue).span(from_offset, size, Access::read),
-              checked_buffer(to, queue).span(to_offset, size, Access::overwrite),
-              {size, 1, 1}};
-    require(!ranges_overlap(copy.from, copy.to), CL_MEM_COPY_OVERLAP,
-            "the source and the destination overlap");
-    submit(queue, CL_COMMAND_COPY_BUFFER, std::move(copy), {wait_count, waits, done});
+    submit(queue, CL_COMMAND_COPY_BUFFER, buffer_copy(queue, from, to, from_offset, to_offset, size),
+           {wait_count, waits, done});
   });
 }
 
@@ -156,16 +185,10 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue handle, cl_mem source, cl_mem de
                                cl_event* done) {
   return guarded([&] {
     auto& queue = checked<Queue>(handle);
-    Memory& from_buffer = checked_buffer(source, queue);
-    Memory& to_buffer = checked_buffer(destination, queue);
-    const Size3 extent = checked_extent(region);
-    const Rectangle from(from_origin, extent, from_row_pitch, from_slice_pitch);
-    const Rectangle to(to_origin, extent, to_row_pitch, to_slice_pitch);
-    require(source != destination || from.pitch.row == to.pitch.row || from.pitch.slice == to.pitch.slice,
-            CL_INVALID_VALUE, "a copy within one buffer has different pitches on its two sides");
-    Copy copy{from.read_in(from_buffer), to.written_in(to_buffer), extent, from.pitch, to.pitch};
-    require(!rows_overlap(copy), CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
-    submit(queue, CL_COMMAND_COPY_BUFFER_RECT, std::move(copy), {wait_count, waits, done});
+    submit(queue, CL_COMMAND_COPY_BUFFER_RECT,
+           rectangle_copy(queue, source, destination, from_origin, to_origin, region,
+                          {from_row_pitch, from_slice_pitch}, {to_row_pitch, to_slice_pitch}),
+           {wait_count, waits, done});
   });
 }
 
@@ -174,10 +197,8 @@ cl_int clEnqueueFillBuffer(cl_command_queue handle, cl_mem memory, const void* p
                            cl_event* done) {
   return guarded([&] {
     auto& queue = checked<Queue>(handle);
-    Memory& buffer = checked_buffer(memory, queue);
-    Fill fill = linear_fill(pattern, pattern_size, offset, size);
-    fill.to = buffer.span(offset, size, Access::overwrite);
-    submit(queue, CL_COMMAND_FILL_BUFFER, std::move(fill), {wait_count, waits, done});
+    submit(queue, CL_COMMAND_FILL_BUFFER, buffer_fill(queue, memory, pattern, pattern_size, offset, size),
+           {wait_count, waits, done});
   });
 }
 

@@ -2,22 +2,27 @@
 #include <algorithm>
 
 #include "api/entry.hpp"
+#include "api/extension_info.hpp"
 #include "api/info.hpp"
-#include "api/newer_names.hpp"
 #include "api/platform.hpp"
 #include "core/compiler.hpp"
 #include "core/host_memory.hpp"
 #include "core/image_limits.hpp"
+#include "core/queue.hpp"
 
 namespace tandem {
 namespace {
 
 constexpr cl_name_version language_versions[] = {
-    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
-    {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
-    {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
 };
+
+std::span<const cl_name_version> languages_of(const Device& device) {
+  return {language_versions,
+          std::ranges::upper_bound(language_versions, device.version(), {}, &cl_name_version::version)};
+}
 
 std::vector<cl_name_version> builtin_kernels(const DeviceTraits& traits) {
   std::vector<cl_name_version> kernels;
@@ -53,55 +58,6 @@ std::vector<cl_device_partition_property> partition_kinds(const Device& device) 
   return kinds;
 }
 
-// `type` is as the features spell it: "fp32".
-Info float_atomics(const Extensions& offered, const std::string& type) {
-  constexpr std::pair<const char*, cl_bitfield> operations[] = {
-      {"_global_atomic_load_store", CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT},
-      {"_global_atomic_add", CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT},
-      {"_global_atomic_min_max", CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT},
-      {"_local_atomic_load_store", CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT},
-      {"_local_atomic_add", CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT},
-      {"_local_atomic_min_max", CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT},
-  };
-  cl_bitfield capabilities = 0;
-  for (const auto& [operation, bit] : operations) {
-    if (offered.has("__opencl_c_ext_" + type + operation)) capabilities |= bit;
-  }
-  // Loads and stores of the wider types are core, and have no feature.
-  if (capabilities && type != "fp16") {
-    capabilities |= CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT;
-  }
-  return Info::of<cl_bitfield>(capabilities);
-}
-
-cl_bitfield dot_product_inputs(const Extensions& offered) {
-  const std::string feature = "__opencl_c_integer_dot_product_input_4x8bit";
-  return (offered.has(feature) ? CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR : 0) |
-         (offered.has(feature + "_packed") ? CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR : 0);
-}
-
-// The queries that extensions add.
-Info describe_extension(const Device& device, cl_device_info name) {
-  const Extensions& offered = device.extensions();
-  switch (name) {
-    case CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT: return float_atomics(offered, "fp16");
-    case CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT: return float_atomics(offered, "fp32");
-    case CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: return float_atomics(offered, "fp64");
-
-    case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
-      return Info::of<cl_bitfield>(dot_product_inputs(offered));
-    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
-    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
-      return Info::of<cl_device_integer_dot_product_acceleration_properties_khr>({});
-
-    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
-      if (!offered.has("cl_intel_required_subgroup_size")) return Info::array<size_t>({});
-      return Info::array<size_t>(std::vector<size_t>(sub_group_sizes.begin(), sub_group_sizes.end()));
-
-    default: fail(CL_INVALID_VALUE, "unknown device query", name);
-  }
-}
-
 Info describe(Device& device, cl_device_info name) {
   const DeviceTraits& traits = device.traits();
   const Extensions& offered = device.extensions();
@@ -122,8 +78,8 @@ Info describe(Device& device, cl_device_info name) {
     case CL_DEVICE_PROFILE:
       return Info::text(traits.embedded_profile || !compiles ? "EMBEDDED_PROFILE" : "FULL_PROFILE");
     case CL_DRIVER_VERSION: return Info::text(TANDEM_VERSION);
-    case CL_DEVICE_VERSION: return Info::text(version_text);
-    case CL_DEVICE_NUMERIC_VERSION: return Info::of<cl_version>(opencl_version);
+    case CL_DEVICE_VERSION: return Info::text(version_text(device.version()));
+    case CL_DEVICE_NUMERIC_VERSION: return Info::of<cl_version>(device.version());
     // The form that the specification gives to "no submission to Khronos".
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return Info::text("v0000-01-01-00");
     case CL_DEVICE_AVAILABLE:
@@ -134,15 +90,13 @@ Info describe(Device& device, cl_device_info name) {
     case CL_DEVICE_LINKER_AVAILABLE: return truth(compiles);
     case CL_DEVICE_OPENCL_C_VERSION: return Info::text("OpenCL C 1.2 Tandem");
     case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return Info::of<cl_version>(CL_MAKE_VERSION(1, 2, 0));
-    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return Info::array<cl_name_version>(language_versions);
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return Info::array<cl_name_version>(languages_of(device));
     case CL_DEVICE_OPENCL_C_FEATURES: return Info::array<cl_name_version>(offered.features);
     case CL_DEVICE_EXTENSIONS: return Info::text(joined_names(offered.extensions, ' '));
     case CL_DEVICE_EXTENSIONS_WITH_VERSION: return Info::array<cl_name_version>(offered.extensions);
     case CL_DEVICE_BUILT_IN_KERNELS: return Info::text(builtin_kernel_names(traits));
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
       return Info::array<cl_name_version>(builtin_kernels(traits));
-    case CL_DEVICE_IL_VERSION: return Info::text("");
-    case CL_DEVICE_ILS_WITH_VERSION: return Info::array<cl_name_version>({});
 
     case CL_DEVICE_MAX_COMPUTE_UNITS: return number(traits.compute_units);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY: return number(device.driver().clock_mhz());
@@ -160,8 +114,7 @@ Info describe(Device& device, cl_device_info name) {
       return Info::of<cl_device_exec_capabilities>(CL_EXEC_KERNEL |
                                                    (traits.native_kernels ? CL_EXEC_NATIVE_KERNEL : 0));
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
-      return Info::of<cl_command_queue_properties>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
-                                                   CL_QUEUE_PROFILING_ENABLE);
+      return Info::of<cl_command_queue_properties>(host_queue_properties);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return size(1);
     case CL_DEVICE_MAX_PARAMETER_SIZE: return size(traits.max_parameter_bytes);
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return size(traits.printf_buffer_bytes);

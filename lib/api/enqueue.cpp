@@ -4,7 +4,6 @@
 #include <cstring>
 
 namespace tandem {
-namespace {
 
 std::vector<Event*> wait_list(const Queue& queue, const Events& events) {
   require((events.wait_count == 0) == (events.waits == nullptr), CL_INVALID_EVENT_WAIT_LIST,
@@ -19,16 +18,14 @@ std::vector<Event*> wait_list(const Queue& queue, const Events& events) {
   return waits;
 }
 
-bool moves_no_bytes(const Command& command) {
-  if (const auto* copy = std::get_if<Copy>(&command)) return copy->to.size == 0;
+void drop_if_empty(Command& command) {
+  const auto* copy = std::get_if<Copy>(&command);
   const auto* fill = std::get_if<Fill>(&command);
-  return fill && fill->to.size == 0;
+  if ((copy && copy->to.size == 0) || (fill && fill->to.size == 0)) command.emplace<Sync>();
 }
 
-}  // namespace
-
 void submit(Queue& queue, cl_command_type type, Command&& command, const Events& events, bool blocking) {
-  if (moves_no_bytes(command)) command.emplace<Sync>();
+  drop_if_empty(command);
   const Ref<Event> event = queue.enqueue(type, std::move(command), wait_list(queue, events), blocking);
   if (blocking) {
     if (const cl_int status = event->wait(); status < 0) {

@@ -14,6 +14,11 @@ struct Events {
   cl_event* done;
 };
 
+std::vector<Event*> wait_list(const Queue& queue, const Events& events);
+
+// A copy or fill of no bytes only keeps its place in the order.
+void drop_if_empty(Command& command);
+
 // Checks the wait list, enqueues the command, waits for it if asked to, and hands over its event.
 void submit(Queue& queue, cl_command_type type, Command&& command, const Events& events,
             bool blocking = false);

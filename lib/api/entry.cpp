@@ -14,6 +14,7 @@ const char* name_of(Kind kind) {
     case Kind::program: return "program";
     case Kind::kernel: return "kernel";
     case Kind::event: return "event";
+    case Kind::command_buffer: return "command buffer";
     default: return "object";
   }
 }

@@ -1,9 +1,12 @@
 #include "api/icd.hpp"
 
+#include <cstring>
 #include <string_view>
 #include <tuple>
 
+#include "api/command_buffer.hpp"
 #include "api/entry.hpp"
+#include "api/newer_names.hpp"
 
 // After core/opencl.hpp, which selects the version.
 #include <CL/cl_icd.h>
@@ -14,7 +17,8 @@ namespace {
 // An entry point of an extension that is not offered. One that returns a handle takes errcode_ret last.
 template <class Result, class... Parameters>
 Result refusal([[maybe_unused]] Parameters... parameters) {
-  const cl_int code = guarded([] { fail(CL_INVALID_OPERATION, "the extension is not supported"); });
+  const cl_int code =
+      guarded([] { fail(CL_INVALID_OPERATION, "it is not supported"); }, "a function of an extension");
   if constexpr (std::is_pointer_v<Result>) {
     if (cl_int* error = std::get<sizeof...(Parameters) - 1>(std::tie(parameters...))) *error = code;
     return nullptr;
@@ -187,20 +191,37 @@ void* extension_function(const char* name) {
       {"clIcdGetPlatformIDsKHR", reinterpret_cast<void*>(clGetPlatformIDs)},
       {"clGetPlatformInfo", reinterpret_cast<void*>(clGetPlatformInfo)},  // ocl-icd asks for it this way
       {"clCreateCommandQueueWithPropertiesKHR", reinterpret_cast<void*>(clCreateCommandQueueWithProperties)},
+      {"clCreateProgramWithILKHR", reinterpret_cast<void*>(clCreateProgramWithIL)},
+      {"clGetKernelSuggestedLocalWorkSizeKHR", reinterpret_cast<void*>(clGetKernelSuggestedLocalWorkSize)},
   };
+  if (!name) return nullptr;
   for (const auto& [known, function] : functions) {
-    if (name && known == name) return function;
+    if (known == name) return function;
   }
-  return nullptr;
+  return command_buffer_function(name);
+}
+
+// Older headers' table ends before the slot that OpenCL 3.1 adds.
+struct DispatchTable {
+  cl_icd_dispatch known;
+  void* room;
+};
+
+void fill_newest_slot(DispatchTable& table) {
+  constexpr size_t position = offsetof(cl_icd_dispatch, clSetContextDestructorCallback) + sizeof(void*);
+  const void* function = reinterpret_cast<void*>(clGetKernelSuggestedLocalWorkSize);
+  std::memcpy(reinterpret_cast<std::byte*>(&table) + position, static_cast<const void*>(&function),
+              sizeof function);
 }
 
 }  // namespace
 
 void install_dispatch_table() {
-  static const cl_icd_dispatch installed = [] {
-    cl_icd_dispatch table{};
-    fill_core(table);
-    fill_absent_extensions(table);
+  static const DispatchTable installed = [] {
+    DispatchTable table{};
+    fill_core(table.known);
+    fill_newest_slot(table);
+    fill_absent_extensions(table.known);
     dispatch_table = &installed;
     return table;
   }();

@@ -1,9 +1,9 @@
 // Commands on images. Each is a rectangular copy, a fill or a map of the image's bytes.
+#include "api/commands.hpp"
 #include "api/image_rules.hpp"
 #include "api/memory_rules.hpp"
 
-using namespace tandem;
-
+namespace tandem {
 namespace {
 
 Image& checked_image(cl_mem handle, const Queue& queue) {
@@ -49,6 +49,52 @@ bool same_format(const cl_image_format& a, const cl_image_format& b) {
 
 }  // namespace
 
+Copy image_copy(const Queue& queue, cl_mem source_handle, cl_mem destination_handle,
+                const size_t* source_origin, const size_t* destination_origin, const size_t* region) {
+  Image& source = checked_image(source_handle, queue);
+  Image& destination = checked_image(destination_handle, queue);
+  require(same_format(source.layout().format, destination.layout().format), CL_IMAGE_FORMAT_MISMATCH,
+          "the images have different formats");
+  const ImageRegion from = source.locate(source_origin, region);
+  const ImageRegion to = destination.locate(destination_origin, region);
+  require(&source != &destination || !boxes_overlap(source_origin, destination_origin, region),
+          CL_MEM_COPY_OVERLAP, "the source and destination regions overlap");
+  return {source.source(from), destination.destination(to), from.extent, from.pitch, to.pitch};
+}
+
+Copy image_to_buffer_copy(const Queue& queue, cl_mem image_handle, cl_mem buffer_handle, const size_t* origin,
+                          const size_t* region, size_t offset) {
+  Image& image = checked_image(image_handle, queue);
+  Memory& buffer = checked_other_buffer(buffer_handle, queue, image);
+  const ImageRegion from = image.locate(origin, region);
+  return {image.source(from), buffer.span(offset, from.pixel_data_bytes(), Access::overwrite), from.extent,
+          from.pitch, packed_pitch(from.extent)};
+}
+
+Copy buffer_to_image_copy(const Queue& queue, cl_mem buffer_handle, cl_mem image_handle, size_t offset,
+                          const size_t* origin, const size_t* region) {
+  Image& image = checked_image(image_handle, queue);
+  Memory& buffer = checked_other_buffer(buffer_handle, queue, image);
+  const ImageRegion to = image.locate(origin, region);
+  return {buffer.span(offset, to.pixel_data_bytes(), Access::read), image.destination(to), to.extent,
+          packed_pitch(to.extent), to.pitch};
+}
+
+Fill image_fill(const Queue& queue, cl_mem image_handle, const void* colour, const size_t* origin,
+                const size_t* region) {
+  Image& image = checked_image(image_handle, queue);
+  require(colour != nullptr, CL_INVALID_VALUE, "fill_color is null");
+  const ImageRegion to = image.locate(origin, region);
+  const cl_image_format& format = image.layout().format;
+  Fill fill{image.destination(to), to.extent, to.pitch, pixel_bytes(format)};
+  encode_pixel(format, colour, fill.pattern);
+  return fill;
+}
+
+}  // namespace tandem
+
+using namespace tandem;
+
 cl_int clEnqueueReadImage(cl_command_queue queue_handle, cl_mem image_handle, cl_bool blocking,
                           const size_t* origin, const size_t* region, size_t row_pitch, size_t slice_pitch,
                           void* data, cl_uint wait_count, const cl_event* waits, cl_event* done) {
@@ -86,16 +132,9 @@ cl_int clEnqueueCopyImage(cl_command_queue queue_handle, cl_mem source_handle, c
                           cl_uint wait_count, const cl_event* waits, cl_event* done) {
   return guarded([&] {
     auto& queue = checked<Queue>(queue_handle);
-    Image& source = checked_image(source_handle, queue);
-    Image& destination = checked_image(destination_handle, queue);
-    require(same_format(source.layout().format, destination.layout().format), CL_IMAGE_FORMAT_MISMATCH,
-            "the images have different formats");
-    const ImageRegion from = source.locate(source_origin, region);
-    const ImageRegion to = destination.locate(destination_origin, region);
-    require(&source != &destination || !boxes_overlap(source_origin, destination_origin, region),
-            CL_MEM_COPY_OVERLAP, "the source and destination regions overlap");
-    Copy copy{source.source(from), destination.destination(to), from.extent, from.pitch, to.pitch};
-    submit(queue, CL_COMMAND_COPY_IMAGE, std::move(copy), {wait_count, waits, done});
+    submit(queue, CL_COMMAND_COPY_IMAGE,
+           image_copy(queue, source_handle, destination_handle, source_origin, destination_origin, region),
+           {wait_count, waits, done});
   });
 }
 
@@ -104,12 +143,9 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue_handle, cl_mem image_ha
                                   cl_uint wait_count, const cl_event* waits, cl_event* done) {
   return guarded([&] {
     auto& queue = checked<Queue>(queue_handle);
-    Image& image = checked_image(image_handle, queue);
-    Memory& buffer = checked_other_buffer(buffer_handle, queue, image);
-    const ImageRegion from = image.locate(origin, region);
-    Copy copy{image.source(from), buffer.span(offset, from.pixel_data_bytes(), Access::overwrite),
-              from.extent, from.pitch, packed_pitch(from.extent)};
-    submit(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, std::move(copy), {wait_count, waits, done});
+    submit(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER,
+           image_to_buffer_copy(queue, image_handle, buffer_handle, origin, region, offset),
+           {wait_count, waits, done});
   });
 }
 
@@ -118,12 +154,9 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queue_handle, cl_mem buffer_h
                                   cl_uint wait_count, const cl_event* waits, cl_event* done) {
   return guarded([&] {
     auto& queue = checked<Queue>(queue_handle);
-    Image& image = checked_image(image_handle, queue);
-    Memory& buffer = checked_other_buffer(buffer_handle, queue, image);
-    const ImageRegion to = image.locate(origin, region);
-    Copy copy{buffer.span(offset, to.pixel_data_bytes(), Access::read), image.destination(to), to.extent,
-              packed_pitch(to.extent), to.pitch};
-    submit(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, std::move(copy), {wait_count, waits, done});
+    submit(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE,
+           buffer_to_image_copy(queue, buffer_handle, image_handle, offset, origin, region),
+           {wait_count, waits, done});
   });
 }
 
@@ -132,13 +165,8 @@ cl_int clEnqueueFillImage(cl_command_queue queue_handle, cl_mem image_handle, co
                           const cl_event* waits, cl_event* done) {
   return guarded([&] {
     auto& queue = checked<Queue>(queue_handle);
-    Image& image = checked_image(image_handle, queue);
-    require(colour != nullptr, CL_INVALID_VALUE, "fill_color is null");
-    const ImageRegion to = image.locate(origin, region);
-    const cl_image_format& format = image.layout().format;
-    Fill fill{image.destination(to), to.extent, to.pitch, pixel_bytes(format)};
-    encode_pixel(format, colour, fill.pattern);
-    submit(queue, CL_COMMAND_FILL_IMAGE, std::move(fill), {wait_count, waits, done});
+    submit(queue, CL_COMMAND_FILL_IMAGE, image_fill(queue, image_handle, colour, origin, region),
+           {wait_count, waits, done});
   });
 }
 

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "api/entry.hpp"
+#include "api/platform.hpp"
 #include "core/kernel.hpp"
 #include "core/sampler.hpp"
 
@@ -61,7 +62,8 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
       return kernel.set_bytes(index, {static_cast<const std::byte*>(value), size});
     case ArgumentKind::local_pointer:
       require(value == nullptr, CL_INVALID_ARG_VALUE, "a local argument takes a size and no value");
-      require(size > 0, CL_INVALID_ARG_SIZE, "a local argument needs at least one byte");
+      require(size > 0 || platform_version() >= CL_MAKE_VERSION(3, 1, 0), CL_INVALID_ARG_SIZE,
+              "before OpenCL 3.1, a local argument needs at least one byte");
       return kernel.set_local(index, size);
     case ArgumentKind::global_pointer:
     case ArgumentKind::constant_pointer: {

@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "api/commands.hpp"
 #include "api/memory_rules.hpp"
+#include "api/newer_names.hpp"
 #include "core/kernel.hpp"
 
 namespace tandem {
@@ -60,6 +62,8 @@ Size3 checked_group(const DeviceTraits& traits, const KernelInfo& kernel, const 
   return group;
 }
 
+}  // namespace
+
 Command launch_command(const Queue& queue, cl_kernel handle, cl_uint dimensions, const size_t* offset,
                        const size_t* global, const size_t* local) {
   const auto& kernel = checked<Kernel>(handle, queue.context());
@@ -77,7 +81,6 @@ Command launch_command(const Queue& queue, cl_kernel handle, cl_uint dimensions,
   return launch;
 }
 
-}  // namespace
 }  // namespace tandem
 
 using namespace tandem;
@@ -99,6 +102,26 @@ cl_int clEnqueueTask(cl_command_queue handle, cl_kernel kernel, cl_uint wait_cou
     const size_t one = 1;
     submit(queue, CL_COMMAND_TASK, launch_command(queue, kernel, 1, nullptr, &one, &one),
            {wait_count, waits, done});
+  });
+}
+
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue_handle, cl_kernel handle, cl_uint dimensions,
+                                         const size_t* offset, const size_t* global, size_t* suggested) {
+  return guarded([&] {
+    const auto& queue = checked<Queue>(queue_handle);
+    const auto& kernel = checked<Kernel>(handle, queue.context());
+    const Device& device = queue.device();
+    require(device.extensions().has("cl_khr_suggested_local_work_size"), CL_INVALID_OPERATION,
+            "the device suggests no local sizes");
+    const Kernel::Build& build = kernel.build_for(device);
+    const Range range =
+        kernel.launch(build, checked_range(device.traits(), dimensions, offset, global)).range;
+    require(std::ranges::count(range.global, 0) == 0, CL_INVALID_GLOBAL_WORK_SIZE,
+            "the global size is null or zero");
+    require(suggested != nullptr, CL_INVALID_VALUE, "suggested_local_work_size is null");
+    const auto [x, y, z] = build.info->required_group_size;
+    const Size3 group = x ? Size3{x, y, z} : device.driver().group_size_for(*build.info, range.global);
+    std::copy_n(group.begin(), dimensions, suggested);
   });
 }
 

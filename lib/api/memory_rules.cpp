@@ -74,8 +74,14 @@ void* map_memory(Queue& queue, cl_command_type type, Memory& memory, size_t offs
           "the object's flags forbid host reads");
   require(!writes || memory.host_may_write(), CL_INVALID_OPERATION, "the object's flags forbid host writes");
 
-  submit(queue, type, Sync{{std::move(span)}, true}, events, blocking);
-  memory.add_mapping({offset, size, flags != CL_MAP_READ});
+  const Memory::Mapping mapping{offset, size, flags != CL_MAP_READ};
+  memory.add_mapping(mapping);
+  try {
+    submit(queue, type, Sync{{std::move(span)}, true}, events, blocking);
+  } catch (...) {
+    memory.remove_mapping(mapping);
+    throw;
+  }
   return memory.host() + offset;
 }
 

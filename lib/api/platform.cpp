@@ -12,8 +12,8 @@ namespace {
 Info describe(cl_platform_info name) {
   switch (name) {
     case CL_PLATFORM_PROFILE: return Info::text(compiler_available() ? "FULL_PROFILE" : "EMBEDDED_PROFILE");
-    case CL_PLATFORM_VERSION: return Info::text(version_text);
-    case CL_PLATFORM_NUMERIC_VERSION: return Info::of<cl_version>(opencl_version);
+    case CL_PLATFORM_VERSION: return Info::text(version_text(platform_version()));
+    case CL_PLATFORM_NUMERIC_VERSION: return Info::of<cl_version>(platform_version());
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR: return Info::text("Tandem");
     case CL_PLATFORM_EXTENSIONS: return Info::text(joined_names(offered_extensions({}).extensions, ' '));
@@ -26,6 +26,12 @@ Info describe(cl_platform_info name) {
 }
 
 }  // namespace
+
+cl_version platform_version() { return CL_MAKE_VERSION(3, compiler_available() ? 1 : 0, 0); }
+
+std::string version_text(cl_version version) {
+  return "OpenCL 3." + std::to_string(CL_VERSION_MINOR(version)) + " Tandem " TANDEM_VERSION;
+}
 
 Platform& checked_platform(cl_platform_id handle) {
   return handle ? checked<Platform>(handle) : Platform::instance();

@@ -9,8 +9,9 @@
 
 namespace tandem {
 
-inline constexpr cl_version opencl_version = CL_MAKE_VERSION(3, 0, 0);
-inline constexpr const char* version_text = "OpenCL 3.0 Tandem " TANDEM_VERSION;
+// 3.1 includes SPIR-V, so without the compiler it is 3.0.
+cl_version platform_version();
+std::string version_text(cl_version version);
 
 // A null handle means our platform.
 Platform& checked_platform(cl_platform_id handle);

@@ -5,12 +5,9 @@
 namespace tandem {
 namespace {
 
-constexpr cl_command_queue_properties host_properties =
-    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
-
 void check_properties(cl_command_queue_properties properties, bool has_size) {
   const cl_command_queue_properties unknown =
-      properties & ~(host_properties | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);
+      properties & ~(host_queue_properties | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);
   if (unknown) fail(CL_INVALID_VALUE, "unknown queue properties", unknown);
   if (properties & CL_QUEUE_ON_DEVICE) {
     require(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_INVALID_VALUE,

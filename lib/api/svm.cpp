@@ -1,14 +1,19 @@
 // Shared virtual memory.
 #include <bit>
 
+#include "api/commands.hpp"
 #include "api/memory_rules.hpp"
 
 namespace tandem {
 namespace {
 
+void require_svm(const Queue& queue) {
+  require(queue.device().traits().svm != 0, CL_INVALID_OPERATION, "the device has no shared virtual memory");
+}
+
 Queue& svm_queue(cl_command_queue handle) {
   auto& queue = checked<Queue>(handle);
-  require(queue.device().traits().svm != 0, CL_INVALID_OPERATION, "the device has no shared virtual memory");
+  require_svm(queue);
   return queue;
 }
 
@@ -40,6 +45,22 @@ Span svm_span(const Queue& queue, const void* pointer, size_t size, Access acces
 }
 
 }  // namespace
+
+Copy svm_copy(const Queue& queue, void* to, const void* from, size_t size) {
+  require_svm(queue);
+  Copy copy{
+      svm_span(queue, from, size, Access::read), svm_span(queue, to, size, Access::overwrite), {size, 1, 1}};
+  require(!ranges_overlap(copy.from, copy.to), CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
+  return copy;
+}
+
+Fill svm_fill(const Queue& queue, void* pointer, const void* pattern, size_t pattern_size, size_t size) {
+  require_svm(queue);
+  Fill fill = linear_fill(pattern, pattern_size, reinterpret_cast<uintptr_t>(pointer), size);
+  fill.to = svm_span(queue, pointer, size, Access::overwrite);
+  return fill;
+}
+
 }  // namespace tandem
 
 using namespace tandem;
@@ -78,23 +99,18 @@ cl_int clEnqueueSVMFree(cl_command_queue handle, cl_uint count, void* pointers[]
 cl_int clEnqueueSVMMemcpy(cl_command_queue handle, cl_bool blocking, void* to, const void* from, size_t size,
                           cl_uint wait_count, const cl_event* waits, cl_event* done) {
   return guarded([&] {
-    Queue& queue = svm_queue(handle);
-    Copy copy{svm_span(queue, from, size, Access::read),
-              svm_span(queue, to, size, Access::overwrite),
-              {size, 1, 1}};
-    require(!ranges_overlap(copy.from, copy.to), CL_MEM_COPY_OVERLAP,
-            "the source and the destination overlap");
-    submit(queue, CL_COMMAND_SVM_MEMCPY, std::move(copy), {wait_count, waits, done}, blocking);
+    auto& queue = checked<Queue>(handle);
+    submit(queue, CL_COMMAND_SVM_MEMCPY, svm_copy(queue, to, from, size), {wait_count, waits, done},
+           blocking);
   });
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue handle, void* pointer, const void* pattern, size_t pattern_size,
                            size_t size, cl_uint wait_count, const cl_event* waits, cl_event* done) {
   return guarded([&] {
-    Queue& queue = svm_queue(handle);
-    Fill fill = linear_fill(pattern, pattern_size, reinterpret_cast<uintptr_t>(pointer), size);
-    fill.to = svm_span(queue, pointer, size, Access::overwrite);
-    submit(queue, CL_COMMAND_SVM_MEMFILL, std::move(fill), {wait_count, waits, done});
+    auto& queue = checked<Queue>(handle);
+    submit(queue, CL_COMMAND_SVM_MEMFILL, svm_fill(queue, pointer, pattern, pattern_size, size),
+           {wait_count, waits, done});
   });
 }
 

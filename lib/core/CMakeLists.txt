@@ -1,12 +1,16 @@
+pkg_check_modules(RAPIDJSON REQUIRED RapidJSON)
+
 # libtandem.so. lib/api adds the entry points.
 add_library(tandem SHARED
   command.cpp
+  command_buffer.cpp
   compiler.cpp
   context.cpp
   device.cpp
   error.cpp
   event.cpp
   extensions.cpp
+  fork.cpp
   host_memory.cpp
   image.cpp
   image_format.cpp
@@ -22,9 +26,15 @@ add_library(tandem SHARED
   settings.cpp
   svm.cpp
   thread.cpp
+  trace/format.cpp
+  trace/summary.cpp
+  trace/text.cpp
+  trace/timeline.cpp
+  trace/tracer.cpp
   writes.cpp
 )
 target_include_directories(tandem PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>)
+target_include_directories(tandem SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_compile_definitions(tandem PRIVATE TANDEM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tandem PRIVATE tandem-binary Threads::Threads ${CMAKE_DL_LIBS})
 # Our calls must not resolve to the ICD loader's functions of the same names, and our threads outlive a dlclose.

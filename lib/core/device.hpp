@@ -18,6 +18,9 @@ class Device : public ApiObject<cl_device_id, Kind::device, CL_INVALID_DEVICE> {
   Driver& driver() const { return *driver_; }
   const DeviceTraits& traits() const { return traits_; }
   const Extensions& extensions() const { return extensions_; }
+  // Both depend on whether the compiler is installed.
+  bool accepts_spirv() const;
+  cl_version version() const;
 
   Device* parent() const { return parent_.get(); }
   Device& root() { return parent_ ? parent_->root() : *this; }

@@ -1,6 +1,7 @@
 // All that a device must implement. The core owns events, ordering and migration. See docs/drivers.md.
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <span>
 #include <string>
@@ -41,6 +42,8 @@ class Task {
   // Driver::start again.
   virtual void finish() = 0;
   virtual void fail(const Error& error) = 0;
+  // With whatever was caught. It needs no memory, as making an Error would.
+  virtual void fail(const std::exception_ptr& caught) = 0;
 
   // Before finishing: what clGetEventInfo answers to a query from one of the driver's own extensions.
   virtual void publish(cl_event_info name, cl_ulong value) = 0;
@@ -88,7 +91,9 @@ class Driver {
   }
 
   // Called as a launch is enqueued, on the user's thread: the place to compile, to refuse, and to set `plan`.
-  // The launch keeps its address from here on, but its memory is not in place yet.
+  // The launch keeps its address from here on, but its memory is not in place yet. If the device lists
+  // cl_khr_command_buffer, a recorded launch is prepared once and started any number of times, one after
+  // another.
   virtual void prepare(Launch& /*launch*/) {}
 
   // Runs the task, now or later. Tasks that are in the driver together may run in any order.

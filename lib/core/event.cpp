@@ -2,20 +2,18 @@
 
 #include <algorithm>
 
+#include "core/command_buffer.hpp"
 #include "core/log.hpp"
 #include "core/migrator.hpp"
 #include "core/platform.hpp"
 #include "core/queue.hpp"
 
 namespace tandem {
-namespace {
 
 Monitor& user_event_monitor() {
   static Monitor& monitor = *new Monitor;
   return monitor;
 }
-
-}  // namespace
 
 // The commands that this thread has made ready and not yet started. A command may finish inside
 // Driver::start and release the next, so starting them in a loop keeps a long chain off the stack.
@@ -27,6 +25,7 @@ class Event::ReadyList {
   }
 
   void push(Event& event) {
+    event.next_ready_ = nullptr;
     (first_ ? last_->next_ready_ : first_) = &event;
     last_ = &event;
   }
@@ -91,10 +90,17 @@ Event::Event(Queue& queue, cl_command_type type, Command&& command, bool blockin
   times_.queued = stamp();
 }
 
+Event::Event(Queue& queue, CommandBuffer& replayed)
+    : Event(queue, CL_COMMAND_COMMAND_BUFFER_KHR, Sync{}, false) {
+  replayed_ = replayed;
+}
+
 Event::~Event() = default;
 
+Command& Event::command() { return replayed_ ? replayed_->step(step_).command : command_; }
+
 cl_ulong Event::stamp() const {
-  return queue_ && (queue_->properties() & CL_QUEUE_PROFILING_ENABLE) ? now() : 0;
+  return (queue_->properties() & CL_QUEUE_PROFILING_ENABLE) || trace_id() ? now() : 0;
 }
 
 std::optional<cl_ulong> Event::published(cl_event_info name) const {
@@ -157,29 +163,38 @@ void Event::unblock() {
 }
 
 void Event::dispatch() {
-  if (dependency_failed_) return complete(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-  times_.submitted = stamp();
+  if (done()) return;  // a fork left it behind
+  if (dependency_failed_) {
+    log(Topic::error, "command 0x%X does not run: an event that it waits for failed (%d)", type_,
+        CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    return end_command(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  }
   try {
+    if (step_ == 0) {
+      times_.submitted = stamp();
+      if (replayed_ && !replayed_->admit(*this)) return;
+    }
     if (context_.migrator() && !context_.migrator()->stage(*this)) return;
   } catch (...) {
-    return fail_with_current_exception();
+    return fail(std::current_exception());
   }
   run();
 }
 
 void Event::run() {
   try {
-    if (context_.migrator()) writes_ = Writes(command_);
-    times_.started = stamp();
-    if (std::holds_alternative<Sync>(command_)) return finish();
+    if (context_.migrator()) writes_ = Writes(command());
+    command_started_ = stamp();
+    if (std::holds_alternative<Sync>(command())) return finish();
     queue_->device().driver().start(*this);
   } catch (...) {
-    fail_with_current_exception();
+    fail(std::current_exception());
   }
 }
 
 void Event::begin() {
-  times_.started = stamp();
+  command_started_ = stamp();
+  if (step_ > 0) return;
   status_ = CL_RUNNING;
   while (has_callbacks_) {
     std::unique_lock lock(monitor_.mutex);
@@ -192,9 +207,9 @@ void Event::begin() {
   }
 }
 
-void Event::fail_with_current_exception() {
+void Event::fail(const std::exception_ptr& caught) {
   try {
-    throw;
+    std::rethrow_exception(caught);
   } catch (const Error& error) {
     fail(error);
   } catch (const std::bad_alloc&) {
@@ -211,18 +226,44 @@ void Event::fail_with(cl_int code, const char* reason) {
       reason, code);
   context_.notify(reason);
   queue_->note_failure(code);
-  complete(code);
+  end_command(code);
 }
 
-void Event::complete(cl_int status) {
+void Event::end_command(cl_int status) {
+  if (done()) return;  // the command forked, and this is the child
+  const cl_ulong started = std::exchange(command_started_, 0);
+  if (step_ == 0) times_.started = started;
   times_.ended = stamp();
   try {
-    writes_.record(status == CL_COMPLETE);
+    if (context_.migrator()) std::exchange(writes_, {}).record(status == CL_COMPLETE);
   } catch (const std::bad_alloc&) {
     status = CL_OUT_OF_HOST_MEMORY;
     queue_->note_failure(status);
   }
-  command_.emplace<Sync>();  // lets go of its buffers before anyone can see that it is done
+  if (trace_id()) {
+    trace({queue_->device(),
+           queue_->trace_id(),
+           trace_id(),
+           replayed_ ? replayed_->step(step_).type : type_,
+           command(),
+           {times_.queued, times_.submitted, started, times_.ended},
+           status});
+  }
+
+  if (!replayed_) return complete(status);
+  ReadyList& ready = ReadyList::of_this_thread();
+  if (status == CL_COMPLETE && ++step_ < replayed_->size()) {
+    ready.push(*this);
+    return ready.drain_unless_nested();
+  }
+  if (Event* next = replayed_->dismiss(*this)) ready.push(*next);
+  complete(status);
+}
+
+void Event::complete(cl_int status) {
+  // It lets go of its buffers before anyone can see that it is done.
+  command_.emplace<Sync>();
+  replayed_ = {};
 
   std::unique_lock lock(monitor_.mutex);
   status_.store(status, std::memory_order_release);

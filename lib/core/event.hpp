@@ -10,16 +10,21 @@
 
 #include "core/context.hpp"
 #include "core/driver.hpp"
+#include "core/trace/tracer.hpp"
 #include "core/writes.hpp"
 
 namespace tandem {
 
+class CommandBuffer;
 class Queue;
 
 struct Monitor {
   std::mutex mutex;
   std::condition_variable changed;
 };
+
+// The one that all user events share.
+Monitor& user_event_monitor();
 
 class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, public Task {
  public:
@@ -28,12 +33,11 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
     void(CL_CALLBACK* function)(cl_event, cl_int, void*);
     void* user_data;
   };
-  struct Times {
-    cl_ulong queued, submitted, started, ended;
-  };
 
   explicit Event(Context& context);  // a user event
   Event(Queue& queue, cl_command_type type, Command&& command, bool blocking);
+  // It carries each of the buffer's commands in turn.
+  Event(Queue& queue, CommandBuffer& replayed);
 
   Context& context() const { return context_; }
   Queue* queue() const { return queue_.get(); }
@@ -53,15 +57,13 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   // Hands the command to the driver. Its memory is in place.
   void run();
 
-  Command& command() override { return command_; }
+  Command& command() override;
   void begin() override;
-  void finish() override { complete(CL_COMPLETE); }
+  void finish() override { end_command(CL_COMPLETE); }
   void fail(const Error& error) override { fail_with(error.code(), error.what()); }
+  void fail(const std::exception_ptr& caught) override;
   void publish(cl_event_info name, cl_ulong value) override { published_.emplace_back(name, value); }
   bool blocks_caller() const override;
-
-  // For a catch block.
-  void fail_with_current_exception();
 
  private:
   friend class Queue;
@@ -75,6 +77,7 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   void unblock();
   void dispatch();
   void fail_with(cl_int code, const char* reason);
+  void end_command(cl_int status);
   void complete(cl_int status);
   cl_ulong stamp() const;
 
@@ -84,6 +87,9 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   Monitor& monitor_;
   const cl_command_type type_;
   Command command_;
+  Ref<CommandBuffer> replayed_;
+  size_t step_ = 0;
+  cl_ulong command_started_ = 0;
   std::atomic<cl_int> status_{CL_SUBMITTED};
   Times times_{};
   std::vector<std::pair<cl_event_info, cl_ulong>> published_;

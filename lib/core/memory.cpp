@@ -53,6 +53,12 @@ void Memory::add_mapping(const Mapping& mapping) {
   mappings_.push_back(mapping);
 }
 
+void Memory::remove_mapping(const Mapping& mapping) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = std::ranges::find(mappings_, mapping); found != mappings_.end())
+    mappings_.erase(found);
+}
+
 std::optional<Memory::Mapping> Memory::take_mapping(const void* pointer) {
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find_if(

@@ -52,8 +52,10 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
     size_t offset;
     size_t size;
     bool writable;
+    bool operator==(const Mapping&) const = default;
   };
   void add_mapping(const Mapping& mapping);
+  void remove_mapping(const Mapping& mapping);
   std::optional<Mapping> take_mapping(const void* pointer);
   cl_uint map_count();
 

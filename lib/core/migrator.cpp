@@ -4,6 +4,7 @@
 
 #include "core/log.hpp"
 #include "core/memory.hpp"
+#include "core/platform.hpp"
 #include "core/queue.hpp"
 #include "core/residency.hpp"
 #include "core/thread.hpp"
@@ -30,15 +31,16 @@ class Transfer final : public Task {
     device.driver().start(*this);
     std::unique_lock lock(monitor_.mutex);
     monitor_.changed.wait(lock, [this] { return done_; });
-    if (error_) throw Error(*error_);
+    if (error_) std::rethrow_exception(error_);
   }
 
   Command& command() override { return command_; }
   void begin() override {}
   void publish(cl_event_info, cl_ulong) override {}
   bool blocks_caller() const override { return true; }
-  void fail(const Error& error) override {
-    error_ = error;
+  void fail(const Error& error) override { fail(std::make_exception_ptr(error)); }
+  void fail(const std::exception_ptr& caught) override {
+    error_ = caught;
     finish();
   }
   void finish() override {
@@ -51,16 +53,27 @@ class Transfer final : public Task {
   Command command_;
   Monitor monitor_;
   bool done_ = false;
-  std::optional<Error> error_;
+  std::exception_ptr error_;
 };
 
 // Bytes go from one device to another in two steps, through the host's copy.
-void close_gap(Memory& memory, const Residency::Gap& gap, Holder target) {
+void close_gap(Memory& memory, const Residency::Gap& gap, Holder target, const Event& event) {
   if (gap.source.device) target = {};
   Device& device = gap.source.device ? *gap.source.device : *target.device;
   log(Topic::memory, "moving %zu bytes %s %s", gap.size, target.device ? "to" : "from",
       device.traits().name.c_str());
-  Transfer(memory, gap, target).run_on(device);
+  Transfer transfer(memory, gap, target);
+  const cl_ulong start = now();
+  transfer.run_on(device);
+  if (event.trace_id()) {
+    trace({device,
+           0,
+           event.trace_id(),
+           CL_COMMAND_MIGRATE_MEM_OBJECTS,
+           transfer.command(),
+           {start, start, start, now()},
+           CL_COMPLETE});
+  }
   memory.residency()->record(Residency::Change::copied, target.storage, gap.offset, gap.size);
 }
 
@@ -93,7 +106,7 @@ bool place(Event& event, bool may_move) {
     if (span->access == Access::overwrite) continue;
     while (const auto gap = memory.residency()->first_gap(holder, span->offset, span->size)) {
       if (!may_move) return false;
-      close_gap(memory, *gap, holder);
+      close_gap(memory, *gap, holder, event);
     }
   }
   return true;
@@ -122,7 +135,7 @@ void Migrator::serve() {
       place(*event, true);
       event->run();
     } catch (...) {
-      event->fail_with_current_exception();
+      event->fail(std::current_exception());
     }
   }
 }

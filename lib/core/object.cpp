@@ -1,8 +1,17 @@
 #include "core/object.hpp"
 
+#include "core/trace/tracer.hpp"
+
 namespace tandem {
+namespace {
+
+std::atomic<uint64_t> last_trace_id{0};
+
+}  // namespace
 
 const void* dispatch_table = nullptr;
+
+Object::Object(Kind kind) : Handle{dispatch_table, kind}, trace_id_(tracing() ? ++last_trace_id : 0) {}
 
 Object::~Object() {
   // Volatile, or the store to a dying object would be dropped. It lets a stale handle be refused

@@ -21,6 +21,7 @@ enum class Kind : uint32_t {
   program,
   kernel,
   event,
+  command_buffer,
 };
 
 // What a cl_mem, a cl_event or any other handle points to.
@@ -47,13 +48,17 @@ class Object : public Handle {
   bool release_for_user();  // false if the user holds none
   cl_uint user_references() const { return user_references_.load(std::memory_order_relaxed); }
 
+  // What a trace calls it. Zero when tracing is off.
+  uint64_t trace_id() const { return trace_id_; }
+
  protected:
-  explicit Object(Kind kind) : Handle{dispatch_table, kind} {}
+  explicit Object(Kind kind);
   virtual ~Object();
 
  private:
   std::atomic<uint32_t> references_{0};
   std::atomic<uint32_t> user_references_{0};
+  const uint64_t trace_id_;
 };
 
 // The base of an object type: its handle type, its tag, and the error for a handle that is not one.

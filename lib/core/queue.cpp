@@ -1,21 +1,45 @@
 #include "core/queue.hpp"
 
+#include "core/fork.hpp"
+
 namespace tandem {
 
 Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
              std::vector<cl_queue_properties> property_list)
-    : context_(context), device_(device), properties_(properties), property_list_(std::move(property_list)) {}
+    : context_(context), device_(device), properties_(properties), property_list_(std::move(property_list)) {
+  guard_against_forks(*this);
+}
+
+Queue::~Queue() { stop_guarding(*this); }
 
 Ref<Event> Queue::enqueue(cl_command_type type, Command&& command, std::span<Event* const> waits,
                           bool blocking) {
   Ref<Event> event = make<Event>(*this, type, std::move(command), blocking);
   if (auto* launch = std::get_if<Launch>(&event->command())) device_->driver().prepare(*launch);
+  return add(std::move(event), waits);
+}
+
+Ref<Event> Queue::replay(CommandBuffer& buffer, std::span<Event* const> waits) {
+  return add(make<Event>(*this, buffer), waits);
+}
+
+Ref<Event> Queue::add(Ref<Event> event, std::span<Event* const> waits) {
+  if (trace_id()) trace_dependencies(*event, waits);
   for (Event* other : waits) event->depend_on(*other);
-  const bool is_barrier = type == CL_COMMAND_BARRIER;
-  const bool waits_for_all = waits.empty() && (is_barrier || type == CL_COMMAND_MARKER);
+  const bool is_barrier = event->type() == CL_COMMAND_BARRIER;
+  const bool waits_for_all = waits.empty() && (is_barrier || event->type() == CL_COMMAND_MARKER);
   append(*event, in_order() || waits_for_all, is_barrier && !in_order());
   event->unblock();
   return event;
+}
+
+void Queue::trace_dependencies(const Event& event, std::span<Event* const> waits) {
+  uint64_t previous = in_order() ? last_traced_.exchange(event.trace_id()) : 0;
+  for (const Event* other : waits) {
+    trace_dependency(other->trace_id(), event.trace_id());
+    if (other->trace_id() == previous) previous = 0;
+  }
+  if (previous) trace_dependency(previous, event.trace_id());
 }
 
 void Queue::append(Event& event, bool after_all_older, bool is_barrier) {
@@ -40,6 +64,13 @@ Event* Queue::remove(Event& event) {
     return nullptr;
   }
   return event.newer_ && event.newer_->after_all_older_ ? event.newer_ : nullptr;
+}
+
+// The events are never freed, since the parent's threads held them.
+void Queue::abandon_commands() {
+  if (newest_) note_failure(CL_OUT_OF_RESOURCES);
+  for (; newest_; newest_ = newest_->older_) newest_->status_ = CL_OUT_OF_RESOURCES;
+  barrier_ = nullptr;
 }
 
 void Queue::finish() {

@@ -11,6 +11,9 @@
 
 namespace tandem {
 
+inline constexpr cl_command_queue_properties host_queue_properties =
+    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
+
 class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND_QUEUE> {
  public:
   // `property_list` is what the user gave clCreateCommandQueueWithProperties.
@@ -27,6 +30,9 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
   // wait for it next.
   Ref<Event> enqueue(cl_command_type type, Command&& command, std::span<Event* const> waits, bool blocking);
 
+  // The buffer is finalized, and was recorded for this queue's device.
+  Ref<Event> replay(CommandBuffer& buffer, std::span<Event* const> waits);
+
   // Waits for every command enqueued so far.
   void finish();
 
@@ -35,8 +41,17 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
   void note_failure(cl_int code) { unseen_failure_ = code; }
   cl_int take_failure() { return unseen_failure_ == CL_SUCCESS ? CL_SUCCESS : unseen_failure_.exchange(0); }
 
+  Monitor& monitor() { return monitor_; }
+  // In a forked child, with the monitor held: the unfinished commands have failed. Their callbacks never run.
+  void abandon_commands();
+
  private:
   friend class Event;
+
+  ~Queue() override;
+
+  Ref<Event> add(Ref<Event> event, std::span<Event* const> waits);
+  void trace_dependencies(const Event& event, std::span<Event* const> waits);
   void append(Event& event, bool after_all_older, bool is_barrier);
   // Returns the command that was waiting to become the oldest, if it now is.
   Event* remove(Event& event);
@@ -46,6 +61,7 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
   cl_command_queue_properties properties_;
   std::vector<cl_queue_properties> property_list_;
   std::atomic<cl_int> unseen_failure_{CL_SUCCESS};
+  std::atomic<uint64_t> last_traced_{0};
 
   Monitor monitor_;  // guards what follows, and the queue's events
   // The unfinished commands form a list, through the events themselves.

@@ -42,6 +42,9 @@ struct Settings {
   bool vectorize = switch_setting("TANDEM_VECTORIZE", text_setting("POCL_WORK_GROUP_METHOD") != "loops");
   bool vectorizer_report = switch_setting("TANDEM_VECTORIZER_REPORT", false);
 
+  std::string tracing = text_setting("POCL_TRACING").value_or("");
+  std::string trace_path = text_setting("POCL_TRACING_OPT").value_or("");
+  std::string trace_filter = text_setting("POCL_TRACING_FILTER").value_or("");
   bool check_kernels = switch_setting("TANDEM_CHECK", false);
   bool perf_map = switch_setting("TANDEM_PERF_MAP", false);
 };

@@ -15,7 +15,10 @@ struct DeviceTraits {
   cl_uint vendor_id = 0;
   cl_device_type type = CL_DEVICE_TYPE_ACCELERATOR;
   bool embedded_profile = false;
-  bool compiles_source = false;  // accepts programs from the compiler, where that is installed
+  bool compiles_source = false;  // accepts source and SPIR-V, where the compiler is installed
+  // Of OpenCL and OpenCL C: 300 or 310. Version 3.1 includes SPIR-V, so without the compiler it counts
+  // as 3.0.
+  unsigned version = 300;
 
   // Names from the registry in core/extensions.cpp, beyond the platform's base set: extensions
   // ("cl_khr_fp64") and OpenCL C features ("__opencl_c_images"). The capabilities below must agree with them.

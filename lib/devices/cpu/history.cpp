@@ -36,8 +36,8 @@ bool StripTuner::applies(const Size3& global) {
 }
 
 size_t StripTuner::choose(const Size3& global) {
-  const std::lock_guard lock(mutex_);
-  if (global != global_) return 0;
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || global != global_) return 0;
   const auto* fastest = std::ranges::min_element(trials_, {}, &Trial::best);
   for (const unsigned runs : {0U, 1U, 2U}) {
     for (size_t i = 0; i < trials_.size(); ++i) {
@@ -51,7 +51,8 @@ size_t StripTuner::choose(const Size3& global) {
 }
 
 void StripTuner::record(const Size3& global, size_t choice, uint64_t nanoseconds) {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock) return;
   if (std::exchange(global_, global) != global) trials_ = {};
   Trial& trial = trials_[choice];
   trial.runs = std::min(trial.runs + 1, 3U);

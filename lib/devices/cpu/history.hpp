@@ -40,7 +40,7 @@ class StripTuner {
     uint64_t best = UINT64_MAX;
   };
 
-  std::mutex mutex_;
+  std::mutex mutex_;  // only ever tried: after a fork it may be held for good
   Size3 global_{};
   std::array<Trial, widths.size()> trials_{};
 };

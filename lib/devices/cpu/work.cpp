@@ -99,19 +99,18 @@ class OneBatch final : public Batches {
 
 }  // namespace
 
-std::unique_ptr<Work> take_work(Command& command) {
-  if (auto* launch = std::get_if<Launch>(&command)) {
-    return std::unique_ptr<Work>(static_cast<Work*>(launch->plan.release()));
-  }
-  if (const auto* copy = std::get_if<Copy>(&command)) return std::make_unique<CopyWork>(*copy);
-  if (const auto* fill = std::get_if<Fill>(&command)) return std::make_unique<FillWork>(*fill);
-  return std::make_unique<CallWork>(std::get<HostCall>(command));
+WorkHandle work_of(Command& command) {
+  if (auto* launch = std::get_if<Launch>(&command))
+    return {static_cast<Work*>(launch->plan.get()), {.is_plan = true}};
+  if (const auto* copy = std::get_if<Copy>(&command)) return WorkHandle(new CopyWork(*copy));
+  if (const auto* fill = std::get_if<Fill>(&command)) return WorkHandle(new FillWork(*fill));
+  return WorkHandle(new CallWork(std::get<HostCall>(command)));
 }
 
 void run_command(Command& command) {
   if (const auto* copy = std::get_if<Copy>(&command)) return copy_on_host(*copy);
   if (const auto* fill = std::get_if<Fill>(&command)) return fill_on_host(*fill);
-  const std::unique_ptr<Work> work = take_work(command);
+  const WorkHandle work = work_of(command);
   OneBatch all(work->divide(1));
   const uint64_t start = now();
   work->run(all);

@@ -25,18 +25,28 @@ class Batches {
 
 class Work : public Plan {
  public:
-  // Called once, first. Returns the number of units, which is at least one.
+  // Starts a run. A command buffer runs the same work again, though never twice at once.
+  // Returns the number of units, which is at least one.
   virtual uint64_t divide(unsigned threads) = 0;
   // The time on one thread. Nothing if it is unknown, or if the work might wait for the application.
   virtual std::optional<uint64_t> expected_nanoseconds() const { return std::nullopt; }
   // Runs batches until there are no more. Several threads may be in here at once.
   virtual void run(Batches& batches) = 0;
-  // Called once, last, with the time of all threads added up.
+  // Ends a run that did not fail, with the time of all threads added up.
   virtual void conclude(uint64_t /*nanoseconds*/) {}
 };
 
-// The work refers to the command, and must be destroyed before its task is finished.
-std::unique_ptr<Work> take_work(Command& command);
+// A launch keeps its work as its plan. Other commands have theirs made for the occasion.
+struct ReleaseWork {
+  bool is_plan = false;
+  void operator()(Work* work) const {
+    if (!is_plan) delete work;
+  }
+};
+using WorkHandle = std::unique_ptr<Work, ReleaseWork>;
+
+// The work refers to the command, and must be released before its task is finished.
+WorkHandle work_of(Command& command);
 
 // Carries out the whole command on the calling thread.
 void run_command(Command& command);

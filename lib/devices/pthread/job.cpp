@@ -77,7 +77,7 @@ class Job::Cursor final : public cpu::Batches {
   uint64_t nanoseconds_ = 0;
 };
 
-Job::Job(Task& task, std::unique_ptr<cpu::Work> work, uint64_t units, unsigned threads, HeadStart done)
+Job::Job(Task& task, cpu::WorkHandle work, uint64_t units, unsigned threads, HeadStart done)
     : task_(task),
       work_(std::move(work)),
       first_unit_(done.units),
@@ -112,29 +112,23 @@ void Job::begin_once() {
   while (stage_ != Stage::running) sched_yield();
 }
 
-void Job::give_up(const Error& error) {
-  if (!failed_.exchange(true)) error_ = error;
-}
-
 void Job::work(unsigned seat) {
   begin_once();
   Cursor cursor(*this, seat);
   try {
     work_->run(cursor);
-  } catch (const Error& error) {
-    give_up(error);
-  } catch (const std::exception& error) {
-    give_up(Error(CL_OUT_OF_RESOURCES, error.what()));
+  } catch (...) {
+    if (!failed_.exchange(true)) error_ = std::current_exception();
   }
   nanoseconds_.fetch_add(cursor.nanoseconds(), relaxed);
 }
 
 void Job::finish(std::unique_ptr<Job> job) {
   Task& task = job->task_;
-  const std::optional<Error> error = job->error_;
+  const std::exception_ptr error = job->error_;
   if (!error) job->work_->conclude(job->nanoseconds_.load(relaxed));
   job.reset();
-  if (error) return task.fail(*error);
+  if (error) return task.fail(error);
   task.finish();
 }
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <atomic>
+#include <exception>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "core/driver.hpp"
@@ -20,7 +20,7 @@ struct HeadStart {
 
 class Job {
  public:
-  Job(Task& task, std::unique_ptr<cpu::Work> work, uint64_t units, unsigned threads, HeadStart done);
+  Job(Task& task, cpu::WorkHandle work, uint64_t units, unsigned threads, HeadStart done);
 
   const Task& task() const { return task_; }
 
@@ -51,10 +51,9 @@ class Job {
   enum class Stage { waiting, beginning, running };
 
   void begin_once();
-  void give_up(const Error& error);
 
   Task& task_;
-  std::unique_ptr<cpu::Work> work_;
+  cpu::WorkHandle work_;
   const uint64_t first_unit_;
   const uint64_t end_unit_;
   const uint64_t grain_;  // in units: one, unless there are billions
@@ -64,7 +63,7 @@ class Job {
   std::atomic<Stage> stage_;
   std::atomic<uint64_t> nanoseconds_;
   std::atomic<bool> failed_{false};
-  std::optional<Error> error_;
+  std::exception_ptr error_;
 };
 
 }  // namespace tandem::pthread

@@ -76,7 +76,7 @@ class PthreadDriver final : public cpu::CpuDriver {
       return task.finish();
     }
 
-    std::unique_ptr<cpu::Work> work = cpu::take_work(task.command());
+    cpu::WorkHandle work = cpu::work_of(task.command());
     const unsigned threads = units_.size();
     const uint64_t units = work->divide(threads);
     Trial trial(units);
@@ -93,7 +93,10 @@ class PthreadDriver final : public cpu::CpuDriver {
     task.finish();
   }
 
-  void assist(const Waiter& waiter) override { pool().assist(waiter); }
+  void assist(const Waiter& waiter) override {
+    if (const Generation* current = generation_; current && current->forks == forks)
+      current->pool->assist(waiter);
+  }
 
   std::vector<std::vector<unsigned>> affinity_domains(cl_device_affinity_domain domain) override {
     return placement_->domains(units_, domain);
