@@ -29,6 +29,11 @@ TEST(GroupSize, SpreadsAFewItemsOverTheThreads) {
   EXPECT_EQ(choose_group_size({8, 1, 1}, 4096, 8, true), (Size3{1, 1, 1}));
 }
 
+TEST(GroupSize, HoldsWholeSubGroupsOfARequiredSize) {
+  EXPECT_EQ(choose_group_size({1920, 1080, 1}, 4096, 2, true, 64), (Size3{192, 1, 1}));
+  EXPECT_EQ(choose_group_size({64, 1, 1}, 4096, 8, true, 32), (Size3{32, 1, 1}));
+}
+
 TEST(Boxes, AreMultiplesOfTheStepUnlessThreadsWouldIdle) {
   EXPECT_EQ(tile_into_boxes({10'000, 1, 1}, {64, 1, 1}, 512, 4).tile, (Size3{64, 1, 1}));
   const Tiling plane = tile_into_boxes({1000, 1000, 1}, {48, 4, 1}, 512, 4);

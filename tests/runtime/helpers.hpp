@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdlib>
 #include <numeric>
 #include <thread>
 
@@ -41,6 +42,20 @@ inline Buffer sub_buffer(cl_mem parent, size_t origin, size_t size, cl_mem_flags
   const cl_buffer_region region{origin, size};
   return create(clCreateSubBuffer, parent, flags, CL_BUFFER_CREATE_TYPE_REGION, &region);
 }
+
+// Sets a variable for the processes of a test's EXPECT_EXIT, which start afresh.
+class Setting {
+ public:
+  Setting(const char* name, const std::string& value) : name_(name) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    setenv(name, value.c_str(), 1);
+  }
+  Setting(const Setting&) = delete;
+  ~Setting() { unsetenv(name_); }
+
+ private:
+  const char* name_;
+};
 
 inline constexpr const char* increment_source =
     "kernel void increment(global int* x) { x[get_global_id(0)] += 1; }";

@@ -17,7 +17,7 @@ TEST_F(PlatformTest, NamesItselfAndItsDevice) {
 }
 
 TEST_F(PlatformTest, FillsEverySlotOfTheDispatchTable) {
-  constexpr size_t slots = 149;  // as of OpenCL 3.0
+  constexpr size_t slots = 150;  // as of OpenCL 3.1
   const auto* table = *reinterpret_cast<void* const* const*>(platform);
   for (size_t slot = 0; slot < slots; ++slot) EXPECT_NE(table[slot], nullptr) << slot;
 }

@@ -1,10 +1,12 @@
-// Forking, exiting, and what the environment switches on. Each body runs in a process of its own.
+// Forking and exiting. Each body runs in a process of its own.
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <functional>
 
-#include "runtime/helpers.hpp"
+#include "runtime/command_buffers.hpp"
 
 namespace tandem::test {
 namespace {
@@ -31,10 +33,75 @@ TEST_F(ProcessTest, ParentAndChildBothWorkAfterAFork) {
   EXPECT_TRUE(right);
 }
 
+TEST_F(ProcessTest, CommandsThatAreUnfinishedAtAForkFailInTheChildAlone) {
+  run(kernel, {{size}}, counts);
+  static std::atomic<bool> started;
+  static std::atomic<bool> forked;
+  started = forked = false;
+  const auto linger = [](void*) {
+    started = true;
+    while (!forked) std::this_thread::yield();
+  };
+  const Event gate = create(clCreateUserEvent, context);
+  check(clEnqueueNativeKernel(queue, linger, nullptr, 0, 0, nullptr, nullptr, 1,
+                              std::array{gate.get()}.data(), nullptr));
+  Event behind = enqueue(kernel, {{size}});
+  const std::jthread runner([&] {
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clFinish(queue);
+  });
+  ASSERT_TRUE(eventually([] { return started.load(); }));
+
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    const bool told = clFinish(queue) == CL_OUT_OF_RESOURCES && clWaitForEvents(1, behind.address()) < 0;
+    run(kernel, {{size}}, counts);
+    _exit(told && download<int>(counts) == std::vector<int>(size, 2) ? 0 : 1);
+  }
+  forked = true;
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+  EXPECT_EQ(download<int>(counts), std::vector<int>(size, 2));
+}
+
+// Whatever the fork interrupts, the child gets the right counts or an error code.
+TEST_F(ProcessTest, ForksAmidReplays) {
+  set_arguments(kernel, counts);
+  CommandBuffer commands(queue);
+  for (int i = 0; i < 2; ++i) check(commands.launch(kernel, size));
+  check(commands.finalize());
+  for (int round = 1; round <= 10; ++round) {
+    check(commands.replay());
+    std::this_thread::sleep_for(std::chrono::microseconds(40 * round));
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(60);
+      if (clFinish(queue) != CL_SUCCESS) fill(queue, counts, 2 * round, 0, size);
+      check(commands.replay());
+      _exit(download<int>(counts) == std::vector<int>(size, 2 * round + 2) ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+    check(clFinish(queue));
+  }
+}
+
 TEST_F(ProcessTest, ExitsWithCommandsInFlight) {
   const auto leave = [&] {
     set_arguments(kernel, counts);
-    for (int i = 0; i < 50; ++i) enqueue(kernel, {{size}});
+    CommandBuffer commands(queue);
+    check(commands.launch(kernel, size));
+    check(commands.finalize());
+    for (int i = 0; i < 25; ++i) {
+      check(clSetEventCallback(
+          enqueue(kernel, {{size}}), CL_COMPLETE, [](cl_event, cl_int, void*) {}, nullptr));
+      check(commands.replay());
+    }
+    const Event never = create(clCreateUserEvent, context);
+    enqueue(kernel, {{size}}, {never});
     std::exit(7);
   };
   EXPECT_EXIT(leave(), testing::ExitedWithCode(7), "^$");
@@ -52,18 +119,6 @@ TEST_F(ProcessTest, StillWorksInExitHandlers) {
     std::exit(0);
   };
   EXPECT_EXIT(leave(), testing::ExitedWithCode(2), "^$");
-}
-
-// The new process inherits the variable.
-TEST_F(ProcessTest, GivesTheReasonForAnErrorOnlyWhenAsked) {
-  const auto misuse = [&] {
-    creation_error(clCreateBuffer, context, 0, 0, nullptr);
-    _exit(0);
-  };
-  EXPECT_EXIT(misuse(), testing::ExitedWithCode(0), "^$");
-  setenv("POCL_DEBUG", "errors", 1);
-  EXPECT_EXIT(misuse(), testing::ExitedWithCode(0), "tandem: clCreateBuffer: size is zero \\(-61\\)");
-  unsetenv("POCL_DEBUG");
 }
 
 }  // namespace
