@@ -37,7 +37,7 @@ endif()
 add_executable(tandem-bench
   bench/main.cpp bench/kernels.cpp bench/latency.cpp bench/workload.cpp
   bench/workloads/cooperative.cpp bench/workloads/dense.cpp bench/workloads/filters.cpp
-  bench/workloads/geometry.cpp bench/workloads/irregular.cpp bench/workloads/loops.cpp
+  bench/workloads/geometry.cpp bench/workloads/halves.cpp bench/workloads/irregular.cpp bench/workloads/loops.cpp
   bench/workloads/math.cpp bench/workloads/streaming.cpp)
 target_link_libraries(tandem-bench PRIVATE host-common CLI11::CLI11)
 target_compile_definitions(tandem-bench PRIVATE TANDEM_BENCH_KERNELS="../share/tandem/bench")

@@ -12,19 +12,24 @@ describe() {
   fi
 }
 
+# list_packages PURPOSE...: prints what packages.txt lists for these purposes.
+list_packages() {
+  local purpose names
+  while read -r purpose names; do
+    if [[ " $* " == *" $purpose "* ]]; then echo "$names"; fi
+  done <scripts/support/packages.txt
+}
+
 # install_packages PURPOSE...: installs what packages.txt lists for these purposes and the machine lacks.
 install_packages() {
-  local purpose names name missing=() as_root=()
+  local name missing=() as_root=()
   if ! command -v apt-get >/dev/null; then
     echo "This is not Debian: install the equivalents of scripts/support/packages.txt yourself." >&2
     return
   fi
-  while read -r purpose names; do
-    [[ " $* " == *" $purpose "* ]] || continue
-    for name in $names; do
-      [[ $(dpkg-query -W -f '${db:Status-Status} ' "$name" 2>/dev/null) =~ (^| )installed ]] || missing+=("$name")
-    done
-  done <scripts/support/packages.txt
+  for name in $(list_packages "$@"); do
+    [[ $(dpkg-query -W -f '${db:Status-Status} ' "$name" 2>/dev/null) =~ (^| )installed ]] || missing+=("$name")
+  done
   ((${#missing[@]})) || return 0
 
   echo "Installing missing packages: ${missing[*]}"
