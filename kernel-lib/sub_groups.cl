@@ -47,8 +47,9 @@ BUILTIN int sub_group_elect(void) {
 // No sub-group has more than 64 work-items, so half of a ballot is enough.
 HELPER uint4 to_ballot(ulong bits) { return (uint4)((uint)bits, (uint)(bits >> 32), 0, 0); }
 HELPER ulong own_bit(void) { return 1ul << __tandem_sub_group_lane(); }
-HELPER ulong whole_sub_group(void) { return ~0ul >> (64 - get_sub_group_size()); }
-HELPER ulong bits_of(uint4 ballot) { return (ballot.x | (ulong)ballot.y << 32) & whole_sub_group(); }
+HELPER ulong first_bits(uint count) { return ~0ul >> (64 - count); }
+HELPER ulong whole_sub_group(void) { return first_bits(get_sub_group_size()); }
+HELPER ulong bits_of(uint4 ballot) { return (ballot.x | (ulong)ballot.y << 32) & first_bits(__tandem_sub_group_size()); }
 
 BUILTIN uint4 sub_group_ballot(int predicate) { return to_ballot(__tandem_sub_group_ballot(predicate)); }
 BUILTIN int sub_group_inverse_ballot(uint4 ballot) { return (bits_of(ballot) & own_bit()) != 0; }

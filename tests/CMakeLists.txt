@@ -9,7 +9,7 @@ set(TANDEM_TEST_ENVIRONMENT
   OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/icd POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
 
 foreach(suite IN ITEMS
-    support binary runtime programs passes kernels builtins images spirv xillybus rtl host_app install)
+    support binary runtime programs passes kernels builtins images spirv xillybus rtl host_app install fuzz)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
     add_subdirectory(${suite})
   endif()

@@ -49,7 +49,7 @@ template Check matches(std::vector<double>, Tolerance);
 
 std::vector<Family> all_families() {
   return {streaming_family(), dense_family(),   cooperative_family(), math_family(),  doubles_family(),
-          geometry_family(),  filters_family(), irregular_family(),   loops_family(), images_family()};
+          geometry_family(),  filters_family(), irregular_family(),   loops_family(), images_family(), sub_groups_family(), halves_family()};
 }
 
 }  // namespace tandem::bench

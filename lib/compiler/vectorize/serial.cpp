@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/program_ir.hpp"
 #include "compiler/vectorize/layout.hpp"
@@ -22,18 +23,28 @@ Intrinsic::ID reduction_for(AtomicRMWInst::BinOp operation) {
     case AtomicRMWInst::Min: return Intrinsic::vector_reduce_smin;
     case AtomicRMWInst::UMax: return Intrinsic::vector_reduce_umax;
     case AtomicRMWInst::UMin: return Intrinsic::vector_reduce_umin;
+    case AtomicRMWInst::FAdd:
+    case AtomicRMWInst::FSub: return Intrinsic::vector_reduce_fadd;
+    case AtomicRMWInst::FMax: return Intrinsic::vector_reduce_fmax;
+    case AtomicRMWInst::FMin: return Intrinsic::vector_reduce_fmin;
     default: return Intrinsic::not_intrinsic;
   }
 }
 
-APInt identity_of(Intrinsic::ID reduction, unsigned bits) {
-  switch (reduction) {
-    case Intrinsic::vector_reduce_and:
-    case Intrinsic::vector_reduce_umin: return APInt::getAllOnes(bits);
-    case Intrinsic::vector_reduce_smax: return APInt::getSignedMinValue(bits);
-    case Intrinsic::vector_reduce_smin: return APInt::getSignedMaxValue(bits);
-    default: return APInt::getZero(bits);
-  }
+// Floating sums depend on their order, so the terms are added one by one, within a single exchange.
+void add_in_order(const AtomicRMWInst& atomic, Value* address, Value* terms, IRBuilder<>& builder) {
+  Type* word = builder.getIntNTy(atomic.getType()->getScalarSizeInBits());
+  BasicBlock* retry = new_block(builder, "sum");
+  BasicBlock* after = new_block(builder, "sum.done");
+  builder.CreateBr(retry);
+  builder.SetInsertPoint(retry);
+  LoadInst* seen = builder.CreateAlignedLoad(word, address, atomic.getAlign());
+  seen->setAtomic(atomic.getOrdering());
+  Value* sum = builder.CreateFAddReduce(builder.CreateBitCast(seen, atomic.getType()), terms);
+  Value* outcome = builder.CreateAtomicCmpXchg(address, seen, builder.CreateBitCast(sum, word),
+                                               atomic.getAlign(), atomic.getOrdering(), atomic.getOrdering());
+  builder.CreateCondBr(builder.CreateExtractValue(outcome, 1), after, retry);
+  builder.SetInsertPoint(after);
 }
 
 // Each lane gets the sum of the lanes before it.
@@ -145,6 +156,7 @@ Value* serialize_cell(Instruction& instruction, Cell cell, Value* lanes, TileVal
 bool is_combinable(const Instruction& instruction, const Shapes& shapes) {
   const auto* atomic = dyn_cast<AtomicRMWInst>(&instruction);
   if (!atomic || atomic->getOrdering() != AtomicOrdering::Monotonic) return false;
+  if (atomic->getType()->isHalfTy()) return false;
   const Intrinsic::ID reduction = reduction_for(atomic->getOperation());
   return shapes[atomic->getPointerOperand()].is_uniform() && reduction != Intrinsic::not_intrinsic &&
          (atomic->use_empty() || reduction == Intrinsic::vector_reduce_add);
@@ -153,15 +165,18 @@ bool is_combinable(const Instruction& instruction, const Shapes& shapes) {
 void combine_atomic(AtomicRMWInst& atomic, const Mask& mask, TileValues& values) {
   IRBuilder<>& builder = values.builder();
   const Intrinsic::ID reduction = reduction_for(atomic.getOperation());
-  Constant* identity = ConstantInt::get(values.widened(atomic.getType()),
-                                        identity_of(reduction, atomic.getType()->getIntegerBitWidth()));
+  Value* identity = getReductionIdentity(reduction, values.widened(atomic.getType()), {});
   Pieces terms;
-  for (Cell cell : values.all_cells())
-    terms.push_back(
-        builder.CreateSelect(mask[cell.part], values.vector(atomic.getValOperand(), cell), identity));
-  Value* total = builder.CreateUnaryIntrinsic(reduction, concatenateVectors(builder, terms));
+  for (Cell cell : values.all_cells()) {
+    Value* term = values.vector(atomic.getValOperand(), cell);
+    if (atomic.getOperation() == AtomicRMWInst::FSub) term = builder.CreateFNeg(term);
+    terms.push_back(builder.CreateSelect(mask[cell.part], term, identity));
+  }
+  Value* address = values.first_lane(atomic.getPointerOperand(), 0);
+  Value* all = concatenateVectors(builder, terms);
+  if (reduction == Intrinsic::vector_reduce_fadd) return add_in_order(atomic, address, all, builder);
   Value* before =
-      builder.CreateAtomicRMW(atomic.getOperation(), values.first_lane(atomic.getPointerOperand(), 0), total,
+      builder.CreateAtomicRMW(atomic.getOperation(), address, builder.CreateUnaryIntrinsic(reduction, all),
                               atomic.getAlign(), atomic.getOrdering());
   if (atomic.use_empty()) return;
 
