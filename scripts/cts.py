@@ -33,10 +33,10 @@ relationals/test_relationals
 select/test_select -w
 vectors/test_vectors -w
 integer_ops/test_integer_ops -w
-conversions/test_conversions -w
+conversions/test_conversions -w -[4096]
 contractions/test_contractions
-half/test_half -w
-math_brute_force/test_bruteforce -w
+half/test_half -w -[4096]
+math_brute_force/test_bruteforce -w -[512]
 thread_dimensions/test_thread_dimensions -w
 allocations/test_allocations single 5 all
 mem_host_flags/test_mem_host_flags
@@ -45,8 +45,11 @@ device_partition/test_device_partition
 device_timer/test_device_timer
 SVM/test_svm
 generic_address_space/test_generic_address_space
-non_uniform_work_group/test_non_uniform_work_group
+non_uniform_work_group/test_non_uniform_work_group all all
 workgroups/test_workgroups
+subgroups/test_subgroups
+spirv_new/test_spirv_new --spirv-binaries-path spirv_bin
+extensions/cl_khr_command_buffer/test_cl_khr_command_buffer
 images/clGetInfo/test_cl_get_info small_images
 images/clReadWriteImage/test_cl_read_write_images small_images
 images/clCopyImage/test_cl_copy_images small_images

@@ -28,10 +28,10 @@ class LaunchWork final : public Work {
         state_(state),
         kernel_(kernel),
         group_(group),
-        values_hash_(hash_of(launch.values)),
-        faults_(kernel.code.assumes.checked ? std::make_unique<Faults>(info, launch) : nullptr) {}
+        values_hash_(hash_of(launch.values)) {}
 
   uint64_t divide(unsigned threads) override {
+    if (kernel_.code.assumes.checked) faults_ = std::make_unique<Faults>(info_, launch_);
     const Size3& global = launch_.range.global;
     if (!kernel_.code.ignores_groups) {
       tiling_ = tile_into_groups(global, group_);
@@ -158,7 +158,7 @@ class LaunchWork final : public Work {
   const LoadedKernel& kernel_;
   const Size3 group_;
   const uint64_t values_hash_;
-  const std::unique_ptr<Faults> faults_;
+  std::unique_ptr<Faults> faults_;
   Tiling tiling_;
   std::optional<size_t> strip_;
 };
