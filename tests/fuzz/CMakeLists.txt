@@ -47,9 +47,11 @@ add_custom_command(OUTPUT ${program}
 tandem_add_fuzzer(container LIBRARIES tandem-binary SEEDS ${program}
   INSTRUMENTED binary/archive.cpp binary/container.cpp binary/fields.cpp)
 
-tandem_add_fuzzer(object LIBRARIES tandem-cpu SEEDS $<TARGET_OBJECTS:loader-subject>
+add_library(object-seed OBJECT object_seed.c)
+target_compile_options(object-seed PRIVATE -fno-sanitize=all)
+tandem_add_fuzzer(object LIBRARIES tandem-cpu SEEDS $<TARGET_OBJECTS:object-seed>
   INSTRUMENTED devices/cpu/loaded_object.cpp devices/cpu/relocation.cpp)
-add_dependencies(seeds-object loader-subject)
+add_dependencies(seeds-object object-seed)
 
 tandem_add_fuzzer(options SOURCES compiler/frontend/options.cpp)
 
