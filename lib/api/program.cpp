@@ -28,6 +28,12 @@ Program::Devices listed_devices_or(const Program::Devices& all, const Context& c
   return count == 0 && handles == nullptr ? all : listed_devices(context, count, handles);
 }
 
+void check_il_support(const Context& context) {
+  require(
+      std::ranges::any_of(context.devices(), [](const Ref<Device>& each) { return each->accepts_spirv(); }),
+      CL_INVALID_OPERATION, "no device takes SPIR-V, which needs the compiler");
+}
+
 void check_callback(Notify notify, const void* user_data) {
   require(notify != nullptr || user_data == nullptr, CL_INVALID_VALUE,
           "user_data is given without a callback");
@@ -127,10 +133,14 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context handle, cl_uint count,
   });
 }
 
-cl_program clCreateProgramWithIL(cl_context handle, const void*, size_t, cl_int* error) {
-  return guarded(error, [&]() -> cl_program {
-    checked<Context>(handle);
-    fail(CL_INVALID_OPERATION, "no device takes an intermediate language");
+cl_program clCreateProgramWithIL(cl_context handle, const void* il, size_t length, cl_int* error) {
+  return guarded(error, [&] {
+    auto& context = checked<Context>(handle);
+    check_il_support(context);
+    require(il != nullptr && length != 0, CL_INVALID_VALUE, "il is null or empty");
+    return hand_over(make<Program>(context, Program::Origin::il, context.devices(),
+                                   std::vector<DeviceBuild>(),
+                                   std::string(static_cast<const char*>(il), length)));
   });
 }
 
@@ -159,6 +169,7 @@ cl_int clCompileProgram(cl_program handle, cl_uint count, const cl_device_id* de
             CL_INVALID_VALUE, "the number of headers disagrees with their lists");
     check_callback(notify, user_data);
     std::vector<SourceFile> headers;
+    if (program->origin() == Program::Origin::il) header_count = 0;  // which it ignores
     for (cl_uint index = 0; index < header_count; ++index) {
       const auto& header = checked<Program>(header_programs[index]);
       require(header_names[index] != nullptr, CL_INVALID_VALUE, "a header's name is null");
@@ -201,10 +212,12 @@ cl_int clSetProgramReleaseCallback(cl_program handle, Notify, void*) {
   });
 }
 
-cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint, size_t, const void*) {
+cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint spec_id, size_t size,
+                                          const void* value) {
   return guarded([&] {
-    checked<Program>(handle);
-    fail(CL_INVALID_OPERATION, "no device takes an intermediate language");
+    auto& program = checked<Program>(handle);
+    check_il_support(program.context());
+    program.specialize(spec_id, size, value);
   });
 }
 

@@ -54,13 +54,15 @@ Info has_global_constructors(const Program& program) {
 }
 
 Info describe(const Program& program, cl_program_info name) {
+  const bool is_from_il = program.origin() == Program::Origin::il;
   switch (name) {
     case CL_PROGRAM_REFERENCE_COUNT: return Info::of<cl_uint>(program.user_references());
     case CL_PROGRAM_CONTEXT: return Info::of<cl_context>(program.context().handle());
     case CL_PROGRAM_NUM_DEVICES: return Info::of<cl_uint>(program.devices().size());
     case CL_PROGRAM_DEVICES: return device_handles(program);
-    case CL_PROGRAM_SOURCE: return Info::text(program.source());
-    case CL_PROGRAM_IL: return Info::array<char>({});
+    case CL_PROGRAM_SOURCE: return Info::text(is_from_il ? std::string() : program.source());
+    case CL_PROGRAM_IL:
+      return Info::array<char>(is_from_il ? std::span(program.source()) : std::span<const char>());
     case CL_PROGRAM_BINARY_SIZES: return binary_sizes(program);
     case CL_PROGRAM_NUM_KERNELS: return Info::of<size_t>(program.any_executable()->kernels().size());
     case CL_PROGRAM_KERNEL_NAMES: return kernel_names(program);

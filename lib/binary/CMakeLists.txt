@@ -8,6 +8,7 @@ add_library(tandem-binary STATIC
   digest.cpp
   fields.cpp
   files.cpp
+  spirv.cpp
 )
 target_include_directories(tandem-binary PUBLIC ${PROJECT_SOURCE_DIR}/lib)
 target_include_directories(tandem-binary SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})

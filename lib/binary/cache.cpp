@@ -1,11 +1,13 @@
 #include "binary/cache.hpp"
 
 #include <dirent.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <atomic>
 #include <cstdio>
 #include <ctime>
+#include <filesystem>
 #include <map>
 #include <memory>
 
@@ -28,6 +30,12 @@ bool is_private(const struct stat& status) {
 
 // An entry under another's name is as bad as a damaged one, so the checksum covers the key.
 std::string checksum(const std::string& key, std::string_view value) { return digest(key + digest(value)); }
+
+// A write past `ulimit -f` would kill the application with SIGXFSZ.
+bool may_write(uint64_t file_bytes) {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) != 0 || file_bytes <= limit.rlim_cur;
+}
 
 void make_folders(const std::string& path) {
   for (size_t end = 0; end != std::string::npos;) {
@@ -103,22 +111,34 @@ std::optional<std::string> Cache::find(const std::string& key) const {
 }
 
 bool Cache::store(const std::string& key, std::string_view value) const {
+  return write(key, value, checksum(key, value));
+}
+
+std::optional<std::string> Cache::publish(std::string_view text, const char* suffix) const {
+  const std::string name = digest(text) + suffix;
+  if (!write(name, text, "")) return {};
+  std::error_code error;
+  const std::filesystem::path folder = std::filesystem::absolute(folder_, error);
+  return error ? std::nullopt : std::optional((folder / name).string());
+}
+
+bool Cache::write(const std::string& name, std::string_view value, std::string_view trailer) const {
   if (folder_.empty() || value.size() > max_bytes_ / 2) return false;
   if (access(folder_.c_str(), F_OK) != 0) make_folders(folder_);
   const OpenFile folder = open_folder();
-  if (!folder) return false;
+  if (!folder || !may_write(value.size() + trailer.size())) return false;
 
   const int at = folder.descriptor();
-  const std::string temporary = temporary_name(key);
+  const std::string temporary = temporary_name(name);
   const OpenFile file(
       openat(at, temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (!file) return false;
-  if (!write_all(file, value) || !write_all(file, checksum(key, value)) ||
-      renameat(at, temporary.c_str(), at, key.c_str()) != 0) {
+  if (!write_all(file, value) || !write_all(file, trailer) ||
+      renameat(at, temporary.c_str(), at, name.c_str()) != 0) {
     unlinkat(at, temporary.c_str(), 0);
     return false;
   }
-  account(folder, value.size() + digest_length);
+  account(folder, value.size() + trailer.size());
   return true;
 }
 
@@ -127,7 +147,8 @@ void Cache::account(const OpenFile& folder, uint64_t bytes) const {
   const OpenFile tally(openat(folder.descriptor(), tally_name,
                               O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR));
   const uint64_t quarter = max_bytes_ / block_bytes / 4;
-  const bool counted = tally && write_all(tally, std::string(blocks(bytes), '.'));
+  const bool counted =
+      tally && may_write(quarter + blocks(bytes)) && write_all(tally, std::string(blocks(bytes), '.'));
   if (counted && static_cast<uint64_t>(lseek(tally.descriptor(), 0, SEEK_END)) < quarter) return;
   remove_least_recent(folder, 3 * quarter);
   unlinkat(folder.descriptor(), tally_name, 0);

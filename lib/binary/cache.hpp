@@ -20,8 +20,11 @@ class Cache {
   // A key is a digest.
   std::optional<std::string> find(const std::string& key) const;
   bool store(const std::string& key, std::string_view value) const;
+  // Stores the text as it is, for another program to read. Returns its absolute path, or nothing.
+  std::optional<std::string> publish(std::string_view text, const char* suffix) const;
 
  private:
+  bool write(const std::string& name, std::string_view value, std::string_view trailer) const;
   OpenFile open_folder() const;
   void account(const OpenFile& folder, uint64_t bytes) const;
 

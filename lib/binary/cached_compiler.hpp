@@ -20,6 +20,8 @@ class CachedCompiler final : public Compiler {
   // The library is installed. Asking does not load it.
   bool available() const { return !identity_.empty(); }
 
+  const Cache& cache() const { return cache_; }
+
   BuildResult compile(const CompileJob& job) override;
   BuildResult link(std::span<const Module* const> modules, const std::string& options) override;
   cpu::KernelCode generate_kernel(const KernelJob& job) override;

@@ -29,7 +29,7 @@ struct SourceFile {
 };
 
 struct CompileJob {
-  SourceFile source;
+  SourceFile source;                // OpenCL C, or SPIR-V if it starts with that magic number
   std::vector<SourceFile> headers;  // found before any on disk
   std::string options;
   Dialect dialect;

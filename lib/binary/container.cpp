@@ -48,6 +48,8 @@ std::vector<Module> read_container(std::string_view bytes) {
     throw FormatError("the program binary has format version " + std::to_string(version) +
                       ", which this release of Tandem does not know");
   }
+  if (word_at(bytes, size_offset) > max_file_bytes)
+    throw FormatError("the program binary is larger than 1 GiB");
   // Some programs store a binary with a terminator or padding after it.
   const std::string_view body = bytes.substr(header_bytes, word_at(bytes, size_offset));
   if (body.size() != word_at(bytes, size_offset)) throw FormatError("the program binary is cut short");

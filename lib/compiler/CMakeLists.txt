@@ -15,12 +15,16 @@ foreach(name IN ITEMS
     ASTMatchers AST Lex Basic Support)
   list(APPEND llvm_archives ${llvm_libraries}/libclang${name}.a)
 endforeach()
-find_package(ZLIB REQUIRED)
-pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+find_package(ZLIB REQUIRED GLOBAL)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 
 add_library(tandem-llvm-headers INTERFACE)
 target_include_directories(tandem-llvm-headers SYSTEM INTERFACE ${llvm_headers})
 target_include_directories(tandem-llvm-headers INTERFACE ${PROJECT_SOURCE_DIR}/lib)
+
+add_library(tandem-llvm INTERFACE)
+target_link_libraries(tandem-llvm INTERFACE
+  tandem-llvm-headers "$<LINK_GROUP:RESCAN,${llvm_archives}>" ZLIB::ZLIB PkgConfig::ZSTD Threads::Threads)
 
 # All that works on LLVM IR, which the plugin for opt shares. The back end adds its sources.
 add_library(tandem_compiler_objects OBJECT
@@ -55,6 +59,7 @@ add_library(tandem-compiler MODULE
   frontend/build.cpp
   frontend/clang_header.cpp
   frontend/kernel_info.cpp
+  frontend/limits.cpp
   frontend/link_checks.cpp
   frontend/options.cpp
   frontend/source_files.cpp
@@ -67,15 +72,15 @@ set(clang_header ${llvm_libraries}/clang/22/include/opencl-c-base.h)
 set_source_files_properties(frontend/clang_header.cpp PROPERTIES
   COMPILE_DEFINITIONS TANDEM_CLANG_HEADER="${clang_header}" OBJECT_DEPENDS ${clang_header})
 
-foreach(part IN ITEMS builtins cpu vectorize rtl)
+foreach(part IN ITEMS builtins cpu vectorize rtl spirv)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()
 endforeach()
 
 target_link_libraries(tandem-compiler PRIVATE
-  tandem_compiler_objects $<TARGET_NAME_IF_EXISTS:tandem_builtins> $<TARGET_NAME_IF_EXISTS:tandem-rtl> tandem-binary
-  "$<LINK_GROUP:RESCAN,${llvm_archives}>" ZLIB::ZLIB PkgConfig::ZSTD Threads::Threads)
+  tandem_compiler_objects $<TARGET_NAME_IF_EXISTS:tandem_builtins> $<TARGET_NAME_IF_EXISTS:tandem-rtl>
+  tandem-spirv tandem-binary tandem-llvm)
 # The cache knows the compiler by its build ID.
 target_link_options(tandem-compiler PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--build-id LINKER:-z,nodelete

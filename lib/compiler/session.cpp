@@ -17,9 +17,6 @@
 namespace tandem::compiler {
 namespace {
 
-// Clang and LLVM recurse over expressions, and the caller's stack may be small. Only the used part costs.
-constexpr size_t stack_bytes = size_t{sizeof(void*) == 8 ? 256 : 32} << 20;
-
 struct Job {
   const std::function<void(Session&)>& work;
   std::exception_ptr thrown{};
@@ -77,7 +74,7 @@ void run_isolated(const std::function<void(Session&)>& work) {
   Job job{work};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_attr_setstacksize(&attributes, session_stack_bytes);
   pthread_t thread;
   const int error = pthread_create(&thread, &attributes, run_job, &job);
   pthread_attr_destroy(&attributes);

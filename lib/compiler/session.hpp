@@ -10,6 +10,9 @@ class LLVMContext;
 
 namespace tandem::compiler {
 
+// Clang and LLVM recurse over expressions, and the caller's stack may be small. Only the used part costs.
+inline constexpr size_t session_stack_bytes = size_t{sizeof(void*) == 8 ? 256 : 32} << 20;
+
 struct Session {
   llvm::LLVMContext& context;
   std::string errors;  // that LLVM has reported through the context, one a line

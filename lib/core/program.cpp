@@ -4,6 +4,7 @@
 
 #include "binary/archive.hpp"
 #include "binary/container.hpp"
+#include "binary/spirv.hpp"
 #include "core/compiler.hpp"
 #include "core/log.hpp"
 #include "core/settings.hpp"
@@ -60,6 +61,23 @@ Program::Program(Context& context, Origin origin, Devices devices, std::vector<D
       source_(std::move(source)),
       builds_(std::move(builds)) {
   builds_.resize(devices_.size());
+  try {
+    if (origin_ == Origin::il) il_ = std::make_unique<spirv::Specializable>(source_);
+  } catch (const FormatError& error) {
+    fail(CL_INVALID_VALUE, error.what());
+  }
+}
+
+Program::~Program() = default;
+
+void Program::specialize(cl_uint spec_id, size_t size, const void* value) {
+  require(il_ != nullptr, CL_INVALID_PROGRAM, "the program was not made from SPIR-V");
+  const size_t own_size = il_->size_of(spec_id);
+  if (own_size == 0) fail(CL_INVALID_SPEC_ID, "no constant has the SpecId " + std::to_string(spec_id));
+  if (size != own_size) fail(CL_INVALID_VALUE, "the constant has " + std::to_string(own_size) + " bytes");
+  require(value != nullptr, CL_INVALID_VALUE, "spec_value is null");
+  const std::lock_guard lock(mutex_);
+  il_->set(spec_id, value);
 }
 
 size_t Program::index_of(const Device& device) const {
@@ -151,9 +169,18 @@ cl_int Program::run(const Devices& devices, const std::string& options, const Er
   return first_error;
 }
 
+SourceFile Program::compiler_input(const std::string& options) const {
+  if (il_) {
+    const std::lock_guard lock(mutex_);
+    return {"<SPIR-V>", il_->bytes()};
+  }
+  const bool is_for_debugger = std::ranges::count(split(with_extra_flags(options), ' '), "-g") != 0;
+  return {(is_for_debugger ? save_source(source_) : std::nullopt).value_or("<source>"), source_};
+}
+
 Program::Step Program::compile_step(ModuleKind kind, const std::string& options,
                                     std::vector<SourceFile> headers) const {
-  CompileJob job{{"<source>", source_}, std::move(headers), with_extra_flags(options), {}, kind};
+  CompileJob job{compiler_input(options), std::move(headers), with_extra_flags(options), {}, kind};
   // Devices with the same dialect share one compilation.
   return [job = std::move(job), last = DeviceBuild()](const Device& device, DeviceBuild& build) mutable {
     if (!device.traits().compiles_source) {
@@ -175,10 +202,10 @@ Program::Step Program::compile_step(ModuleKind kind, const std::string& options,
 cl_int Program::build(const Devices& devices, const char* given_options) {
   constexpr ErrorCodes codes{CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE, CL_COMPILER_NOT_AVAILABLE};
   const std::string options = given_options ? given_options : "";
-  if (origin_ == Origin::source) {
+  if (origin_ == Origin::source || origin_ == Origin::il) {
     const cl_int code = run(devices, options, codes, compile_step(ModuleKind::executable, options, {}));
     offers_argument_info_ =
-        !given_options || with_extra_flags(options).find("-cl-kernel-arg-info") != std::string::npos;
+        il_ || !given_options || with_extra_flags(options).find("-cl-kernel-arg-info") != std::string::npos;
     return code;
   }
   require(origin_ == Origin::binary, CL_INVALID_OPERATION,
@@ -194,7 +221,8 @@ cl_int Program::build(const Devices& devices, const char* given_options) {
 cl_int Program::compile(const Devices& devices, const std::string& options, std::vector<SourceFile> headers) {
   constexpr ErrorCodes codes{CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE,
                              CL_COMPILER_NOT_AVAILABLE};
-  require(origin_ == Origin::source, CL_INVALID_OPERATION, "the program has no source to compile");
+  require(origin_ == Origin::source || origin_ == Origin::il, CL_INVALID_OPERATION,
+          "the program has no source or IL to compile");
   return run(devices, options, codes, compile_step(ModuleKind::object, options, std::move(headers)));
 }
 

@@ -11,6 +11,10 @@
 #include "binary/compiler.hpp"
 #include "core/context.hpp"
 
+namespace tandem::spirv {
+class Specializable;
+}
+
 namespace tandem {
 
 struct DeviceBuild {
@@ -23,17 +27,22 @@ struct DeviceBuild {
 
 class Program : public ApiObject<cl_program, Kind::program, CL_INVALID_PROGRAM> {
  public:
-  enum class Origin { source, binary, link, builtin };
+  enum class Origin { source, il, binary, link, builtin };
   using Devices = std::vector<Ref<Device>>;
 
-  // `builds` is empty, or has an entry for each device.
+  // `builds` is empty, or has an entry for each device. Malformed IL fails with CL_INVALID_VALUE.
   Program(Context& context, Origin origin, Devices devices, std::vector<DeviceBuild> builds = {},
           std::string source = {});
+  ~Program();
 
   Context& context() const { return *context_; }
   Origin origin() const { return origin_; }
   const Devices& devices() const { return devices_; }
+  // OpenCL C or SPIR-V, as it was given.
   const std::string& source() const { return source_; }
+
+  // For the builds that follow.
+  void specialize(cl_uint spec_id, size_t size, const void* value);
 
   // What is said of a device holds for its sub-devices too.
   bool has_device(const Device& device) const { return index_of(device) < devices_.size(); }
@@ -70,6 +79,7 @@ class Program : public ApiObject<cl_program, Kind::program, CL_INVALID_PROGRAM> 
   size_t index_of(const Device& device) const;
   cl_int run(const Devices& devices, const std::string& options, const ErrorCodes& codes, const Step& step);
   std::vector<size_t> begin(const Devices& devices);
+  SourceFile compiler_input(const std::string& options) const;
   Step compile_step(ModuleKind kind, const std::string& options, std::vector<SourceFile> headers) const;
 
   Ref<Context> context_;
@@ -80,6 +90,7 @@ class Program : public ApiObject<cl_program, Kind::program, CL_INVALID_PROGRAM> 
   std::atomic<bool> offers_argument_info_{true};
   mutable std::mutex mutex_;
   std::vector<DeviceBuild> builds_;
+  std::unique_ptr<spirv::Specializable> il_;
 };
 
 // The module in a program binary that suits the device. Fails with CL_INVALID_BINARY.

@@ -67,6 +67,10 @@ TEST(Container, SaysWhenTheVersionIsNewer) {
   EXPECT_NE(refusal(binary).find("version 77"), std::string::npos);
 }
 
+TEST(Container, SaysWhenItIsTooLarge) {
+  EXPECT_EQ(refusal(sample_binary().replace(15, 1, "\x50")), "the program binary is larger than 1 GiB");
+}
+
 TEST(Container, StepsOverMachineCodeOfAnotherAbi) {
   Module module = sample_module();
   module.machine_code.clear();

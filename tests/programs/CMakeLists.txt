@@ -2,6 +2,9 @@ if(NOT TARGET tandem-compiler)
   return()
 endif()
 
+add_library(program-test-support STATIC program_test.cpp)
+target_link_libraries(program-test-support PUBLIC tandem-test-support)
+
 tandem_add_opencl_test(program-tests
   SOURCES
     binaries_test.cpp
@@ -9,16 +12,19 @@ tandem_add_opencl_test(program-tests
     language_test.cpp
     link_test.cpp
     options_test.cpp
-    program_test.cpp
   DEVICES "pthread basic")
+target_link_libraries(program-tests PRIVATE program-test-support)
 target_compile_definitions(program-tests PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
 # These start other processes, each with its own settings and cache.
 find_package(OpenCL REQUIRED)
-add_executable(run-program run_program.cpp)
+add_executable(run-program faulty_disk.cpp run_program.cpp)
+set_target_properties(run-program PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(run-program PRIVATE OpenCL::OpenCL)
-tandem_add_opencl_test(program-process-tests SOURCES cache_test.cpp process_test.cpp tandem_cc_test.cpp DEVICES basic)
+tandem_add_opencl_test(program-process-tests
+  SOURCES cache_test.cpp limits_test.cpp process_test.cpp tandem_cc_test.cpp
+  DEVICES basic)
 target_compile_definitions(program-process-tests PRIVATE
-  RUN_PROGRAM="$<TARGET_FILE:run-program>" TANDEM_CC="$<TARGET_FILE:tandem-cc>"
+  RUN_PROGRAM="$<TARGET_FILE:run-program>" TANDEM_CC="$<TARGET_FILE:tandem-cc>" CLANG="${TANDEM_KERNEL_CLANG}"
   TANDEM_LIBRARY="$<TARGET_FILE:tandem>" BASIC_DRIVER="$<TARGET_FILE:tandem-basic>")
 add_dependencies(program-process-tests run-program tandem-cc)

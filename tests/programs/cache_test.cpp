@@ -14,6 +14,20 @@ TEST_F(KernelCache, AWarmRunNeverLoadsTheCompiler) {
   EXPECT_EQ(run_program("k.cl -cl-std=CL3.0", "POCL_EXTRA_BUILD_FLAGS=-DN=2"), "answer 42\ncompiled\n");
 }
 
+TEST_F(KernelCache, NorDoesOneFromSpirv) {
+  write_kernel("k.cl", "", "43");
+  ASSERT_EQ(make_spirv("k"), "");
+  EXPECT_EQ(run_program("k.spv ''"), "answer 43\ncompiled\n");
+  EXPECT_EQ(run_program("k.spv ''"), "answer 43\nno compiler\n");
+}
+
+TEST_F(KernelCache, HoldsTheSourceForADebugger) {
+  write_kernel("k.cl", "#warning here", "1");
+  const std::string output = run_program("k.cl -g");
+  EXPECT_EQ(read_file(output.substr(0, output.find(':'))), read_file(scratch / "k.cl")) << output;
+  EXPECT_TRUE(run_program("k.cl -g", "POCL_KERNEL_CACHE=0").starts_with("<source>:1:"));
+}
+
 TEST_F(KernelCache, WarningsAreKeptToo) {
   write_kernel("k.cl", "#warning take care", "1");
   run_program("k.cl ''");
@@ -59,6 +73,39 @@ TEST_F(KernelCache, CanBeSwitchedOffOrBeImpossible) {
   EXPECT_EQ(run_program("k.cl ''", "POCL_KERNEL_CACHE=0"), "answer 6\ncompiled\n");
   EXPECT_FALSE(fs::exists(scratch / "cache"));
   EXPECT_EQ(run_program("k.cl ''", "POCL_CACHE_DIR=k.cl/cache"), "answer 6\ncompiled\n");
+}
+
+TEST_F(KernelCache, AFullDiskLeavesNoHalfEntries) {
+  write_kernel("k.cl", "", "8");
+  for (const char* fault : {"DISK_FAULT=full=0", "DISK_FAULT=full=1000", "ulimit -f 1 &&"}) {
+    EXPECT_EQ(run_program("k.cl ''", fault), "answer 8\ncompiled\n") << fault;
+    EXPECT_EQ(shell("ls cache/tandem"), "") << fault;
+  }
+  EXPECT_EQ(run_program("k.cl ''"), "answer 8\ncompiled\n");
+  EXPECT_EQ(run_program("k.cl ''", "DISK_FAULT=full=0"), "answer 8\nno compiler\n");
+}
+
+TEST_F(KernelCache, AReadOnlyDiskStillServesWhatItHolds) {
+  write_kernel("k.cl", "", "N");
+  EXPECT_EQ(run_program("k.cl -DN=1", "DISK_FAULT=read-only"), "answer 1\ncompiled\n");
+  EXPECT_FALSE(fs::exists(scratch / "cache"));
+  run_program("k.cl -DN=1");
+  EXPECT_EQ(run_program("k.cl -DN=1", "DISK_FAULT=read-only"), "answer 1\nno compiler\n");
+  for (int run = 0; run < 2; ++run)
+    EXPECT_EQ(run_program("k.cl -DN=2", "DISK_FAULT=read-only"), "answer 2\ncompiled\n");
+}
+
+TEST_F(KernelCache, SurvivesAProcessKilledAtAnyWrite) {
+  write_kernel("k.cl", "", "9");
+  int write = 1;
+  for (; count(run_program("k.cl ''", "DISK_FAULT=kill=" + std::to_string(write)), "failed") && write < 50;
+       ++write) {
+    EXPECT_TRUE(run_program("k.cl ''").starts_with("answer 9\n")) << write;
+    EXPECT_EQ(run_program("k.cl ''"), "answer 9\nno compiler\n") << write;
+    fs::remove_all(scratch / "cache");
+  }
+  EXPECT_GT(write, 4);  // the build and the code, each with its checksum
+  EXPECT_LT(write, 50);
 }
 
 TEST_F(KernelCache, SettingsThatChangeTheCodeChangeTheKey) {

@@ -18,6 +18,10 @@ void ProcessTest::write_kernel(const std::string& name, const std::string& pream
   scratch.write(name, preamble + "\nkernel void answer(global int* out) { *out = " + expression + "; }\n");
 }
 
+std::string ProcessTest::make_spirv(const std::string& name, const std::string& target) const {
+  return shell("'" CLANG "' -c -O2 --target=" + target + " " + name + ".cl -o " + name + ".spv");
+}
+
 size_t ProcessTest::count(const std::string& text, const std::string& part) {
   size_t found = 0;
   for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++found;

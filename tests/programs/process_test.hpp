@@ -18,6 +18,9 @@ class ProcessTest : public ::testing::Test {
   void write_kernel(const std::string& name, const std::string& preamble,
                     const std::string& expression) const;
 
+  // Compiles a source to NAME.spv with Clang. Returns what that prints.
+  std::string make_spirv(const std::string& name, const std::string& target = "spirv64") const;
+
   static size_t count(const std::string& text, const std::string& part);
 
   ScratchFolder scratch;

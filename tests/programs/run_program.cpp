@@ -1,5 +1,5 @@
-// run-program FILE OPTIONS [GROUP_SIZE...] builds a source or a *.bin, runs its kernel `answer` in one group
-// of each size, and prints the build log, the answers, and whether the compiler was loaded.
+// run-program FILE OPTIONS [GROUP_SIZE...] builds a source, a *.spv or a *.bin, runs its kernel `answer` in
+// one group of each size, and prints the build log, the answers, and whether the compiler was loaded.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
@@ -20,7 +20,8 @@ cl_program open_program(cl_context context, cl_device_id device, const std::stri
   const char* text = bytes.data();
   const auto* binary = reinterpret_cast<const unsigned char*>(text);
   cl_int code = CL_SUCCESS;
-  cl_program program = path.ends_with(".bin")
+  cl_program program = path.ends_with(".spv") ? clCreateProgramWithIL(context, text, size, &code)
+                       : path.ends_with(".bin")
                            ? clCreateProgramWithBinary(context, 1, &device, &size, &binary, nullptr, &code)
                            : clCreateProgramWithSource(context, 1, &text, &size, &code);
   check(code);

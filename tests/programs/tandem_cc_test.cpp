@@ -37,6 +37,34 @@ TEST_F(TandemCc, ItsBinaryRunsWithoutTheCompiler) {
   EXPECT_EQ(count(run_program("src/main.cl ''", bare), "OpenCL error -3\n"), 1);
 }
 
+TEST_F(TandemCc, LinksSpirvWithSource) {
+  scratch.write("twice.cl", "int next(int step) { return 2 * step; }");
+  ASSERT_EQ(make_spirv("twice"), "");
+  ASSERT_EQ(cc("-b -DN=2 src/main.cl twice.spv -o out.bin"), "");
+  EXPECT_EQ(run_program("out.bin ''", without_compiler()), "answer 12\nno compiler\n");
+
+  const std::string for_arm = "-b -DN=2 --target cortex-a9 src/main.cl twice.spv -o out.bin";
+  EXPECT_EQ(count(cc(for_arm), "the module has 64-bit addresses"), 1);
+  ASSERT_EQ(make_spirv("twice", "spirv32"), "");
+  EXPECT_EQ(cc(for_arm), "");
+}
+
+TEST_F(TandemCc, MakesTheSameLogicOfSpirvAsOfItsSource) {
+  scratch.write("k.cl",
+                "kernel void scale(global const int* in, global int* out) { out[get_global_id(0)] = 3 * "
+                "in[get_global_id(0)]; }");
+  ASSERT_EQ(make_spirv("k"), "");
+  for (const std::string kind : {"cl", "spv"}) {
+    const std::string output = cc("--target xillybus --sizing estimate k." + kind + " -o " + kind);
+    ASSERT_EQ(count(output, "failed"), 0) << output;
+  }
+  const auto hashes = [&](const std::string& folder) {
+    return shell("grep -rhoE 'hash=\"[0-9a-f]+' " + folder);
+  };
+  EXPECT_EQ(count(hashes("cl"), "hash="), 1);
+  EXPECT_EQ(hashes("spv"), hashes("cl"));
+}
+
 TEST_F(TandemCc, CodeForAnotherProcessorNeedsTheCompiler) {
   const bool on_x86 = count(shell("uname -m"), "x86_64") == 1;
   ASSERT_EQ(build(on_x86 ? "--target cortex-a72" : "--target x86-64"), "");

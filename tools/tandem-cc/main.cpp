@@ -29,7 +29,9 @@ std::map<std::string, bitstream::Sizing> sizings() {
 
 void declare_options(CLI::App& app, Request& request) {
   app.set_version_flag("--version", "tandem-cc " TANDEM_VERSION);
-  app.add_option("FILE", request.files, "OpenCL C sources, which are linked into one program")->type_name("");
+  app.add_option("FILE", request.files,
+                 "OpenCL C sources and SPIR-V modules, which are linked into one program")
+      ->type_name("");
   app.add_option("-t,--target", request.targets,
                  "A processor to make code for; repeat it for several (default: native).\n"
                  "Or xillybus alone, to make logic for the FPGA")
@@ -83,7 +85,8 @@ void compile(const Request& request) {
 }
 
 int run(int count, char** arguments) {
-  CLI::App app("Compiles OpenCL C ahead of time, for clCreateProgramWithBinary or into logic.", "tandem-cc");
+  CLI::App app("Compiles OpenCL C and SPIR-V ahead of time, for clCreateProgramWithBinary or into logic.",
+               "tandem-cc");
   Request request;
   declare_options(app, request);
   CLI11_PARSE(app, count, arguments);

@@ -9,6 +9,8 @@
 #include "compiler/frontend/translate.hpp"
 #include "compiler/prepare.hpp"
 #include "compiler/program_ir.hpp"
+#include "compiler/spirv/read.hpp"
+#include "compiler/spirv/validate.hpp"
 
 namespace tandem::compiler {
 namespace {
@@ -26,6 +28,35 @@ void keep_inline_functions(llvm::Module& ir) {
   for (llvm::Function& function : ir) {
     if (function.hasAvailableExternallyLinkage()) function.setLinkage(llvm::GlobalValue::InternalLinkage);
   }
+}
+
+llvm::FastMathFlags liberties_of(const Options& options) {
+  const auto has = [&](const char* option) { return llvm::is_contained(options.for_clang, option); };
+  llvm::FastMathFlags flags;
+  flags.setFast(has("-cl-fast-relaxed-math") || has("-cl-unsafe-math-optimizations"));
+  const bool is_finite = has("-cl-fast-relaxed-math") || has("-cl-finite-math-only");
+  flags.setNoNaNs(is_finite);
+  flags.setNoInfs(is_finite);
+  if (has("-cl-no-signed-zeros")) flags.setNoSignedZeros();
+  return flags;
+}
+
+std::unique_ptr<llvm::Module> read_spirv(llvm::LLVMContext& context, const CompileJob& job,
+                                         const Options& options) {
+  const spirv::Stream stream(job.source.text);
+  spirv::validate(stream);
+  return spirv::read_module(
+      context, stream,
+      {.address_bits = job.dialect.address_bits,
+       .liberties = liberties_of(options),
+       .needs_uniform_groups = llvm::is_contained(options.for_clang, "-cl-uniform-work-group-size")});
+}
+
+void check_sub_group_size(const KernelInfo& kernel) {
+  if (llvm::is_contained(sub_group_sizes, kernel.sub_group_size())) return;
+  throw std::runtime_error(
+      "kernel '" + kernel.name + "' requires sub-groups of " + std::to_string(kernel.sub_group_size()) +
+      ", but their size must be a power of two up to " + std::to_string(sub_group_sizes.back()));
 }
 
 bool make_executable(llvm::Module& ir, BuildResult& result) {
@@ -46,7 +77,8 @@ bool make_executable(llvm::Module& ir, BuildResult& result) {
   keep_only(ir, used);
 
   Module& module = result.module;
-  for (llvm::Function* kernel : kernels) module.kernels.push_back(describe_kernel(*kernel));
+  for (llvm::Function* kernel : kernels)
+    check_sub_group_size(module.kernels.emplace_back(describe_kernel(*kernel)));
   for (const llvm::GlobalValue* variable : variables) {
     const uint64_t bytes =
         std::max<uint64_t>(ir.getDataLayout().getTypeAllocSize(variable->getValueType()), 1);
@@ -71,12 +103,15 @@ BuildResult compile_source(Session& session, const CompileJob& job) {
     throw std::runtime_error("the device does not take -cl-std=" + standard_name(options.language_version));
   }
   BuildResult result;
-  const std::unique_ptr<llvm::Module> ir = translate(session.context, job, options, result);
+  const std::unique_ptr<llvm::Module> ir = spirv::is_module(job.source.text)
+                                               ? read_spirv(session.context, job, options)
+                                               : translate(session.context, job, options, result);
   if (!ir) return result;
 
   keep_inline_functions(*ir);
   ir->setModuleInlineAsm("");
   ir->setModuleFlag(llvm::Module::Max, flag_optimisation_off, options.optimisation_off ? 1 : 0);
+  ir->setModuleFlag(llvm::Module::Max, flag_debug, options.debug ? 1 : 0);
   set_liberty(*ir, flag_denormals_are_zero, options.denormals_are_zero);
   set_liberty(*ir, flag_takes_link_options, true);
   finish(*ir, job.kind, result);

@@ -5,10 +5,15 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include <stdexcept>
+
 #include "compiler/builtins/import.hpp"
 
 namespace tandem::compiler {
 namespace {
+
+// Whatever follows calls does so by recursion.
+constexpr unsigned max_call_depth = 1024;
 
 std::string quoted_name(const llvm::GlobalValue& global) {
   llvm::StringRef name = global.getName();
@@ -43,11 +48,15 @@ class Checker {
     if (!function && global.isDeclaration()) report({}, "undefined variable " + quoted_name(global));
     if (!function) return;
     if (function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL) check_arguments(*function);
-    if (!visits_.contains(function)) visit(*function, {});
+    if (!depths_.contains(function)) visit(*function, {}, 1);
   }
 
  private:
-  enum class Visit { under_way, done };
+  static constexpr unsigned under_way = 0;
+
+  static void check_depth(unsigned depth) {
+    if (depth > max_call_depth) throw std::runtime_error("calls are nested more than 1024 deep");
+  }
 
   void report(const llvm::DebugLoc& at, const std::string& message) {
     if (at)
@@ -66,18 +75,23 @@ class Checker {
     }
   }
 
-  void visit(const llvm::Function& function, const llvm::DebugLoc& called_at) {
-    visits_[&function] = Visit::under_way;
+  void visit(const llvm::Function& function, const llvm::DebugLoc& called_at, unsigned level) {
+    check_depth(level);
+    depths_[&function] = under_way;
+    unsigned deepest = 0;
     if (function.isDeclaration() && !is_provided(function)) {
       report(called_at, "undefined function " + quoted_name(function));
     }
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) check_call(*call);
+      if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
+        check_call(*call, level);
+        deepest = std::max(deepest, depths_.lookup(call->getCalledFunction()));
+      }
     }
-    visits_[&function] = Visit::done;
+    check_depth(depths_[&function] = deepest + 1);
   }
 
-  void check_call(const llvm::CallBase& call) {
+  void check_call(const llvm::CallBase& call, unsigned level) {
     const llvm::DebugLoc& at = call.getDebugLoc();
     const auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand());
     if (call.isInlineAsm()) return report(at, "inline assembly is not supported");
@@ -85,15 +99,15 @@ class Checker {
     if (call.getFunctionType() != callee->getFunctionType()) {
       report(at, "the declaration of " + quoted_name(*callee) + " does not match its definition");
     }
-    const auto known = visits_.find(callee);
-    if (known == visits_.end()) {
-      visit(*callee, at);
-    } else if (known->second == Visit::under_way) {
+    const auto known = depths_.find(callee);
+    if (known == depths_.end()) {
+      visit(*callee, at, level + 1);
+    } else if (known->second == under_way) {
       report(at, "recursive call to " + quoted_name(*callee) + ", which OpenCL C does not allow");
     }
   }
 
-  llvm::DenseMap<const llvm::Function*, Visit> visits_;
+  llvm::DenseMap<const llvm::Function*, unsigned> depths_;  // of the longest chain of calls from each
 };
 
 }  // namespace

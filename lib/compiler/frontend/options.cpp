@@ -27,7 +27,7 @@ constexpr Switch switches[] = {
     {"-cl-finite-math-only", true},
     {"-cl-fast-relaxed-math", true},
     {"-cl-kernel-arg-info"},  // the runtime acts on it
-    {"-g"},                   // line tables are always kept
+    {"-g", false, &Options::debug},
     {"-w", true},
     {"-Werror", true, &Options::warnings_are_errors},
     {"-create-library", false, &Options::create_library},
@@ -132,6 +132,8 @@ Options parse_options(std::string_view text, Stage stage) {
   Options options;
   Words words(text);
   while (const std::optional<std::string> word = words.next()) parse_option(*word, words, options);
+  if (options.debug)
+    options.for_clang.insert(options.for_clang.end(), {"-debug-info-kind=standalone", "-dwarf-version=5"});
   if (options.create_library && stage != Stage::link)
     throw InvalidOptions("-create-library is for the linker");
   if (options.enable_link_options && !options.create_library) {

@@ -17,6 +17,7 @@ struct Options {
   std::vector<std::string> for_clang;
   bool denormals_are_zero = false;
   bool optimisation_off = false;
+  bool debug = false;
   bool strict_aliasing = false;
   bool warnings_are_errors = false;
   bool create_library = false;

@@ -6,6 +6,7 @@
 #include "binary/digest.hpp"
 #include "binary/files.hpp"
 #include "compiler/frontend/clang_header.hpp"
+#include "compiler/frontend/limits.hpp"
 
 namespace tandem::compiler {
 namespace {
@@ -59,10 +60,10 @@ class RecordedDisk final : public vfs::ProxyFileSystem {
       record(path, found && found->isDirectory() ? folder_state : "");
       return std::errc::no_such_file_or_directory;
     }
+    if (found->getSize() > max_source_bytes) return std::errc::file_too_large;
     std::optional<std::string> text = read_all(open_for_reading(path));
     record(path, text ? digest(*text) : "");
-    if (!text)
-      return found->getSize() > max_file_bytes ? std::errc::file_too_large : std::errc::permission_denied;
+    if (!text) return std::errc::permission_denied;
     return std::make_unique<FileSnapshot>(*found, std::move(*text));
   }
 
@@ -99,6 +100,7 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileJob& job,
   files->pushOverlay(memory);
   // The first of two files with one name stays.
   const auto add = [&](std::string_view folder, std::string_view name, llvm::StringRef text) {
+    if (text.size() > max_source_bytes) throw std::runtime_error("the source is larger than 64 MiB");
     memory->addFile(llvm::Twine(folder) + name, 0, llvm::MemoryBuffer::getMemBuffer(text, name));
   };
   add(system_folder, prelude_name, prelude);

@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/frontend/ast_repairs.hpp"
+#include "compiler/frontend/limits.hpp"
 #include "compiler/frontend/source_files.hpp"
 
 namespace tandem::compiler {
@@ -32,8 +33,10 @@ void add_dialect(Arguments& arguments, const Dialect& dialect, unsigned language
                     "-U__SPIR64__", "-D__OPENCL_VERSION__=" + std::to_string(dialect.device_version)});
   if (!llvm::is_contained(dialect.extensions, "__opencl_c_images"))
     arguments.emplace_back("-U__IMAGE_SUPPORT__");
-  // The sub-group extensions are there in every version of the language, and are useless without the core functions.
-  if (llvm::is_contained(dialect.extensions, "__opencl_c_subgroups")) arguments.emplace_back("-D__opencl_subgroup_builtins");
+  // The sub-group extensions are there in every version of the language, and are useless without the core
+  // functions.
+  if (llvm::is_contained(dialect.extensions, "__opencl_c_subgroups"))
+    arguments.emplace_back("-D__opencl_subgroup_builtins");
   if (dialect.embedded_profile) arguments.emplace_back("-D__EMBEDDED_PROFILE__");
   arguments.emplace_back("-DCL_VERSION_3_1=310");
   if (language_version > newest_in_clang) {
@@ -94,6 +97,7 @@ class EmitIr final : public clang::ASTFrontendAction {
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
                                                         llvm::StringRef) override {
+    enforce_limits(clang.getPreprocessor());
     std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(clang, "program", context_);
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;

@@ -1,0 +1,28 @@
+# Static, like LLVM, so that it cannot clash with another copy in the process.
+find_library(TANDEM_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
+
+add_library(tandem-spirv STATIC
+  annotations.cpp
+  arithmetic.cpp
+  calls.cpp
+  collectives.cpp
+  composites.cpp
+  constants.cpp
+  conversions.cpp
+  extended.cpp
+  families.cpp
+  finishing.cpp
+  functions.cpp
+  images.cpp
+  kernels.cpp
+  lines.cpp
+  memory.cpp
+  read.cpp
+  reader.cpp
+  relations.cpp
+  synchronization.cpp
+  types.cpp
+  validate.cpp
+  variables.cpp
+)
+target_link_libraries(tandem-spirv PUBLIC tandem-llvm-headers tandem-binary ${TANDEM_SPIRV_TOOLS})
