@@ -60,3 +60,10 @@ set(board board.cpp chip_memory.cpp launch.cpp manifest.cpp protocol.cpp ranges.
 list(TRANSFORM board PREPEND devices/xillybus/)
 tandem_add_fuzzer(fpga LIBRARIES tandem-xillybus-board INSTRUMENTED ${board})
 target_include_directories(fuzz-fpga PRIVATE $<TARGET_PROPERTY:tandem-xillybus-board,BINARY_DIR>)
+
+get_target_property(reader tandem-spirv SOURCES)
+list(TRANSFORM reader PREPEND compiler/spirv/)
+get_target_property(modules spirv-modules FILES)
+tandem_add_fuzzer(spirv SOURCES compiler/program_ir.cpp LIBRARIES tandem-spirv tandem-llvm SEEDS ${modules}
+  INSTRUMENTED binary/spirv.cpp ${reader})
+add_dependencies(seeds-spirv spirv-modules)
