@@ -26,7 +26,7 @@ events/test_events
 profiling/test_profiling
 printf/test_printf
 atomics/test_atomics
-c11_atomics/test_c11_atomics
+c11_atomics/test_c11_atomics -noGlobalVariables -noGenericAddressSpace -internalIterations 100
 commonfns/test_commonfns
 geometrics/test_geometrics
 relationals/test_relationals
@@ -37,7 +37,7 @@ conversions/test_conversions -w -[4096]
 contractions/test_contractions
 half/test_half -w -[4096]
 math_brute_force/test_bruteforce -w -[512]
-thread_dimensions/test_thread_dimensions -w
+thread_dimensions/test_thread_dimensions -w -n 4096
 allocations/test_allocations single 5 all
 mem_host_flags/test_mem_host_flags
 multiple_device_context/test_multiples

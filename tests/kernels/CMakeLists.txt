@@ -5,7 +5,7 @@ find_program(TANDEM_SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRE
 set(first_seed 0)
 foreach(setting IN ITEMS POCL_DEVICES=pthread TANDEM_CPU_LEVEL=avx2 TANDEM_CPU_LEVEL=sse TANDEM_VECTORIZE=0
                          POCL_WORK_GROUP_SPECIALIZATION=0 POCL_EXTRA_BUILD_FLAGS=-g)
-  add_test(NAME kernels.random.${setting} COMMAND ${TANDEM_SYSTEM_PYTHON} -B random_kernels.py ${first_seed} 60
+  add_test(NAME kernels.random.${setting} COMMAND ${TANDEM_SYSTEM_PYTHON} -B random_kernels.py ${first_seed} 100
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   add_test(NAME kernels.cases.${setting} COMMAND ${TANDEM_SYSTEM_PYTHON} -B -m unittest cases_test
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -159,7 +159,7 @@ class Expressions:
         if kind < 6:
             return self.position()
         if kind == 6:
-            return named(self.random.choice(["q.x", "q.y", "q.z", "q.w", *FIELDS]))
+            return apply("{}", lambda a: a, named(self.random.choice(["q.x", "q.y", "q.z", "q.w", *FIELDS])))
         if kind == 7:  # close to where 32 bits wrap
             return apply(
                 "{} + {}", np.add, self.position(), constant(self.random.choice([2**31 - 20, 2**32 - 20]))

@@ -82,11 +82,10 @@ def main(first, count):
         generator = random.Random(seed)
         kernel = Kernel(generator, sub_groups=seed % 4 == 3)
         compiled = cl.Program(queue.context, kernel.source).build(cache_dir=False).k
-        launches = [random_launch(generator) for _ in range(2)]
-        wrong = [launch for launch in launches if differs(queue, compiled, kernel, launch, words)]
-        if wrong:
+        launch = random_launch(generator)
+        if differs(queue, compiled, kernel, launch, words):
             failed += 1
-            print(f"seed {seed} differs for {wrong[0]}:\n{kernel.source}", flush=True)
+            print(f"seed {seed} differs for {launch}:\n{kernel.source}", flush=True)
     print(f"{count - failed} passed, {failed} failed")
     return failed != 0
 

@@ -26,7 +26,10 @@ void add_dialect(Arguments& arguments, const Dialect& dialect, unsigned language
   std::string extensions = "-cl-ext=-all";
   for (const std::string& name : dialect.extensions) {
     extensions += ",+" + name;
-    if (language_version >= 200 || !name.starts_with("__opencl_c_")) arguments.push_back("-D" + name);
+    // The dot product's macros are named like features, but belong to an extension.
+    const bool is_feature =
+        name.starts_with("__opencl_c_") && !name.starts_with("__opencl_c_integer_dot_product");
+    if (language_version >= 200 || !is_feature) arguments.push_back("-D" + name);
   }
   arguments.insert(arguments.end(),
                    {extensions, "-U__SPIR", "-U__SPIR__", "-U__SPIR32", "-U__SPIR32__", "-U__SPIR64",
