@@ -103,9 +103,8 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue_handle, cl_mem handle, voi
     const auto mapping = memory.take_mapping(pointer);
     require(mapping.has_value(), CL_INVALID_VALUE, "the pointer is not from a map of this object");
     try {
-      Sync unmap{.on_host = true};
-      if (mapping->writable)
-        unmap.memory.push_back(memory.span(mapping->offset, mapping->size, Access::overwrite));
+      const size_t written = mapping->writable ? mapping->size : 0;
+      Sync unmap{{memory.span(mapping->offset, written, Access::overwrite)}, true};
       submit(queue, CL_COMMAND_UNMAP_MEM_OBJECT, std::move(unmap), {wait_count, waits, done});
     } catch (...) {
       memory.add_mapping(*mapping);

@@ -5,7 +5,7 @@
 #include <functional>
 #include <random>
 
-#include "runtime/helpers.hpp"
+#include "runtime/command_buffers.hpp"
 
 namespace tandem::test {
 namespace {
@@ -69,7 +69,10 @@ TEST_F(ExampleDriverTest, DevicesComeInTheOrderGivenWithTheirOwnExtensions) {
   EXPECT_TRUE(info_text(clGetDeviceInfo, devices[1], CL_DEVICE_NAME).starts_with("pthread"));
   EXPECT_EQ(info_text(clGetDeviceInfo, devices[2], CL_DEVICE_NAME), "example 1");
   const std::string extensions = info_text(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
-  EXPECT_TRUE(extensions.starts_with("cl_khr_icd") && extensions.ends_with("cl_example_traffic"));
+  EXPECT_TRUE(extensions.starts_with("cl_khr_icd") &&
+              extensions.find("cl_example_traffic") != std::string::npos);
+  EXPECT_TRUE(info_text(clGetDeviceInfo, device, CL_DEVICE_VERSION).starts_with("OpenCL 3.0 "));
+  EXPECT_ANY_THROW(CommandBuffer{queue});
 }
 
 TEST_F(ExampleDriverTest, ChainedKernelsKeepTheirDataOnTheDevice) {
@@ -84,6 +87,35 @@ TEST_F(ExampleDriverTest, ChainedKernelsKeepTheirDataOnTheDevice) {
   EXPECT_EQ(download<int>(out, cpu), ascending(words));
   EXPECT_EQ(download<int>(in, cpu), ascending(words));
   EXPECT_EQ(traffic(), Traffic(0, bytes));
+}
+
+TEST_F(ExampleDriverTest, EachReplayOnTheCpuFetchesWhatTheDeviceWrote) {
+  const Buffer in = upload(ascending(words));
+  const Buffer out = make_buffer(bytes);
+  const Buffer copied = make_buffer(bytes);
+  CommandBuffer commands(cpu);
+  check(commands.copy(out, copied, bytes));
+  check(commands.fill(in, 7, words));
+  check(commands.finalize());
+  for (const std::vector<int>& expected : {negated(ascending(words)), std::vector<int>(words, -7)}) {
+    run(negate, {{words}}, in, out);
+    check(commands.replay());
+    EXPECT_EQ(download<int>(copied, cpu), expected);
+  }
+}
+
+TEST_F(ExampleDriverTest, MigrationsAreTraced) {
+  const auto move_there_and_back = [&] {
+    const Buffer in = upload(ascending(words));
+    const Buffer out = make_buffer(bytes);
+    run(negate, {{words}}, in, out);
+    download<int>(out, cpu);
+    _exit(0);
+  };
+  const Setting tracing("POCL_TRACING", "text");
+  const Setting file("POCL_TRACING_OPT", "/dev/stderr");
+  const std::string migration = "CQ 0 \\| migrate_mem_objects \\| complete [^\n]*size=4096";
+  EXPECT_EXIT(move_there_and_back(), testing::ExitedWithCode(0), migration + ".*name=negate.*" + migration);
 }
 
 TEST_F(ExampleDriverTest, OnlyStaleBytesMove) {

@@ -12,7 +12,7 @@ using PlatformTest = OpenClTest;
 
 TEST_F(PlatformTest, NamesItselfAndItsDevice) {
   EXPECT_EQ(info_text(clGetPlatformInfo, platform, CL_PLATFORM_NAME), "Tandem");
-  EXPECT_TRUE(info_text(clGetDeviceInfo, device, CL_DEVICE_VERSION).starts_with("OpenCL 3.0 "));
+  EXPECT_TRUE(info_text(clGetDeviceInfo, device, CL_DEVICE_VERSION).starts_with("OpenCL 3.1 "));
   EXPECT_TRUE(info_text(clGetDeviceInfo, device, CL_DEVICE_NAME).starts_with(std::getenv("POCL_DEVICES")));
 }
 

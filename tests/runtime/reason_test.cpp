@@ -23,8 +23,7 @@ TEST_F(ReasonTest, IsGivenOnlyWhenAsked) {
   }
 }
 
-// As the ICD loader does, it calls through a type that the function was not declared with.
-__attribute__((no_sanitize("function"))) void call_with_zeros(void* function) {
+void call_with_zeros(void* function) {
   using Word = uintptr_t;
   using Widest = void(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
   reinterpret_cast<Widest*>(function)(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);

@@ -125,10 +125,11 @@ struct Timeline : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Timeline> {
 };
 
 TEST_F(TraceTest, TheTimelineHasATrackForEachQueue) {
-  const std::string json = traced("chrome");
-  rapidjson::StringStream stream(json.c_str());
+  std::string json = traced("chrome");
+  rapidjson::InsituStringStream stream(json.data());
+  constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
   Timeline timeline;
-  ASSERT_FALSE(rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, timeline).IsError());
+  ASSERT_FALSE(rapidjson::Reader().Parse<flags>(stream, timeline).IsError());
 
   auto& entries = timeline.entries;
   ASSERT_EQ(entries["increment"].size(), 3U);

@@ -95,6 +95,7 @@ DeviceTraits language_traits() {
   DeviceTraits traits;
   traits.type = CL_DEVICE_TYPE_CPU;
   traits.compiles_source = true;
+  traits.version = 310;
   traits.extensions.assign(std::begin(extensions), std::end(extensions));
   traits.non_uniform_groups = true;
   traits.images = true;
