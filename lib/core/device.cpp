@@ -5,9 +5,9 @@
 namespace tandem {
 namespace {
 
-constexpr const char* spirv_extensions[] = {
-    "cl_khr_il_program", "cl_khr_spirv_extended_debug_info", "cl_khr_spirv_linkonce_odr",
-    "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_spirv_queries"};
+constexpr const char* spirv_extensions[] = {"cl_khr_il_program", "cl_khr_spirv_linkonce_odr",
+                                            "cl_khr_spirv_no_integer_wrap_decoration",
+                                            "cl_khr_spirv_queries"};
 
 Extensions extensions_of(const DeviceTraits& traits, bool accepts_spirv) {
   std::vector<std::string> names = traits.extensions;
