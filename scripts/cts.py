@@ -106,7 +106,7 @@ def main() -> int:
                         "runs them in full")
     parser.add_argument("--timeout", type=float, default=7200, help="seconds per suite; default: %(default)s")
     parser.add_argument("--logs", type=Path, default=BUILD / "cts", help="default: %(default)s")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
 
     root = arguments.cts.resolve() / "test_conformance"
     if not root.is_dir():
