@@ -24,12 +24,14 @@ constexpr size_t buffer_bytes = 1100;
 struct Logic {
   std::string_view manifest;
   std::string_view noise;
-  std::deque<std::byte> reply;  // zeros follow
+  Bytes reply;  // zeros follow
+  size_t sent = 0;
 
   void answer(std::span<const std::byte> request) {
     uint32_t header[3];  // command, tag and token
     std::memcpy(header, request.data(), sizeof header);
     reply.clear();
+    sent = 0;
     append({0xA7D40000 | (header[0] & 0xffff), header[1], 0});
     if (static_cast<Operation>(header[0]) != Operation::identify) return;
     append({chip_bytes, header[2], static_cast<uint32_t>(manifest.size())});
@@ -47,12 +49,7 @@ struct Logic {
     return static_cast<std::byte>(letter ^ '.');  // so that a seed can be read
   }
 
-  std::byte next() {
-    if (reply.empty()) return take_noise();
-    const std::byte byte = reply.front();
-    reply.pop_front();
-    return byte;
-  }
+  std::byte next() { return sent < reply.size() ? reply[sent++] : take_noise(); }
 } logic;
 
 struct Buffer {
@@ -102,7 +99,7 @@ void use_board() {
 }  // namespace
 
 Link::File::File(const std::string&, int, std::chrono::milliseconds) {}
-Link::File::~File() = default;  // NOLINT(performance-trivially-destructible)
+Link::File::~File() {}  // NOLINT(modernize-use-equals-default)
 
 Link::Link(LinkFiles files) : files_(std::move(files)), reader_({}, 0, {}), writer_({}, 0, {}) {}
 
