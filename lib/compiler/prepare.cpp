@@ -52,7 +52,10 @@ std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const M
   std::unique_ptr<llvm::Module> module = open_bitcode(context, program.bitcode);
   llvm::Function* kernel = module->getFunction(name);
   if (!kernel || kernel->isDeclaration()) throw std::runtime_error("there is no kernel " + std::string(name));
-  if (!keep_lines && !has_flag(*module, flag_debug)) llvm::StripDebugInfo(*module);
+  // Lines also tell which loops hold a sub-group function.
+  const bool has_sub_groups =
+      llvm::any_of(*module, [](const llvm::Function& each) { return each.getName().contains("sub_group_"); });
+  if (!keep_lines && !has_sub_groups && !has_flag(*module, flag_debug)) llvm::StripDebugInfo(*module);
 
   for (llvm::GlobalValue* shared : name_shared_variables(*module)) {
     if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(shared)) {

@@ -27,6 +27,9 @@ inline constexpr const char* flag_denormals_are_zero = "tandem.denormals-are-zer
 inline constexpr const char* flag_optimisation_off = "tandem.optimisation-off";
 inline constexpr const char* flag_debug = "tandem.debug";
 
+// For a function that is as Clang wrote it, with its blocks in the order of the source.
+inline constexpr const char* source_order_attribute = "tandem.source-order";
+
 bool has_flag(const llvm::Module& module, const char* flag);
 
 }  // namespace tandem::compiler

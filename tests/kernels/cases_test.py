@@ -35,6 +35,36 @@ def fenced(values, at_end):
     return copy
 
 
+class SubGroups(unittest.TestCase):
+    def test_collectives_before_a_break_stay_in_their_iteration(self):
+        keys = np.random.default_rng(1).integers(0, 9, 200, np.int32)
+        add = "int n = peers(); if (sub_group_elect()) atomic_add(&counts[key], n);"
+        for loop in (
+            f"for (;;) {{ int first = sub_group_broadcast_first(key); if (key == first) {{ {add} break; }} }}",
+            f"while (true) {{ if (key != sub_group_broadcast_first(key)) continue; {add} break; }}",
+            f"for (int a = 0; a < 3; ++a) for (int b = 0; b < 3; ++b) if (key == 3 * a + b) {{ {add} return; }}",
+        ):
+            counts = np.zeros(9, np.int32)
+            source = f"""int peers(void) {{ return sub_group_non_uniform_reduce_add(1); }}
+                kernel void k(global int* keys, global int* counts) {{ int key = keys[get_global_id(0)]; {loop} }}"""
+            run(source, keys.shape, (40,), keys, counts)
+            np.testing.assert_array_equal(counts, np.bincount(keys), loop)
+
+    def test_a_barrier_orders_memory_between_lanes(self):
+        source = """kernel void k(global float4* data) {
+            local float4 tile[48]; volatile global float4* own = data + get_global_id(0);
+            int i = get_local_id(0); tile[i] = *own;
+            for (int round = 0; round < 3; ++round) {
+              sub_group_barrier(CLK_LOCAL_MEM_FENCE); float4 other = tile[i ^ 1 << round];
+              sub_group_barrier(CLK_LOCAL_MEM_FENCE); tile[i] += other;
+            }
+            *own = tile[i]; }"""
+        data = np.arange(96 * 4, dtype=np.float32).reshape(-1, 4)
+        expected = np.repeat(data.reshape(-1, 8, 4).sum(axis=1), 8, axis=0)
+        run(source, (96,), (48,), data)
+        np.testing.assert_array_equal(data, expected)
+
+
 class Memory(unittest.TestCase):
     def test_no_access_leaves_the_buffer(self):
         for count in (256, 203):

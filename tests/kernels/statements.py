@@ -10,7 +10,7 @@ from sub_groups import random_collective
 Statement = namedtuple("Statement", "text run")
 # `together`: the whole group gets here, so there may be a barrier.
 # `jumps`: labels that single items may go to.
-Place = namedtuple("Place", "depth together jumps in_loop", defaults=[False])
+Place = namedtuple("Place", "depth together jumps")
 
 VECTOR_OPERATIONS = [
     ("q * 5 + a", lambda q, a: q * U32(5) + a),
@@ -112,8 +112,7 @@ class Kernel:
             )(inner)
         if self.random.random() < self.vector_share:
             return self.vector_arithmetic()
-        # Items that leave a loop in different rounds may meet again in the code on their way out.
-        if self.sub_group_size and (place.together or not place.in_loop) and self.random.random() < 0.4:
+        if self.sub_group_size and self.random.random() < 0.4:
             return self.add_to_variable(random_collective(self.random, self.sub_group_size, self.make.any(1)))
         kind = self.random.randrange(13)
         if kind < 3 and place.together:
@@ -269,11 +268,21 @@ class Kernel:
 
         return Statement(f"if ({condition.text}) goto {label};", run)
 
+    @staticmethod
+    def leave(label):
+        def run(m, mask):
+            m.jump(label, mask)
+            return np.zeros_like(mask)
+
+        return Statement(f"goto {label};", run)
+
     def branch(self, place):
         uniform = self.random.random() < 0.4
         condition = self.make.condition(uniform)
         inner = place._replace(together=place.together and uniform)
         first, second = self.block(inner), self.block(inner) if self.random.random() < 0.5 else sequence([])
+        if place.jumps and self.random.random() < 0.2:
+            first = sequence([first, self.leave(self.random.choice(place.jumps))])
 
         def run(m, mask):
             taken = condition.value(m) != 0
@@ -313,7 +322,7 @@ class Kernel:
         together = place.together and uniform and self.random.random() < 0.7
         self.make.counters.append(counter)
         body = self.block(
-            Place(place.depth, together, place.jumps + ([] if together else [again, done, done]), True)
+            Place(place.depth, together, place.jumps + ([] if together else [again, done, done]))
         )
         if self.random.random() < 0.3:
             body = sequence([body, self.jump(done, self.make.condition(together))])

@@ -1,6 +1,7 @@
 target_sources(tandem_compiler_objects PRIVATE
   arguments.cpp
   backend.cpp
+  hold_collectives.cpp
   item_loops.cpp
   machine.cpp
   simplify.cpp

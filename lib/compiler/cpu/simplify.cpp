@@ -7,6 +7,7 @@
 
 #include "compiler/builtins/lower_half.hpp"
 #include "compiler/cpu/arguments.hpp"
+#include "compiler/cpu/hold_collectives.hpp"
 #include "compiler/cpu/inspect/checks.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
@@ -72,6 +73,7 @@ bool has_loops(const Function& function) {
 
 void inline_kernel(Function& kernel, const KernelInfo& info, const Machine& machine,
                    const cpu::Variant& variant) {
+  hold_collectives_in_loops(*kernel.getParent());
   settle_fusion(*kernel.getParent(), machine.unit().has_fma);
   describe_parameters(kernel, info, variant);
   fold_known_words(kernel, info, variant);

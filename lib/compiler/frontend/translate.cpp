@@ -12,6 +12,7 @@
 #include "compiler/frontend/ast_repairs.hpp"
 #include "compiler/frontend/limits.hpp"
 #include "compiler/frontend/source_files.hpp"
+#include "compiler/prepare.hpp"
 
 namespace tandem::compiler {
 namespace {
@@ -153,7 +154,9 @@ std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const Compil
 
   result.log = without_program_folder(log);
   result.repeatable = !action.read_clock;
-  return succeeded ? std::move(action.module) : nullptr;
+  if (!succeeded || !action.module) return nullptr;
+  for (llvm::Function& function : *action.module) function.addFnAttr(source_order_attribute);
+  return std::move(action.module);
 }
 
 }  // namespace tandem::compiler
