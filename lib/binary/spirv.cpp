@@ -88,7 +88,7 @@ Specializable::Specializable(std::string bytes) : bytes_(std::move(bytes)) {
     if (each.code == spv::OpDecorate && each.word(1) == spv::DecorationSpecId)
       spec_ids[each.word(0)] = each.word(2);
     if (each.code == spv::OpTypeInt || each.code == spv::OpTypeFloat)
-      type_sizes[each.result] = each.word(0) / 8;
+      type_sizes[each.result] = (size_t{each.word(0)} + 7) / 8;
 
     const bool is_boolean = each.code == spv::OpSpecConstantTrue || each.code == spv::OpSpecConstantFalse;
     if ((!is_boolean && each.code != spv::OpSpecConstant) || !spec_ids.contains(each.result)) continue;

@@ -84,7 +84,7 @@ target_link_libraries(tandem-compiler PRIVATE
 # The cache knows the compiler by its build ID.
 target_link_options(tandem-compiler PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--build-id LINKER:-z,nodelete
-  LINKER:-z,pack-relative-relocs LINKER:--wrap=__cxa_atexit)
+  LINKER:-z,pack-relative-relocs LINKER:--wrap=__cxa_atexit LINKER:--wrap=_ZN5clang22isStackNearlyExhaustedEv)
 set_target_properties(tandem-compiler PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${TANDEM_MODULE_OUTPUT_DIRECTORY}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

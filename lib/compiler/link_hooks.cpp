@@ -10,3 +10,7 @@ llvm::PassPluginLibraryInfo getPollyPluginInfo() {
 // compiling while the process exits, and the library is never unloaded.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }
+
+// Clang takes its stack to be 8 MiB, and near that depth would move to a new thread that has no more than
+// that. NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" bool __wrap__ZN5clang22isStackNearlyExhaustedEv() { return false; }

@@ -26,11 +26,14 @@ struct Job {
 
 thread_local Job* current_job = nullptr;
 
-// LLVM exits if this returns, and cannot be unwound. What the job has allocated is abandoned.
-void leave_job(void*, const char* reason, bool) {
-  if (!current_job) return;
-  std::snprintf(current_job->fatal_error, sizeof current_job->fatal_error, "LLVM gave up: %s", reason);
+[[noreturn]] void escape(const char* preface, const char* reason) {
+  std::snprintf(current_job->fatal_error, sizeof current_job->fatal_error, "%s%s", preface, reason);
   std::longjmp(current_job->escape, 1);
+}
+
+// LLVM exits if this returns, and cannot be unwound.
+void leave_job(void*, const char* reason, bool) {
+  if (current_job) escape("LLVM gave up: ", reason);
 }
 
 void record(const llvm::DiagnosticInfo* diagnostic, void* session) {
@@ -63,6 +66,8 @@ void* run_job(void* job) {
 }
 
 }  // namespace
+
+void abandon(const std::string& reason) { escape("", reason.c_str()); }
 
 void run_isolated(const std::function<void(Session&)>& work) {
   static std::once_flag installed;

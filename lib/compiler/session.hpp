@@ -21,6 +21,10 @@ struct Session {
 // Passes on what `work` throws. An error left in the session, or a fatal one, becomes std::runtime_error.
 void run_isolated(const std::function<void(Session&)>& work);
 
+// Ends the work under way with that std::runtime_error, from within code that cannot be unwound, such as
+// Clang's. The memory that the work holds is lost.
+[[noreturn]] void abandon(const std::string& reason);
+
 template <class Work>
 auto isolated(Work work) {
   decltype(work(std::declval<Session&>())) result;

@@ -38,7 +38,7 @@ class Limits : public ProcessTest {
 TEST_F(Limits, GeneratedCodeIsWithinThem) {
   EXPECT_EQ(outcome("constant int table[] = {" + repeated("-@,", 100'000) + "};", "table[99998]"),
             "answer -99999\ncompiled\n");
-  EXPECT_EQ(outcome("", "(long)out * 0" + repeated("+1", 30'000)), "answer 30000\ncompiled\n");
+  EXPECT_EQ(outcome("", "(long)out * 0" + repeated("+1", 5000)), "answer 5000\ncompiled\n");
   EXPECT_EQ(outcome("int pick(int x) {" + repeated("if (x == @) return -@; else ", 2000) + "return 0; }",
                     "pick(1999)"),
             "answer -1999\ncompiled\n");
@@ -66,8 +66,9 @@ TEST_F(Limits, Nesting) {
   EXPECT_TRUE(
       refuses("nested too deeply", "void f(int x) {" + repeated("if (x) {} else ", 1'000'000) + ";}"));
   EXPECT_TRUE(refuses("nested too deeply", "#if " + repeated("(", 1'000'000) + "\n#endif"));
-  EXPECT_TRUE(refuses("more than 65536 types",
+  EXPECT_TRUE(refuses("more than 16384 types",
                       "struct s0 { int x; };" + repeated("struct s@ { struct s` x; };", 100'000)));
+  EXPECT_TRUE(refuses("more than 65536 functions", repeated("void f@() {}", 70'000)));
   EXPECT_TRUE(refuses("calls are nested more than 1024 deep",
                       "int f0() { return 0; }" + repeated("int f@() { return f`(); }", 2000), "f2000()"));
 }

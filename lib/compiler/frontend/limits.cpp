@@ -2,8 +2,6 @@
 
 #include <clang/Lex/Preprocessor.h>
 
-#include <stdexcept>
-
 #include "compiler/frontend/source_files.hpp"
 #include "compiler/session.hpp"
 
@@ -22,6 +20,7 @@ constexpr uint64_t max_substituted_tokens = 1 << 26;
 // These bound the recursion of the stages after parsing, as does the share of the stack left to the parser.
 constexpr uint64_t max_operators = 1 << 15;
 constexpr uint64_t max_definitions = 1 << 16;
+constexpr uint64_t max_types = session_stack_bytes >> 14;
 constexpr size_t max_parser_stack_bytes = session_stack_bytes / 16;
 
 class Watcher final : public clang::PPCallbacks {
@@ -104,20 +103,21 @@ class Watcher final : public clang::PPCallbacks {
   // Each may build on the last.
   void count_definitions(const clang::Token& token) {
     const auto is_tag = [](tok::TokenKind kind) { return kind == tok::kw_struct || kind == tok::kw_union; };
-    const bool is_body =
-        token.is(tok::l_brace) && (levels_.size() == 2 || is_tag(previous_) || is_tag(before_previous_));
-    if ((is_body || token.is(tok::kw_typedef)) && ++definitions_ > max_definitions)
-      refuse("the source defines more than 65536 types, functions and tables");
+    const bool is_struct = token.is(tok::l_brace) && (is_tag(previous_) || is_tag(before_previous_));
+    if ((is_struct || token.is(tok::kw_typedef)) && ++types_ > max_types)
+      refuse("the source defines more than " + std::to_string(max_types) + " types");
+    if (token.is(tok::l_brace) && levels_.size() == 2 && ++definitions_ > max_definitions)
+      refuse("the source defines more than 65536 functions and tables");
     before_previous_ = std::exchange(previous_, token.getKind());
   }
 
   [[noreturn]] void refuse(const std::string& reason) const {
     const clang::SourceManager& sources = preprocessor_.getSourceManager();
     const clang::PresumedLoc place = sources.getPresumedLoc(sources.getExpansionLoc(place_));
-    if (place.isInvalid()) throw std::runtime_error(reason);
+    if (place.isInvalid()) abandon(reason);
     llvm::StringRef file = place.getFilename();
     file.consume_front(program_folder);
-    throw std::runtime_error(file.str() + ":" + std::to_string(place.getLine()) + ": " + reason);
+    abandon(file.str() + ":" + std::to_string(place.getLine()) + ": " + reason);
   }
 
   clang::Preprocessor& preprocessor_;
@@ -129,14 +129,13 @@ class Watcher final : public clang::PPCallbacks {
   unsigned parsed_tokens_ = 0;
   llvm::SmallVector<Level> levels_{Level{}};
   uint64_t definitions_ = 0;
+  uint64_t types_ = 0;
   tok::TokenKind previous_ = tok::unknown;
   tok::TokenKind before_previous_ = tok::unknown;
 };
 
 }  // namespace
 
-// Clang has no way to stop in the midst of a macro, so the exception passes through its frames. Their buffers
-// are lost, and the CompilerInstance frees the rest.
 void enforce_limits(clang::Preprocessor& preprocessor) {
   auto watcher = std::make_unique<Watcher>(preprocessor);
   preprocessor.setPreprocessToken(true);

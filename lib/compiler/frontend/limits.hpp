@@ -12,7 +12,8 @@ namespace tandem::compiler {
 // Of the source, and of each file that it includes.
 inline constexpr size_t max_source_bytes = size_t{64} << 20;
 
-// From now on the preprocessor throws std::runtime_error, with a place and a reason, at the first excess.
+// From now on the first excess abandons the session, with a place and a reason. Clang has no way to stop in
+// the midst of a macro.
 void enforce_limits(clang::Preprocessor& preprocessor);
 
 }  // namespace tandem::compiler

@@ -43,8 +43,11 @@ Value* on_floats(const Operation& operation, Opcode opcode) {
 Value* shift(const Operation& operation, Opcode opcode) {
   Value* base = operation.integer(0);
   Value* distance = operation.resized(1, base->getType());
+  const unsigned bits = base->getType()->getScalarSizeInBits();
   return wrapping(operation, opcode, base,
-                  operation.builder.CreateAnd(distance, base->getType()->getScalarSizeInBits() - 1));
+                  llvm::isPowerOf2_32(bits) ? operation.builder.CreateAnd(distance, bits - 1)
+                                            : operation.builder.CreateURem(
+                                                  distance, llvm::ConstantInt::get(base->getType(), bits)));
 }
 
 Value* signed_modulo(const Operation& operation) {

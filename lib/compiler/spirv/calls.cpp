@@ -7,8 +7,8 @@ namespace {
 
 // Its place among 8, 16, 32 and 64 bits.
 unsigned size_rank(llvm::Type* type) {
-  require((type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy()) && type->getScalarSizeInBits() >= 8,
-          "an operand is not a number");
+  require(llvm::is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits()),
+          "an operand is not a number of OpenCL C");
   return llvm::Log2_32(type->getScalarSizeInBits() / 8);
 }
 

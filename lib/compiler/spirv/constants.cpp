@@ -9,7 +9,7 @@ llvm::Value* number(const Operation& operation) {
   llvm::Type* type = operation.result_type();
   require(operation.result().is(spv::OpTypeInt) || type->isFloatingPointTy(), "the type is not a number");
   const unsigned bits = type->getScalarSizeInBits();
-  const uint64_t high = bits == 64 ? operation.word(1) : 0;
+  const uint64_t high = bits > 32 ? operation.word(1) : 0;
   const llvm::APInt value = llvm::APInt(64, high << 32 | operation.word(0)).trunc(bits);
   return operation.builder.CreateBitCast(operation.builder.getInt(value), type);
 }

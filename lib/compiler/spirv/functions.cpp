@@ -28,7 +28,7 @@ void describe_parameter(Reader& reader, const Instruction& parameter, llvm::Argu
 void branch_on_number(const Operation& operation, llvm::function_ref<llvm::BasicBlock*(Id)> block) {
   auto* type = llvm::dyn_cast<llvm::IntegerType>(operation.value(0)->getType());
   require(type != nullptr, "the selector is not an integer");
-  const bool is_wide = type->getBitWidth() == 64;
+  const bool is_wide = type->getBitWidth() > 32;
   llvm::SwitchInst* choice = operation.builder.CreateSwitch(operation.value(0), block(operation.word(1)));
   for (size_t index = 2; index < operation.count();) {
     uint64_t number = operation.word(index++);

@@ -37,7 +37,8 @@ Type simple(const Reader& reader, llvm::Type* in_register) {
 }
 
 Type integer(Reader& reader, uint32_t bits) {
-  require(llvm::is_contained({8U, 16U, 32U, 64U}, bits), "integers must have 8, 16, 32 or 64 bits");
+  // SYCL compilers keep the odd widths that LLVM's optimiser makes.
+  require(bits >= 2 && bits <= 64, "integers must have 2 to 64 bits");
   return simple(reader, reader.builder.getIntNTy(bits));
 }
 
