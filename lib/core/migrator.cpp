@@ -1,5 +1,7 @@
 #include "core/migrator.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "core/log.hpp"
@@ -117,8 +119,11 @@ bool place(Event& event, bool may_move) {
 bool Migrator::stage(Event& event) {
   if (place(event, false)) return true;
   const std::lock_guard lock(mutex_);
-  if (!serving_) start_thread("tandem-migrate", [self = shared_from_this()] { self->serve(); });
-  serving_ = true;
+  if (served_in_ != getpid()) {
+    waiting_.clear();  // what a fork left behind
+    start_thread("tandem-migrate", [self = shared_from_this()] { self->serve(); });
+    served_in_ = getpid();
+  }
   waiting_.emplace_back(event);
   return false;
 }
@@ -126,8 +131,10 @@ bool Migrator::stage(Event& event) {
 void Migrator::serve() {
   while (true) {
     std::unique_lock lock(mutex_);
-    serving_ = !waiting_.empty();
-    if (!serving_) return;
+    if (waiting_.empty()) {
+      served_in_ = 0;
+      return;
+    }
     const Ref<Event> event = std::move(waiting_.front());
     waiting_.pop_front();
     lock.unlock();

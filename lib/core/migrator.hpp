@@ -1,6 +1,8 @@
 // Brings a command's memory to its device, in a context where some device has memory of its own.
 #pragma once
 
+#include <sys/types.h>
+
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -20,7 +22,7 @@ class Migrator : public std::enable_shared_from_this<Migrator> {
 
   std::mutex mutex_;
   std::deque<Ref<Event>> waiting_;
-  bool serving_ = false;
+  pid_t served_in_ = 0;  // the process in which a thread is serving, if there is one
 };
 
 }  // namespace tandem

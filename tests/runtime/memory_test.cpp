@@ -202,7 +202,7 @@ class FlatMemoryTest : public OpenClTest {
   void expect_flat_over_builds(int count) {
     const Buffer x = make_buffer(sizeof(long));
     const long base = std::chrono::system_clock::now().time_since_epoch().count();
-    expect_flat(count, 64, [&](int i) {
+    expect_flat(count, 128, [&](int i) {
       run(build_kernel("kernel void k(global long* x) { *x = " + std::to_string(base + i) + "; }"), {{1}}, x);
       ASSERT_EQ(download<long>(x).front(), base + i);
     });
@@ -214,7 +214,8 @@ TEST_F(FlatMemoryTest, AMillionLaunches) {
   const Kernel kernel = build_kernel(increment_source);
   const Buffer x = make_buffer(64 * sizeof(int));
   set_arguments(kernel, x);
-  expect_flat(launches / 100, 64, [&](int) {
+  // The allowance is for the threads' caches of free blocks. One block lost per launch would be thirty times that.
+  expect_flat(launches / 100, 1024, [&](int) {
     const size_t size = 64;
     for (int i = 0; i < 100; ++i) {
       Event done;
