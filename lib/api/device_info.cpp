@@ -188,10 +188,10 @@ Info describe(Device& device, cl_device_info name) {
       return Info::of<cl_device_affinity_domain>(affinity_domains(device));
     case CL_DEVICE_PARTITION_TYPE: return Info::array<cl_device_partition_property>(device.partition());
 
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return truth(false);
     // A kernel may ask for sub-groups of one work-item.
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
       return number(offered.has("__opencl_c_subgroups") ? traits.max_group_size : 0);
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return truth(false);
 
     // Pipes and device-side enqueue are absent.
     case CL_DEVICE_PIPE_SUPPORT: return truth(false);

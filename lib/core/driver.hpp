@@ -14,6 +14,8 @@
 
 namespace tandem {
 
+class Event;
+
 // A piece of a device's own memory, freed by the destructor.
 class Storage {
  public:
@@ -50,6 +52,9 @@ class Task {
 
   // The thread that calls Driver::start has nothing to do but wait for this task.
   virtual bool blocks_caller() const = 0;
+
+  // For the core. Its own migrations have none.
+  virtual const Event* event() const { return nullptr; }
 
  protected:
   ~Task() = default;

@@ -65,7 +65,7 @@ class Event::Wait final : public Waiter {
   bool satisfied() const override { return awaited_.done(); }
 
   bool needs(const Task& task) const override {
-    const auto* event = dynamic_cast<const Event*>(&task);
+    const Event* event = task.event();
     if (!event || event->queue_ != awaited_.queue_) return false;
     return event == &awaited_ || (awaited_.after_all_older_ && event->number_ < awaited_.number_);
   }

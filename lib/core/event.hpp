@@ -64,6 +64,7 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   void fail(const std::exception_ptr& caught) override;
   void publish(cl_event_info name, cl_ulong value) override { published_.emplace_back(name, value); }
   bool blocks_caller() const override;
+  const Event* event() const override { return this; }
 
  private:
   friend class Queue;
