@@ -37,7 +37,7 @@ conversions/test_conversions -w -[4096]
 contractions/test_contractions
 half/test_half -w -[4096]
 math_brute_force/test_bruteforce -w -[512]
-thread_dimensions/test_thread_dimensions -w -n 4096
+thread_dimensions/test_thread_dimensions -w
 allocations/test_allocations single 5 all
 mem_host_flags/test_mem_host_flags
 multiple_device_context/test_multiples
