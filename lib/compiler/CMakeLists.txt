@@ -58,6 +58,7 @@ add_library(tandem-compiler MODULE
   frontend/ast_repairs.cpp
   frontend/build.cpp
   frontend/clang_header.cpp
+  frontend/idioms.cpp
   frontend/kernel_info.cpp
   frontend/limits.cpp
   frontend/link_checks.cpp
@@ -85,6 +86,10 @@ target_link_libraries(tandem-compiler PRIVATE
 target_link_options(tandem-compiler PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--build-id LINKER:-z,nodelete
   LINKER:-z,pack-relative-relocs LINKER:--wrap=__cxa_atexit LINKER:--wrap=_ZN5clang22isStackNearlyExhaustedEv)
+# The mangled names of operator new and new[] end in the code of size_t.
+set(size_code $<IF:$<EQUAL:${CMAKE_SIZEOF_VOID_P},8>,m,j>)
+target_link_options(tandem-compiler PRIVATE LINKER:--wrap=_Znw${size_code} LINKER:--wrap=_Zna${size_code})
+set_source_files_properties(link_hooks.cpp PROPERTIES COMPILE_DEFINITIONS TANDEM_SIZE_CODE="${size_code}")
 set_target_properties(tandem-compiler PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${TANDEM_MODULE_OUTPUT_DIRECTORY}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -21,7 +21,8 @@ struct Job {
   const std::function<void(Session&)>& work;
   std::exception_ptr thrown{};
   std::jmp_buf escape{};
-  char fatal_error[512]{};  // not a string, since the error may be a lack of memory
+  char fatal_error[512]{};  // not a string, which could fail for a lack of memory
+  bool is_out_of_memory = false;
 };
 
 thread_local Job* current_job = nullptr;
@@ -69,11 +70,17 @@ void* run_job(void* job) {
 
 void abandon(const std::string& reason) { escape("", reason.c_str()); }
 
+void run_out_of_memory() {
+  if (!current_job) throw std::bad_alloc();
+  current_job->is_out_of_memory = true;
+  std::longjmp(current_job->escape, 1);
+}
+
 void run_isolated(const std::function<void(Session&)>& work) {
   static std::once_flag installed;
   std::call_once(installed, [] {
     llvm::install_fatal_error_handler(leave_job);
-    llvm::install_bad_alloc_error_handler(leave_job);
+    llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { run_out_of_memory(); });
   });
 
   Job job{work};
@@ -87,6 +94,7 @@ void run_isolated(const std::function<void(Session&)>& work) {
   pthread_join(thread, nullptr);
 
   if (job.thrown) std::rethrow_exception(job.thrown);
+  if (job.is_out_of_memory) throw std::bad_alloc();
   if (job.fatal_error[0] != '\0') throw std::runtime_error(job.fatal_error);
 }
 

@@ -24,6 +24,8 @@ void run_isolated(const std::function<void(Session&)>& work);
 // Ends the work under way with that std::runtime_error, from within code that cannot be unwound, such as
 // Clang's. The memory that the work holds is lost.
 [[noreturn]] void abandon(const std::string& reason);
+// Likewise, with std::bad_alloc. Outside a session it simply throws that.
+[[noreturn]] void run_out_of_memory();
 
 template <class Work>
 auto isolated(Work work) {

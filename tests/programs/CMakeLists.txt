@@ -22,7 +22,7 @@ add_executable(run-program faulty_disk.cpp run_program.cpp)
 set_target_properties(run-program PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(run-program PRIVATE OpenCL::OpenCL)
 tandem_add_opencl_test(program-process-tests
-  SOURCES cache_test.cpp limits_test.cpp process_test.cpp tandem_cc_test.cpp
+  SOURCES cache_test.cpp limits_test.cpp process_test.cpp strides_test.cpp tandem_cc_test.cpp
   DEVICES basic)
 target_compile_definitions(program-process-tests PRIVATE
   RUN_PROGRAM="$<TARGET_FILE:run-program>" TANDEM_CC="$<TARGET_FILE:tandem-cc>" CLANG="${TANDEM_KERNEL_CLANG}"

@@ -84,7 +84,7 @@ TEST_F(Instructions, GiveWhatTheirSourceGives) {
           << name << " differs in out[" << first % 16 << "], module " << &module - modules;
     }
   }
-  EXPECT_EQ(kernels, 11);
+  EXPECT_EQ(kernels, 12);
 }
 
 TEST_F(Instructions, ImagesGiveWhatTheirSourceGives) {

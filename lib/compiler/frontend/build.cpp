@@ -4,6 +4,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MathExtras.h>
 
+#include "compiler/frontend/idioms.hpp"
 #include "compiler/frontend/kernel_info.hpp"
 #include "compiler/frontend/link_checks.hpp"
 #include "compiler/frontend/translate.hpp"
@@ -45,11 +46,13 @@ std::unique_ptr<llvm::Module> read_spirv(llvm::LLVMContext& context, const Compi
                                          const Options& options) {
   const spirv::Stream stream(job.source.text);
   spirv::validate(stream);
-  return spirv::read_module(
+  std::unique_ptr<llvm::Module> ir = spirv::read_module(
       context, stream,
       {.address_bits = job.dialect.address_bits,
        .liberties = liberties_of(options),
        .needs_uniform_groups = llvm::is_contained(options.for_clang, "-cl-uniform-work-group-size")});
+  undo_idioms(*ir);
+  return ir;
 }
 
 void check_sub_group_size(const KernelInfo& kernel) {

@@ -5,8 +5,9 @@
 namespace tandem::spirv {
 
 Lines::Lines(Reader& reader, std::span<const Instruction> instructions)
-    : reader_(reader), builder_(reader.module) {
-  if (std::ranges::find(instructions, spv::OpLine, &Instruction::code) == instructions.end()) return;
+    : reader_(reader),
+      builder_(reader.module),
+      has_lines_(std::ranges::find(instructions, spv::OpLine, &Instruction::code) != instructions.end()) {
   reader.module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   unit_ = builder_.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_OpenCL),
                                      builder_.createFile("<SPIR-V>", "."), "", true, "", 0, "",
@@ -14,7 +15,6 @@ Lines::Lines(Reader& reader, std::span<const Instruction> instructions)
 }
 
 void Lines::enter(llvm::Function& function, std::string_view name) {
-  if (!unit_) return;
   function_ = builder_.createFunction(unit_->getFile(), name, "", unit_->getFile(), 0,
                                       builder_.createSubroutineType(builder_.getOrCreateTypeArray({})), 0,
                                       llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition);
@@ -22,7 +22,8 @@ void Lines::enter(llvm::Function& function, std::string_view name) {
   move_to(function_, 0, 0);
 }
 
-bool Lines::take(const Instruction& instruction) {
+bool Lines::take(const Instruction& instruction, size_t number) {
+  if (function_ && !has_lines_) move_to(function_, number, 0);
   if (instruction.code != spv::OpLine && instruction.code != spv::OpNoLine) return false;
   if (!function_) return true;
   if (instruction.code == spv::OpNoLine) {

@@ -1,4 +1,5 @@
-// OpLine as debug locations, so that reports about a kernel can name its source lines.
+// Debug locations, so that reports about a kernel can say where. They are those of OpLine, or in a module
+// without any, the numbers of the instructions.
 #pragma once
 
 #include <llvm/IR/DIBuilder.h>
@@ -9,13 +10,12 @@ namespace tandem::spirv {
 
 class Lines {
  public:
-  // Does nothing for a module without any OpLine.
   Lines(Reader& reader, std::span<const Instruction> instructions);
 
   // The builder's location moves to the start of the function.
   void enter(llvm::Function& function, std::string_view name);
   // False for anything but OpLine and OpNoLine.
-  bool take(const Instruction& instruction);
+  bool take(const Instruction& instruction, size_t number);
   void finish();
 
  private:
@@ -23,6 +23,7 @@ class Lines {
 
   Reader& reader_;
   llvm::DIBuilder builder_;
+  bool has_lines_;
   llvm::DICompileUnit* unit_ = nullptr;
   llvm::DISubprogram* function_ = nullptr;
 };

@@ -79,7 +79,7 @@ class ModuleReader {
   void read_global(size_t index) {
     const Instruction& instruction = instructions_[index];
     if (instruction.code == spv::OpMemoryModel) return check_memory_model(instruction);
-    if (reader_.annotations.take(instruction) || lines_.take(instruction) ||
+    if (reader_.annotations.take(instruction) || lines_.take(instruction, index + 1) ||
         declare_type(reader_, instruction))
       return;
     reader_.define_global(instruction);
@@ -92,7 +92,7 @@ class ModuleReader {
   void read_in_function(size_t index) {
     const Instruction& instruction = instructions_[index];
     const bool may_be_idle = instruction.code == spv::OpExtInst || instruction.code == spv::OpNop;
-    if ((may_be_idle && reader_.annotations.take(instruction)) || lines_.take(instruction)) return;
+    if ((may_be_idle && reader_.annotations.take(instruction)) || lines_.take(instruction, index + 1)) return;
     if (instruction.code == spv::OpFunction) {
       function_ = instruction.result;
     } else {

@@ -107,6 +107,16 @@ KERNEL(flow) {
   out[4] = sum;
 }
 
+KERNEL(indices) {
+  ITEM;
+  global const uint* middle = in + 128;
+  const int back = id - 100, step = (x & 3) - 2;
+  out[0] = middle[back] + middle[back + 1] + middle[-back * 3 / 4];
+  out[1] = in[(uint)(id + 0xffffffff + (id == 0))];
+  out[2] = (long)(int)(x + id) * 4 >> 32;
+  for (int k = 0; k < y % 40; ++k) out[3] += middle[k * step] ^ in[id + k];
+}
+
 typedef struct { char tag; float4 place; short counts[3]; } Record;
 typedef struct __attribute__((packed)) { char tag; uint number; } Tight;
 constant Record records[2] = {{1, (float4)(1, 2, 3, 4), {5, 6, 7}}, {8, (float4)(9), {10, 11, 12}}};
