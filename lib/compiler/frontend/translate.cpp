@@ -13,6 +13,7 @@
 #include "compiler/frontend/limits.hpp"
 #include "compiler/frontend/source_files.hpp"
 #include "compiler/prepare.hpp"
+#include "compiler/session.hpp"
 
 namespace tandem::compiler {
 namespace {
@@ -119,6 +120,15 @@ class EmitIr final : public clang::ASTFrontendAction {
   clang::CodeGenerator* generator_ = nullptr;
 };
 
+// The strings of the C++ library still throw, and Clang cannot be destroyed in the midst of its work.
+bool execute(clang::CompilerInstance& clang, clang::FrontendAction& action) {
+  try {
+    return clang.ExecuteAction(action);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): a handler cannot be left by a jump
+  }
+  run_out_of_memory();
+}
+
 std::string without_program_folder(llvm::StringRef log) {
   std::string cleaned;
   for (const llvm::StringRef piece : llvm::split(log, program_folder)) cleaned += piece;
@@ -150,7 +160,7 @@ std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const Compil
   clang.createDiagnostics(new clang::TextDiagnosticPrinter(log_stream, clang.getDiagnosticOpts()));
   clang.setVerboseOutputStream(log_stream);
   EmitIr action(context);
-  const bool succeeded = clang.ExecuteAction(action);
+  const bool succeeded = execute(clang, action);
 
   result.log = without_program_folder(log);
   result.repeatable = !action.read_clock;
