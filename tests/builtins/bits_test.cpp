@@ -64,5 +64,11 @@ TEST_F(Bits, DotProductsTakeEachMixOfSigns) {
        "dot_acc_sat_4x8packed_ss_int(p, q, INT_MIN + 7) == INT_MIN"});
 }
 
+TEST_F(Bits, TheDefaultLanguageVersionHasThem) {
+  EXPECT_EQ(
+      evaluate<cl_uint>("dot(as_uchar4(a), as_uchar4(bit_reverse(a)))", 1, std::vector<cl_uint>{0x80000002}),
+      std::vector<cl_uint>{2 * 1 + 128 * 64});
+}
+
 }  // namespace
 }  // namespace tandem::test
