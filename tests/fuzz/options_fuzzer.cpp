@@ -40,6 +40,9 @@ void parse(std::string_view text, Stage stage) {
   } catch (const InvalidOptions&) {
     return;
   }
+  // What -g stands for comes last, and is not the user's text.
+  static const size_t debug_words = parse_options("-g", Stage::compile).for_clang.size();
+  if (options.debug) options.for_clang.resize(options.for_clang.size() - debug_words);
   expect_only_opencl_options(options.for_clang);
   expect(parse_options(quoted(options.for_clang), stage).for_clang == options.for_clang,
          "any word can be quoted");
