@@ -60,13 +60,13 @@ class OutOfMemoryTest : public OpenClTest {
  protected:
   // Fails each allocation of `scenario` in turn. It returns whether its result is right.
   template <class Scenario>
-  void fail_each_allocation(Scenario scenario) {
+  void fail_each_allocation(Scenario scenario, long stride = 1) {
     ASSERT_TRUE(scenario());  // kernels are compiled, and workers started
     int refusals = 0;
     for (const bool lasting : {false, true}) {
       keeps_failing = lasting;
       bool reached = true;
-      for (long index = 0; reached; ++index) {
+      for (long index = 0; reached; index += stride) {
         cl_int code = CL_SUCCESS;
         bool right = false;
         allocations_left = index;
@@ -98,6 +98,20 @@ class OutOfMemoryTest : public OpenClTest {
     attempt(clEnqueueUnmapMemObject(on, buffer, values, 0, nullptr, nullptr));
     attempt(clFinish(on));
     return right;
+  }
+
+  bool builds_and_increments(const char* source) {
+    const Context own = attempt(clCreateContext, nullptr, 1, &device, nullptr, nullptr);
+    const Queue on = attempt(clCreateCommandQueue, own, device, 0);
+    const Program built = attempt(clCreateProgramWithSource, own, 1, &source, nullptr);
+    attempt(clBuildProgram(built, 0, nullptr, nullptr, nullptr, nullptr));
+    const Kernel kernel = attempt(clCreateKernel, built, "increment");
+    int first = 41;
+    Buffer x = attempt(clCreateBuffer, own, CL_MEM_COPY_HOST_PTR, sizeof first, &first);
+    attempt(clSetKernelArg(kernel, 0, sizeof(cl_mem), static_cast<void*>(x.address())));
+    Event done;
+    attempt(clEnqueueTask(on, kernel, 0, nullptr, done.address()));
+    return holds(on, x, 1, 42, done);
   }
 
   Program program = build(increment_source);
@@ -149,22 +163,20 @@ TEST_F(OutOfMemoryTest, ReplaysEndInTheRightResultOrAnErrorCode) {
   });
 }
 
-// The compiler's work comes from the cache here.
-TEST_F(OutOfMemoryTest, BuildsEndInTheRightResultOrAnErrorCode) {
-  fail_each_allocation([&] {
-    const Context own = attempt(clCreateContext, nullptr, 1, &device, nullptr, nullptr);
-    const Queue on = attempt(clCreateCommandQueue, own, device, 0);
-    const char* source = increment_source;
-    const Program built = attempt(clCreateProgramWithSource, own, 1, &source, nullptr);
-    attempt(clBuildProgram(built, 0, nullptr, nullptr, nullptr, nullptr));
-    const Kernel kernel = attempt(clCreateKernel, built, "increment");
-    int first = 41;
-    Buffer x = attempt(clCreateBuffer, own, CL_MEM_COPY_HOST_PTR, sizeof first, &first);
-    attempt(clSetKernelArg(kernel, 0, sizeof(cl_mem), static_cast<void*>(x.address())));
-    Event done;
-    attempt(clEnqueueTask(on, kernel, 0, nullptr, done.address()));
-    return holds(on, x, 1, 42, done);
-  });
+TEST_F(OutOfMemoryTest, CachedBuildsEndInTheRightResultOrAnErrorCode) {
+  fail_each_allocation([&] { return builds_and_increments(increment_source); });
+}
+
+// The compiler makes about ten thousand allocations, so this takes a sample.
+TEST_F(OutOfMemoryTest, CompilationsEndInTheRightResultOrAnErrorCode) {
+  long unseen = std::chrono::system_clock::now().time_since_epoch().count();
+  const auto compile = [&] {
+    char source[128];
+    std::snprintf(source, sizeof source, "kernel void increment(global int* x) { *x += *x != %ld; }",
+                  ++unseen);
+    return builds_and_increments(source);
+  };
+  fail_each_allocation(compile, 223);
 }
 
 class FlatMemoryTest : public OpenClTest {
@@ -214,7 +226,8 @@ TEST_F(FlatMemoryTest, AMillionLaunches) {
   const Kernel kernel = build_kernel(increment_source);
   const Buffer x = make_buffer(64 * sizeof(int));
   set_arguments(kernel, x);
-  // The allowance is for the threads' caches of free blocks. One block lost per launch would be thirty times that.
+  // The allowance is for the threads' caches of free blocks. One block lost per launch would be thirty times
+  // that.
   expect_flat(launches / 100, 1024, [&](int) {
     const size_t size = 64;
     for (int i = 0; i < 100; ++i) {
