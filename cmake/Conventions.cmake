@@ -16,7 +16,7 @@ set(TANDEM_MODULE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tandem)
 set(TANDEM_MODULE_INSTALL_DIRECTORY ${CMAKE_INSTALL_LIBDIR}/tandem)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
-add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+add_link_options(-Wl,--gc-sections -Wl,--as-needed)  # the only spelling that zig takes
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)

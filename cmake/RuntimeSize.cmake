@@ -1,6 +1,16 @@
-# libtandem-bare.so is the build without the compiler, linked without the C++ runtime. It is only measured.
-add_library(tandem-bare SHARED EXCLUDE_FROM_ALL $<TARGET_OBJECTS:tandem>)
+# Keeps the build without the compiler small.
+
+get_target_property(sources tandem SOURCES)
+list(FILTER sources EXCLUDE REGEX "^(compiler|trace/.*)\\.cpp$")
+set_property(TARGET tandem PROPERTY SOURCES ${sources} ${PROJECT_SOURCE_DIR}/lib/core/without_compiler.cpp)
+
+foreach(part IN ITEMS "" -binary -cpu -cpu-driver -basic -pthread -xillybus -xillybus-board)
+  target_compile_options(tandem${part} PRIVATE -fno-rtti ${TANDEM_RUNTIME_FLAGS})
+endforeach()
+
+# The same library without the C and C++ runtimes. It is only measured.
+add_library(tandem-bare SHARED $<TARGET_OBJECTS:tandem>)
 get_target_property(libraries tandem LINK_LIBRARIES)
 target_link_libraries(tandem-bare PRIVATE ${libraries})
-target_link_options(tandem-bare PRIVATE -nostdlib++ LINKER:-Bsymbolic)
+target_link_options(tandem-bare PRIVATE -nostdlib LINKER:-Bsymbolic)
 set_target_properties(tandem-bare PROPERTIES LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -7,6 +7,7 @@ if(TANDEM_STATIC_PAPI)
   find_library(TANDEM_PAPI_ARCHIVE libpapi.a REQUIRED)
   find_library(TANDEM_PFM_ARCHIVE libpfm.a REQUIRED)
   set_property(TARGET PkgConfig::PAPI PROPERTY INTERFACE_LINK_LIBRARIES ${TANDEM_PAPI_ARCHIVE} ${TANDEM_PFM_ARCHIVE})
+  target_sources(PkgConfig::PAPI INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/experiment/gettid.cpp)
 endif()
 
 add_library(host-common STATIC common/opencl.cpp)

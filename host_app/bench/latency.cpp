@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <stdexcept>
 #include <system_error>
 
@@ -45,6 +46,39 @@ class SmallProgram {
   void launch() { queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, items); }
   void read() { queue_.enqueueReadBuffer(buffer_, CL_TRUE, 0, bytes, result_); }
   void finish() { queue_.finish(); }
+
+  // Microseconds per launch when `count` of them are replayed from a command buffer, if the device has those.
+  std::optional<double> replayed_microseconds(double budget, int count) {
+    const cl::Device device = queue_.getInfo<CL_QUEUE_DEVICE>();
+    if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_command_buffer") == std::string::npos) return {};
+    const auto call = [&]<class Function>(Function, const char* name) {
+      return reinterpret_cast<Function>(
+          clGetExtensionFunctionAddressForPlatform(device.getInfo<CL_DEVICE_PLATFORM>(), name));
+    };
+    const auto create = call(clCreateCommandBufferKHR_fn(), "clCreateCommandBufferKHR");
+    const auto record = call(clCommandNDRangeKernelKHR_fn(), "clCommandNDRangeKernelKHR");
+    const auto finalize = call(clFinalizeCommandBufferKHR_fn(), "clFinalizeCommandBufferKHR");
+    const auto replay = call(clEnqueueCommandBufferKHR_fn(), "clEnqueueCommandBufferKHR");
+    const auto release = call(clReleaseCommandBufferKHR_fn(), "clReleaseCommandBufferKHR");
+    const auto check = [](cl_int code) {
+      if (code != CL_SUCCESS) throw cl::Error(code, "a command buffer's call");
+    };
+
+    cl_int code = CL_SUCCESS;
+    cl_command_buffer_khr commands = create(1, &queue_(), nullptr, &code);
+    check(code);
+    for (int i = 0; i < count; ++i) {
+      check(record(commands, nullptr, nullptr, kernel_(), 1, nullptr, &items, nullptr, 0, nullptr, nullptr,
+                   nullptr));
+    }
+    check(finalize(commands));
+    const double seconds = best_seconds(budget, [&] {
+      check(replay(0, nullptr, commands, 0, nullptr, nullptr));
+      finish();
+    });
+    check(release(commands));
+    return 1e6 * seconds / count;
+  }
 
  private:
   cl::Context context_;
@@ -155,6 +189,9 @@ void run_latency(const Options& options) {
                     "us");
   print_measurement("launch_in_batch",
                     mean_microseconds(program, options.seconds, 5000, [&] { program.launch(); }), "us");
+  if (const auto replayed = program.replayed_microseconds(options.seconds, 1000)) {
+    print_measurement("launch_replayed", *replayed, "us");
+  }
   print_measurement("blocking_read",
                     mean_microseconds(program, options.seconds, 200, [&] { program.read(); }), "us");
   print_measurement("peak_memory_warm", warm.peak_mebibytes, "MiB");

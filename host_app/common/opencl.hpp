@@ -1,6 +1,7 @@
 // Khronos's C++ bindings, and the steps that all of the host programs take.
 #pragma once
 
+#define CL_ENABLE_BETA_EXTENSIONS
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120

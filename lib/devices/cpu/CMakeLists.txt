@@ -22,5 +22,8 @@ target_link_libraries(tandem-cpu PUBLIC tandem-for-drivers PRIVATE m)
 # Apart, since tandem-cc needs the rest and compiles the built-in kernels.
 add_library(tandem-cpu-driver STATIC builtin_kernels.cpp driver.cpp)
 target_link_libraries(tandem-cpu-driver PUBLIC tandem-cpu PRIVATE tandem-binary)
-tandem_embed_kernels(tandem-cpu-driver NAME builtin_binary GENERAL TARGETS ${TANDEM_KERNEL_TARGETS}
+if(NOT TANDEM_COMPILER)
+  set(smallest_code OPTIONS -cl-opt-disable)  # vectorized, it is four times as large
+endif()
+tandem_embed_kernels(tandem-cpu-driver NAME builtin_binary GENERAL TARGETS ${TANDEM_KERNEL_TARGETS} ${smallest_code}
   SOURCES ${PROJECT_SOURCE_DIR}/kernel-lib/built_in/words.cl ${PROJECT_SOURCE_DIR}/kernel-lib/built_in/images.cl)

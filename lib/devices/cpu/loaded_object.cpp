@@ -10,6 +10,7 @@
 #include <stdexcept>
 
 #include "devices/cpu/relocation.hpp"
+#include "devices/cpu/work.hpp"
 
 namespace tandem::cpu {
 namespace {
@@ -46,8 +47,6 @@ T item(std::string_view table, uint64_t index) {
   std::memcpy(&value, bytes.data(), bytes.size());
   return value;
 }
-
-uint64_t round_up(uint64_t value, uint64_t step) { return (value + step - 1) / step * step; }
 
 uint64_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 

@@ -3,6 +3,7 @@ find_package(ZLIB REQUIRED)
 
 set(schema_file ${PROJECT_SOURCE_DIR}/xillybus-bitstream/shell/manifest.xsd)
 file(READ ${schema_file} schema)
+string(REGEX REPLACE ">[ \n]+<" "><" schema "${schema}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schema_file})
 configure_file(manifest_schema.inc.in manifest_schema.inc @ONLY)
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr unsigned connection_attempts = 8;
 constexpr size_t largest_manifest = size_t{256} << 10;
-constexpr size_t piece_bytes = size_t{32} << 10;
+constexpr size_t body_piece_bytes = size_t{32} << 10;
 
 // Never zero, which is what fresh logic holds.
 uint32_t random_token() { return std::random_device()() | 1; }
@@ -73,7 +73,7 @@ void Shell::exchange(Request request, const std::function<void(Exchange&)>& read
 
 void Shell::write(size_t address, std::span<const std::byte> bytes) {
   const auto data = [left = bytes](Bytes& out) mutable {
-    const auto piece = left.first(std::min(left.size(), piece_bytes));
+    const auto piece = left.first(std::min(left.size(), body_piece_bytes));
     left = left.subspan(piece.size());
     out.insert(out.end(), piece.begin(), piece.end());
     out.resize(words_for(out.size()) * word_bytes);

@@ -1,0 +1,3 @@
+# Part of every cross build, and never installed. A native build has it only for the linters.
+add_executable(run-kernel run_kernel.cpp)
+target_link_libraries(run-kernel PRIVATE host-common)
