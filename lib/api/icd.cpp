@@ -198,7 +198,11 @@ void* extension_function(const char* name) {
   for (const auto& [known, function] : functions) {
     if (known == name) return function;
   }
+#ifdef TANDEM_SMALL
+  return nullptr;
+#else
   return command_buffer_function(name);
+#endif
 }
 
 // Older headers' table ends before the slot that OpenCL 3.1 adds.

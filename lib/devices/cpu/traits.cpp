@@ -20,7 +20,9 @@ constexpr const char* extensions[] = {
     "cl_ext_float_atomics",
     "cl_intel_required_subgroup_size",
     "cl_khr_3d_image_writes",
+#ifndef TANDEM_SMALL
     "cl_khr_command_buffer",
+#endif
     "cl_khr_depth_images",
     "cl_khr_device_uuid",
     "cl_khr_expect_assume",
