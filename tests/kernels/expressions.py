@@ -73,6 +73,10 @@ INDICES = [
     ("({0} >> 4) + ({0} & 31)", lambda a, k, n: (a >> 4) + (a & 31)),
     ("{1}", lambda a, k, n: k),
     ("(size_t){0} + {1}", lambda a, k, n: a + k),
+    # These wrap in the middle of a vector, and are then extended.
+    ("(char)({0} + {1}) + 128L", lambda a, k, n: (a + k + 128) & 255),
+    ("((ulong)({0} - {1}) >> 20) + {1}", lambda a, k, n: ((a - k) >> 20) + k),
+    ("((long)(int)({0} + {1} + 0x7fffffd0) >> 21) + 1024", lambda a, k, n: (a + k - U32(48)) >> 21),
     ("{0} > 0 ? {0} - 1 : {2}", lambda a, k, n: np.where(a, a - 1, n)),
 ]
 VIEWS = [
