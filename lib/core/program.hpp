@@ -33,7 +33,7 @@ class Program : public ApiObject<cl_program, Kind::program, CL_INVALID_PROGRAM> 
   // `builds` is empty, or has an entry for each device. Malformed IL fails with CL_INVALID_VALUE.
   Program(Context& context, Origin origin, Devices devices, std::vector<DeviceBuild> builds = {},
           std::string source = {});
-  ~Program();
+  ~Program() override;
 
   Context& context() const { return *context_; }
   Origin origin() const { return origin_; }

@@ -49,6 +49,14 @@ TEST_F(TandemCc, LinksSpirvWithSource) {
   EXPECT_EQ(cc(for_arm), "");
 }
 
+TEST_F(TandemCc, Makes32BitCodeOf32BitSpirv) {
+  write_kernel("k.cl", "", "get_global_size(0) + out[get_global_id(1) + 1]");
+  ASSERT_EQ(make_spirv("k", "spirv32"), "");
+  ASSERT_EQ(cc("--target cortex-a9 k.spv -o out.bin"), "");
+  const std::string description = cc("--describe out.bin");
+  EXPECT_EQ(count(description, "32-bit"), 1) << description;
+}
+
 TEST_F(TandemCc, MakesTheSameLogicOfSpirvAsOfItsSource) {
   scratch.write("k.cl",
                 "kernel void scale(global const int* in, global int* out) { out[get_global_id(0)] = 3 * "

@@ -154,6 +154,27 @@ TEST_F(IlPrograms, AFunctionMayHaveTheNameOfTheBuiltinThatItUses) {
       32);
 }
 
+TEST_F(IlPrograms, FromLlvmMayBreakTheRulesThatItBreaks) {
+  const std::string module = answering_module({.declarations = R"(
+    %zero = OpConstantNull %int
+    %box = OpTypeStruct %int
+    %global_box = OpTypePointer CrossWorkgroup %box)",
+                                               .body = R"(
+    %boxed = OpBitcast %global_box %out
+    %inside = OpAccessChain %global_int %boxed %zero
+    OpStore %inside %one
+    %result = OpLoad %int %boxed)"});
+  EXPECT_TRUE(contains(refusal(module), "invalid SPIR-V"));
+  EXPECT_EQ(answer(build_il(signed_by_llvm(module))), 1);
+}
+
+TEST_F(IlPrograms, DebugInformationIsNotLookedAt) {
+  const Parts parts{.preamble = "%debug = OpExtInstImport \"OpenCL.DebugInfo.100\"", .declarations = R"(
+    %early = OpExtInst %void %debug DebugTypeQualifier %late ConstType
+    %late = OpExtInst %void %debug DebugInfoNone)"};
+  EXPECT_EQ(answer(build_il(answering_module(parts))), 1);
+}
+
 TEST_F(IlPrograms, ExecutionModesSetTheSizes) {
   const Program program = build_il(answering_module({.preamble = "OpCapability SubgroupDispatch",
                                                      .annotations = R"(

@@ -10,11 +10,7 @@ class Refusals : public SpirvTest {
     return creation_error(clCreateProgramWithIL, context, bytes.data(), bytes.size());
   }
   std::string reason(const Parts& parts) { return refusal(answering_module(parts)); }
-  // The validator gives up at a capability that it has never heard of.
-  std::string readers_reason(Parts parts) {
-    parts.preamble += "\nOpCapability !65000";
-    return reason(parts);
-  }
+  std::string readers_reason(const Parts& parts) { return refusal(signed_by_llvm(answering_module(parts))); }
 };
 
 TEST_F(Refusals, WhatIsNoModuleMakesNoProgram) {
@@ -37,6 +33,7 @@ TEST_F(Refusals, TheValidatorNamesTheInstruction) {
   EXPECT_TRUE(contains(log, "invalid SPIR-V"));
   EXPECT_TRUE(contains(log, "OpFAdd"));
   EXPECT_TRUE(contains(reason({.declarations = "%double = OpTypeFloat 64"}), "Float64"));
+  EXPECT_TRUE(contains(readers_reason({.annotations = "OpDecorate %one !65000"}), "Invalid decoration"));
 }
 
 TEST_F(Refusals, TheReaderNeedsNoValidator) {

@@ -21,6 +21,9 @@ class SpirvTest : public ProgramTest {
   };
   static std::string answering_module(const Parts& parts);
 
+  // As if LLVM had made it.
+  static std::string signed_by_llvm(std::string module) { return module.replace(10, 1, 1, 43); }
+
   Program from_il(const std::string& module);
   Program build_il(const std::string& module, const std::string& options = "");
   Program compile_il(const std::string& module);

@@ -7,11 +7,6 @@ namespace {
 
 constexpr size_t max_decorations = 256;
 
-bool is_only_informative(std::string_view instruction_set) {
-  return instruction_set.starts_with("NonSemantic.") || instruction_set == "OpenCL.DebugInfo.100" ||
-         instruction_set == "DebugInfo" || instruction_set == "SPIRV.debug";
-}
-
 template <class Map>
 const Map::mapped_type& found_or_empty(const Map& map, Id id) {
   static const typename Map::mapped_type empty{};
@@ -20,6 +15,11 @@ const Map::mapped_type& found_or_empty(const Map& map, Id id) {
 }
 
 }  // namespace
+
+bool is_only_informative(std::string_view instruction_set) {
+  return instruction_set.starts_with("NonSemantic.") || instruction_set == "OpenCL.DebugInfo.100" ||
+         instruction_set == "DebugInfo" || instruction_set == "SPIRV.debug";
+}
 
 bool Annotations::take(const Instruction& instruction) {
   switch (instruction.code) {

@@ -36,6 +36,9 @@ struct EntryPoint {
   std::string_view name;
 };
 
+// Debug information and the like, whose instructions are skipped.
+bool is_only_informative(std::string_view instruction_set);
+
 // It refers to the module's words.
 class Annotations {
  public:

@@ -143,7 +143,7 @@ Value* whole_product(const Operation& operation, bool is_signed) {
 // The operands that have the type of the result come first, then any offset and count.
 Value* on_bits(const Operation& operation, const char* builtin, size_t values, size_t positions = 0) {
   llvm::Type* type = operation.integer(0)->getType();
-  std::vector<Argument> arguments;
+  llvm::SmallVector<Argument, 4> arguments;
   for (size_t index = 0; index < values + positions; ++index) {
     arguments.emplace_back(index < values ? operation.value(index, type)
                                           : operation.resized(index, operation.builder.getInt32Ty()));

@@ -101,7 +101,7 @@ Value* copy_logically(Builder& builder, Value* value, const Type& from, const Ty
   require(from.is_aggregate() && from.count == to.count && to.is_aggregate(), "the types do not match");
   require(from.count <= budget, "a value with more than 65536 parts cannot be changed");
   budget -= from.count;
-  std::vector<Value*> parts;
+  llvm::SmallVector<Value*> parts;
   for (uint64_t index = 0; index < from.count; ++index) {
     parts.push_back(copy_logically(builder, extract(builder, value, from, index), *from.part(index).type,
                                    *to.part(index).type, budget));

@@ -57,7 +57,7 @@ void Functions::declare(std::span<const Instruction> rest) {
   Function function;
   std::copy_if(rest.begin() + 1, std::find_if(rest.begin() + 1, rest.end(), is_past_parameters),
                std::back_inserter(function.parameters), is_parameter);
-  std::vector<llvm::Type*> types;
+  llvm::SmallVector<llvm::Type*> types;
   for (const Instruction& each : function.parameters) types.push_back(reader_.type(each.type).value_type());
   const Type& result = reader_.type(head.type);
   function.ir = new_function(

@@ -141,7 +141,10 @@ std::unique_ptr<llvm::Module> read_module(llvm::LLVMContext& context, const Stre
   auto module = std::make_unique<llvm::Module>("program", context);
   const llvm::Triple triple(options.address_bits == 64 ? "spir64-unknown-unknown" : "spir-unknown-unknown");
   module->setTargetTriple(triple);
-  module->setDataLayout(triple.computeDataLayout());
+  // Clang's. The one that LLVM derives from the triple has 64-bit pointers for both.
+  module->setDataLayout(
+      std::string(options.address_bits == 64 ? "e" : "e-p:32:32") +
+      "-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1");
   ModuleReader(*module, stream.instructions(), options).read();
   return module;
 }

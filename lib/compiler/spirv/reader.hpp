@@ -1,7 +1,7 @@
 // The state of a module that is being read: what each id stands for.
 //
-// Every accessor checks what it returns, and throws std::runtime_error. The validator may have stopped early,
-// and LLVM trusts those who build its IR, so nothing else stands between a bad module and a crash.
+// Every accessor checks what it returns, and throws std::runtime_error. The validator may have been
+// overruled, and LLVM trusts those who build its IR, so nothing else stands between a bad module and a crash.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>

@@ -7,8 +7,8 @@
 
 namespace tandem::spirv {
 
-// Throws std::runtime_error with the validator's complaint, unless that is about a rule that common
-// compilers break and the reader does not depend on.
+// Throws std::runtime_error with the validator's complaint. Compilers built on LLVM break many rules that the
+// reader does not depend on, so their modules fail here only if they cannot be parsed.
 void validate(const Stream& stream);
 
 // "OpIAdd"
