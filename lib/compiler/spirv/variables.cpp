@@ -44,6 +44,8 @@ constexpr BuiltIn built_ins[] = {
 llvm::Value* ask(Reader& reader, const BuiltIn& built_in, llvm::Type* type,
                  llvm::ArrayRef<Argument> arguments) {
   llvm::CallInst* call = call_builtin(reader, built_in.function, type, arguments);
+  // No line asks for this. The FPGA would refuse one that asked for a second dimension.
+  call->setDebugLoc({});
   call->getCalledFunction()->setDoesNotAccessMemory();
   call->getCalledFunction()->setWillReturn();
   return call;
