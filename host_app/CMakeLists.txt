@@ -45,6 +45,8 @@ target_compile_definitions(tandem-bench PRIVATE TANDEM_BENCH_KERNELS="../share/t
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tandem)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/bench/kernels ${PROJECT_BINARY_DIR}/share/tandem/bench SYMBOLIC)
 
+# It sets the version of the OpenCL headers, so it must be the first to include them.
+set_source_files_properties(bench/workloads/halves.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Option parsing is slow to optimise and gains nothing from it.
 set_source_files_properties(bench/main.cpp experiment/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
