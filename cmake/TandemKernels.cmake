@@ -1,14 +1,15 @@
 # tandem_embed_kernels(<target> NAME <identifier> SOURCES <file>... [TARGETS <processor>...]
-#                      [INCLUDE_DIRECTORIES <folder>...] [OPTIONS <build option>...] [GENERAL])
+#                      [INCLUDE_DIRECTORIES <folder>...] [OPTIONS <build option>...] [GENERAL] [GZIP])
 #
 # Compiles and links the sources with tandem-cc. The target can then include "<identifier>.h", which defines
 # the array <identifier>: a binary for clCreateProgramWithBinary. GENERAL is tandem-cc's --general.
+# With GZIP the array is compressed.
 # TANDEM_CC names the compiler; in a cross build that is the one on the build machine.
 
 cmake_policy(VERSION 3.25)
 
 function(tandem_embed_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg GENERAL NAME "SOURCES;TARGETS;INCLUDE_DIRECTORIES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GENERAL;GZIP" NAME "SOURCES;TARGETS;INCLUDE_DIRECTORIES;OPTIONS")
   if(NOT arg_NAME MATCHES "^[A-Za-z_][A-Za-z0-9_]*$" OR NOT arg_SOURCES OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "Usage: tandem_embed_kernels(<target> NAME <C identifier> SOURCES <file>... ...)")
   endif()
@@ -49,7 +50,7 @@ function(tandem_embed_kernels target)
     COMMAND ${CMAKE_COMMAND} -E env POCL_KERNEL_CACHE=0 POCL_EXTRA_BUILD_FLAGS=
             ${find_libraries}
             ${TANDEM_CC} ${flags} ${sources} --depfile ${stem}.d -o ${stem}.bin
-    COMMAND ${CMAKE_COMMAND} -DNAME=${arg_NAME} -DSTEM=${stem} -P ${write_header}
+    COMMAND ${CMAKE_COMMAND} -DNAME=${arg_NAME} -DSTEM=${stem} -DGZIP=${arg_GZIP} -P ${write_header}
     DEPENDS ${sources} ${write_header} ${TANDEM_CC} $<TARGET_NAME_IF_EXISTS:tandem-compiler>
     DEPFILE ${stem}.d
     COMMENT "Compiling the kernels of ${arg_NAME}"

@@ -1,5 +1,10 @@
 # A script: writes the bytes of STEM.bin into STEM.h, as the array NAME.
-file(READ "${STEM}.bin" bytes HEX)
+set(binary "${STEM}.bin")
+if(GZIP)
+  execute_process(COMMAND gzip -9n INPUT_FILE "${binary}" OUTPUT_FILE "${STEM}.gz" COMMAND_ERROR_IS_FATAL ANY)
+  set(binary "${STEM}.gz")
+endif()
+file(READ "${binary}" bytes HEX)
 string(REPEAT "." 48 line)
 string(REGEX REPLACE "${line}" "\\0\n" bytes "${bytes}")
 string(REGEX REPLACE "[0-9a-f][0-9a-f]" "0x\\0," bytes "${bytes}")

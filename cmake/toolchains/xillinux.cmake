@@ -27,5 +27,7 @@ foreach(kind IN ITEMS EXE MODULE SHARED)
   set(CMAKE_${kind}_LINKER_FLAGS_INIT "-mcpu=cortex_a9+neon -Wl,--allow-shlib-undefined,--hash-style=gnu")
 endforeach()
 
-set(TANDEM_RUNTIME_FLAGS -flto -fmerge-all-constants "SHELL:-Xclang -fmerge-functions")
+# For libtandem.so. With a libc++ of its own, it could not share C++ with a driver in another file.
+set(TANDEM_RUNTIME_FLAGS -flto -fno-sized-deallocation -fmerge-all-constants "SHELL:-Xclang -fmerge-functions")
+set(TANDEM_RUNTIME_LINK_FLAGS -Wl,--version-script=${CMAKE_CURRENT_LIST_DIR}/xillinux.map)
 set(TANDEM_STATIC_PAPI ON CACHE BOOL "")

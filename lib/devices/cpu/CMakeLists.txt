@@ -23,7 +23,9 @@ target_link_libraries(tandem-cpu PUBLIC tandem-for-drivers PRIVATE m)
 add_library(tandem-cpu-driver STATIC builtin_kernels.cpp driver.cpp)
 target_link_libraries(tandem-cpu-driver PUBLIC tandem-cpu PRIVATE tandem-binary)
 if(NOT TANDEM_COMPILER)
-  set(smallest_code OPTIONS -cl-opt-disable)  # vectorized, it is four times as large
+  set(smallest_code GZIP OPTIONS -cl-opt-disable)  # vectorized, it is four times as large
+  find_package(ZLIB REQUIRED)
+  target_link_libraries(tandem-cpu-driver PRIVATE ZLIB::ZLIB)
 endif()
 tandem_embed_kernels(tandem-cpu-driver NAME builtin_binary GENERAL TARGETS ${TANDEM_KERNEL_TARGETS} ${smallest_code}
   SOURCES ${PROJECT_SOURCE_DIR}/kernel-lib/built_in/words.cl ${PROJECT_SOURCE_DIR}/kernel-lib/built_in/images.cl)
