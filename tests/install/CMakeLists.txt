@@ -18,7 +18,7 @@ add_test(NAME install.cross COMMAND ${PROJECT_SOURCE_DIR}/scripts/cross xillinux
 set_tests_properties(install.cross PROPERTIES ENVIRONMENT TANDEM_CC=${PROJECT_BINARY_DIR}/bin/tandem-cc
   FIXTURES_SETUP tarball PROCESSORS 2 TIMEOUT 1800 SKIP_RETURN_CODE 69)
 foreach(part IN ITEMS board kernels)
-  add_install_test(${part} FIXTURES_REQUIRED tarball SKIP_REGULAR_EXPRESSION "Ran 0 tests")
+  add_install_test(${part} FIXTURES_REQUIRED tarball SKIP_REGULAR_EXPRESSION "Ran 0 tests.*OK")
 endforeach()
 
 add_subdirectory(runner EXCLUDE_FROM_ALL)

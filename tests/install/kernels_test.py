@@ -98,7 +98,7 @@ class Kernels(SystemTest):
 
     def test_a_foreign_or_damaged_binary_is_refused_with_a_reason(self):
         binary = self.system.compile("kernel void k() {}", target="x86-64")
-        with self.assertRaisesRegex(AssertionError, r"(?s)nothing for a device with.*error -42"):
+        with self.assertRaisesRegex(AssertionError, r"(?s)(32-bit addresses|no machine code).*error -42"):
             self.system.launch(binary, [1], None)
         damaged = bytearray(self.system.compile("kernel void k() {}").read_bytes())
         damaged[-1] ^= 1
