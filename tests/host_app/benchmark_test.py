@@ -50,7 +50,7 @@ class BenchmarkTest(ProgramTest):
                                  "--only", "collatz", "--measure", "all", "--rounds", "1", "--seconds", "0",
                                  "--bench", BENCH, "--out", self.folder).stdout
         figures = re.findall(r"\| +[\d.]+ (ms|us|MiB) \| +[\d.]+ \1 \| +\d+\.\d\d \|", table)
-        self.assertEqual(figures, ["ms"] * 4 + ["us"] * 3 + ["MiB"])
+        self.assertEqual(figures, ["ms"] * 4 + ["us"] * 4 + ["MiB"])
         self.assert_picture(self.folder / "speedups.png")
 
 

@@ -16,7 +16,7 @@ class CtsTableTest(ProgramTest):
         table = cells(self.run_program(*command, "api", "half", "basic", "SVM", status=1).stdout)
         self.assertEqual([row[:5] + row[6:] for row in table],
                          [["api", "full", "2", "0", "1", ""],
-                          ["half", "`-w`", "1", "1", "1", "b"],
+                          ["half", "`-w -[4096]`", "1", "1", "1", "b"],
                           ["basic", "full", "2", "0", "1", "crashed with signal 9"],
                           ["SVM", "full", "0", "0", "0", "not built"]])
 

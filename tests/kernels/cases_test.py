@@ -197,6 +197,22 @@ class Control(unittest.TestCase):
 
 
 class Atomics(unittest.TestCase):
+    def test_idle_lanes_add_nothing_to_a_combined_atomic(self):
+        operations = dict(add=np.add, sub=np.subtract, min=np.minimum, max=np.maximum, xor=np.bitwise_xor)
+        operations |= {"and": np.bitwise_and, "or": np.bitwise_or}
+        for name, dtype in dict(int=np.int32, uint=np.uint32, long=np.int64, ulong=np.uint64).items():
+            calls = "".join(f"atom_{each}(totals + {at}, terms[i]);" for at, each in enumerate(operations))
+            source = f"""kernel void k(global {name}* terms, global {name}* totals) {{
+                int i = get_global_id(0); if (i % 3) {{ {calls} }} }}"""
+            for first in (-1000, 1000):
+                terms = np.arange(first, first + 50).astype(dtype)
+                totals = np.full(len(operations), terms[20])
+                active = np.r_[terms[20], terms[np.arange(50) % 3 != 0]]
+                run(source, terms.shape, None, terms, totals)
+                self.assertEqual(
+                    list(totals), [each.reduce(active, dtype=dtype) for each in operations.values()]
+                )
+
     def test_histogram_with_bins_in_and_beyond_a_thread_table(self):
         for items, bins in ((200_000, 20_000), (37, 100), (50_000, 3)):
             keys = np.random.default_rng(bins).integers(0, bins, items, np.int32)

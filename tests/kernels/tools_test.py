@@ -87,11 +87,18 @@ class Checking(unittest.TestCase):
             "3: work-item (3, 0, 0) writes 4 bytes at offset 12 of a private variable, which has 12",
         )
 
-    def test_with_sub_groups_and_debug_information(self):
+    def test_with_debug_information_and_buffers_that_touch(self):
+        self.expect(
+            "out[i + 1] = 0;",
+            "3: work-item (63, 0, 0) writes 4 bytes at offset 512 "
+            "of the block around argument 1 (out), which has 512",
+            "-g",
+        )
+
+    def test_with_sub_groups(self):
         self.expect(
             "out[sub_group_reduce_max(i) + 1] = 0;",
             "3: work-item (48, 0, 0) writes 4 bytes at offset 256 of argument 1 (out), which has 256",
-            "-g",
         )
 
     def test_barrier_in_a_divergent_loop(self):

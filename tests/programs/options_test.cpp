@@ -64,10 +64,10 @@ TEST_F(Options, WarningsCanBeSilencedOrMadeErrors) {
 TEST_F(Options, EachLanguageVersionIsOffered) {
   EXPECT_EQ(answer(build(answering("__OPENCL_C_VERSION__"))), 120);
   for (const auto& [name, version] :
-       {std::pair{"1.0", 100}, {"1.1", 110}, {"1.2", 120}, {"2.0", 200}, {"3.0", 300}}) {
+       {std::pair{"1.0", 100}, {"1.1", 110}, {"1.2", 120}, {"2.0", 200}, {"3.0", 300}, {"3.1", 310}}) {
     const Program program = build(answering("__OPENCL_C_VERSION__ + __OPENCL_VERSION__"),
                                   std::string("-Werror -cl-std=CL") + name);
-    EXPECT_EQ(answer(program), version + 300);
+    EXPECT_EQ(answer(program), version + 310);
   }
 }
 

@@ -80,9 +80,14 @@ class LaneArray {
   Value* load(Value* lane) { return from_stored(builder_.CreateAlignedLoad(stored_, at(lane), align_)); }
 
  private:
-  static Type* with_elements_of(const Type* type, const Value* value) { return value->getType()->getWithNewType(type->getScalarType()); }
+  static Type* with_elements_of(const Type* type, const Value* value) {
+    return value->getType()->getWithNewType(type->getScalarType());
+  }
 
-  Value* at(Value* lane) { return builder_.CreateGEP(ArrayType::get(stored_->getScalarType(), component_count(stored_)), slot_, lane); }
+  Value* at(Value* lane) {
+    return builder_.CreateGEP(ArrayType::get(stored_->getScalarType(), component_count(stored_)), slot_,
+                              lane);
+  }
   Value* to_stored(Value* v) { return builder_.CreateZExt(v, with_elements_of(stored_, v)); }
   Value* from_stored(Value* v) { return builder_.CreateTrunc(v, with_elements_of(element_, v)); }
 
@@ -165,7 +170,7 @@ bool is_combinable(const Instruction& instruction, const Shapes& shapes) {
 void combine_atomic(AtomicRMWInst& atomic, const Mask& mask, TileValues& values) {
   IRBuilder<>& builder = values.builder();
   const Intrinsic::ID reduction = reduction_for(atomic.getOperation());
-  Value* identity = getReductionIdentity(reduction, values.widened(atomic.getType()), {});
+  Value* identity = values.broadcast(getReductionIdentity(reduction, atomic.getType(), {}));
   Pieces terms;
   for (Cell cell : values.all_cells()) {
     Value* term = values.vector(atomic.getValOperand(), cell);

@@ -44,17 +44,21 @@ Origins::Origins(Function& kernel, const KernelInfo& info)
   for (auto [index, parameter, argument] : enumerate(kernel.args(), info.arguments)) {
     if (!is_pointer(argument)) continue;
     const std::string name = argument.name.empty() ? "" : " (" + argument.name + ")";
-    known_[objects_.emplace_back(&parameter)] =
-        whole("argument " + Twine(index) + name,
-              builder_.CreateLoad(word_, builder_.CreateConstGEP1_64(word_, sizes, index)));
+    add_object(parameter, "argument " + std::to_string(index) + name,
+               builder_.CreateLoad(word_, builder_.CreateConstGEP1_64(word_, sizes, index)));
   }
   // The internal variables are the kernel library's tables, and those in address space 0 are the names here.
   for (GlobalVariable& variable : kernel.getParent()->globals()) {
     if (variable.hasInternalLinkage() || variable.getAddressSpace() == private_space || variable.use_empty())
       continue;
     const uint64_t size = kernel.getDataLayout().getTypeAllocSize(variable.getValueType());
-    known_[objects_.emplace_back(&variable)] = whole(describe(variable), ConstantInt::get(word_, size));
+    add_object(variable, describe(variable), ConstantInt::get(word_, size));
   }
+}
+
+void Origins::add_object(Value& start, const std::string& name, Value* size) {
+  known_[&start] = whole(name, size);
+  objects_.push_back({&start, builder_.CreateGlobalString("the block around " + name)});
 }
 
 Origin Origins::of(Value* pointer) {
@@ -114,26 +118,30 @@ bool Origins::is_from_image(const Instruction& pointer) const {
 Origin Origins::search(Instruction& pointer) {
   Value* address = builder_.CreatePtrToInt(&pointer, word_);
   Value* zero = ConstantInt::get(word_, 0);
-  Value* name = unknown_.name;
+  Origin holder = unknown_;
+  Value* block_name = unknown_.name;
   Value* before = zero;
   Value* after = zero;
   const auto extend = [&](Value*& reach, Value* counts, Value* bytes) {
     reach =
         builder_.CreateBinaryIntrinsic(Intrinsic::umax, reach, builder_.CreateSelect(counts, bytes, zero));
   };
-  for (Value* object : objects_) {
+  for (const auto& [object, wider_name] : objects_) {
     const Origin origin = known_.at(object);
     Value* offset = builder_.CreateSub(address, builder_.CreatePtrToInt(object, word_));
     Value* touches = builder_.CreateAnd(builder_.CreateICmpULE(offset, origin.size),
                                         builder_.CreateICmpNE(origin.size, unknown_.size));
     extend(before, touches, offset);
     extend(after, touches, builder_.CreateSub(origin.size, offset));
-    name = builder_.CreateSelect(builder_.CreateAnd(touches, builder_.CreateICmpNE(offset, origin.size)),
-                                 origin.name, name);
+    Value* holds = builder_.CreateAnd(touches, builder_.CreateICmpNE(offset, origin.size));
+    holder = choose(builder_, holds, {origin.name, offset, origin.size}, holder);
+    block_name = builder_.CreateSelect(holds, wider_name, block_name);
   }
+  Value* size = builder_.CreateAdd(before, after);
+  Value* name = builder_.CreateSelect(builder_.CreateICmpEQ(size, holder.size), holder.name, block_name);
   Origin null = whole("a null pointer", zero);
   null.offset = address;
-  return choose(builder_, builder_.CreateIsNotNull(after), {name, before, builder_.CreateAdd(before, after)},
+  return choose(builder_, builder_.CreateIsNotNull(after), {name, before, size},
                 choose(builder_, builder_.CreateICmpULT(address, ConstantInt::get(word_, null_page_bytes)),
                        null, unknown_));
 }

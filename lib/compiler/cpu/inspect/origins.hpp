@@ -21,6 +21,13 @@ class Origins {
   Origin of(llvm::Value* pointer);
 
  private:
+  // A pointer argument or a variable of the program.
+  struct Object {
+    llvm::Value* start;
+    llvm::Value* wider_name;  // for it together with those that it touches
+  };
+
+  void add_object(llvm::Value& start, const std::string& name, llvm::Value* size);
   Origin whole(const llvm::Twine& name, llvm::Value* size);
   Origin derive(llvm::Value* pointer);
   Origin join(llvm::PHINode& phi);
@@ -31,7 +38,7 @@ class Origins {
   llvm::IRBuilder<> builder_;
   llvm::IntegerType* word_;
   Origin unknown_{};
-  llvm::SmallVector<llvm::Value*> objects_;  // the pointer arguments and the program's variables
+  llvm::SmallVector<Object> objects_;
   llvm::DenseMap<llvm::Value*, Origin> known_;
 };
 
