@@ -48,8 +48,9 @@ template Check matches(std::vector<float>, Tolerance);
 template Check matches(std::vector<double>, Tolerance);
 
 std::vector<Family> all_families() {
-  return {streaming_family(), dense_family(),   cooperative_family(), math_family(),  doubles_family(),
-          geometry_family(),  filters_family(), irregular_family(),   loops_family(), images_family(), sub_groups_family(), halves_family()};
+  return {streaming_family(), dense_family(),    cooperative_family(), math_family(),
+          doubles_family(),   geometry_family(), filters_family(),     irregular_family(),
+          loops_family(),     images_family(),   sub_groups_family(),  halves_family()};
 }
 
 }  // namespace tandem::bench

@@ -40,13 +40,14 @@ class SubGroups(unittest.TestCase):
         keys = np.random.default_rng(1).integers(0, 9, 200, np.int32)
         add = "int n = peers(); if (sub_group_elect()) atomic_add(&counts[key], n);"
         for loop in (
-            f"for (;;) {{ int first = sub_group_broadcast_first(key); if (key == first) {{ {add} break; }} }}",
+            f"for (;;) {{ int top = sub_group_broadcast_first(key); if (key == top) {{ {add} break; }} }}",
             f"while (true) {{ if (key != sub_group_broadcast_first(key)) continue; {add} break; }}",
-            f"for (int a = 0; a < 3; ++a) for (int b = 0; b < 3; ++b) if (key == 3 * a + b) {{ {add} return; }}",
+            f"for (int a = 0; a < 9; a += 3) for (int b = 0; b < 3; ++b) if (key == a + b) {{{add} return;}}",
         ):
             counts = np.zeros(9, np.int32)
             source = f"""int peers(void) {{ return sub_group_non_uniform_reduce_add(1); }}
-                kernel void k(global int* keys, global int* counts) {{ int key = keys[get_global_id(0)]; {loop} }}"""
+                kernel void k(global int* keys, global int* counts) {{
+                int key = keys[get_global_id(0)]; {loop} }}"""
             run(source, keys.shape, (40,), keys, counts)
             np.testing.assert_array_equal(counts, np.bincount(keys), loop)
 

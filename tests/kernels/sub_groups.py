@@ -18,7 +18,7 @@ OPERATIONS = {
 
 
 def random_collective(random, size, value):
-    """The functions here take an array with a row for each sub-group, and say which of its lanes are active."""
+    """The functions here take arrays with a row for each sub-group: values, and which lanes are active."""
     name, (operation, identity) = random.choice(list(OPERATIONS.items()))
     cluster, distance = min(size, random.choice([1, 2, 4, 8])), random.randrange(size)
     lanes = np.arange(size)

@@ -7,7 +7,7 @@ import sys
 import unittest
 from pathlib import Path
 
-# Launches the kernel `k` on 64 items in groups of 16, with two buffers of 64 words and 64 bytes of local memory.
+# Launches the kernel `k` on 64 items in groups of 16, with two 64-word buffers and 64 local bytes.
 HOST = """
 import os, sys, numpy as np, pyopencl as cl
 queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))
@@ -18,7 +18,8 @@ try:
     kernel(queue, (64,), (16,), *buffers, cl.LocalMemory(64)).wait()
     print("completed", memory[64:128].sum())
 except cl.Error:
-    print("failed, and", "kept" if (memory[128:] == np.arange(128, 192)).all() else "damaged", "its neighbour")
+    is_intact = (memory[128:] == np.arange(128, 192)).all()
+    print("failed, and", "kept" if is_intact else "damaged", "its neighbour")
 print("pid", os.getpid())
 """
 HEAD = """constant int table[4] = {1, 2, 3, 4}; typedef struct { int a, b, c; } triple;

@@ -82,14 +82,21 @@ Workload gemv_sub_groups(Inputs& inputs) {
   const unsigned columns = inputs.size(1000, 70);
   const auto a = inputs.reals(rows * columns);
   const auto x = inputs.reals(columns);
-  const auto y = tabulate<float>(rows, [&](size_t row) { return std::inner_product(x.begin(), x.end(), &a[row * columns], 0.0); });
-  return {{input(a), input(x), output(y, {1e-5}), value(rows), value(columns)}, {inputs.size(32, 2) * group}, {group}};
+  const auto y = tabulate<float>(
+      rows, [&](size_t row) { return std::inner_product(x.begin(), x.end(), &a[row * columns], 0.0); });
+  return {{input(a), input(x), output(y, {1e-5}), value(rows), value(columns)},
+          {inputs.size(32, 2) * group},
+          {group}};
 }
 
 }  // namespace
 
 Family sub_groups_family() {
-  return {"sub_groups", {{"reduce_sub_groups", reduce_sub_groups}, {"scan_sub_groups", scan_hillis_steele}, {"gemv_sub_groups", gemv_sub_groups}}, Family::Needs::sub_groups};
+  return {"sub_groups",
+          {{"reduce_sub_groups", reduce_sub_groups},
+           {"scan_sub_groups", scan_hillis_steele},
+           {"gemv_sub_groups", gemv_sub_groups}},
+          Family::Needs::sub_groups};
 }
 
 Family cooperative_family() {

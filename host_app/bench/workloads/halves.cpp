@@ -11,7 +11,8 @@ namespace tandem::bench {
 namespace {
 
 std::vector<cl_half> to_halves(const std::vector<float>& numbers) {
-  return tabulate<cl_half>(numbers.size(), [&](size_t i) { return cl_half_from_float(numbers[i], CL_HALF_RTE); });
+  return tabulate<cl_half>(numbers.size(),
+                           [&](size_t i) { return cl_half_from_float(numbers[i], CL_HALF_RTE); });
 }
 
 std::vector<float> to_floats(const std::vector<cl_half>& halves) {
@@ -24,7 +25,8 @@ std::vector<float> random_halves(Inputs& inputs, size_t count, double limit) {
 }
 
 Argument half_output(const std::vector<float>& expected, Tolerance tolerance) {
-  const auto check = [count = expected.size(), close = matches(expected, tolerance)](std::span<const std::byte> bytes) {
+  const auto check = [count = expected.size(),
+                      close = matches(expected, tolerance)](std::span<const std::byte> bytes) {
     std::vector<cl_half> halves(count);
     std::memcpy(halves.data(), bytes.data(), count * sizeof(cl_half));
     return close(bytes_of(to_floats(halves)));
@@ -54,7 +56,8 @@ Workload linear_half(Inputs& inputs) {
     for (unsigned k = 0; k < depth; ++k) sum += in[row * depth + k] * weights[k * width + column];
     return std::max(sum, 0.0);
   });
-  return {{input(to_halves(in)), input(to_halves(weights)), input(to_halves(bias)), half_output(out, {2e-2}), value(depth)},
+  return {{input(to_halves(in)), input(to_halves(weights)), input(to_halves(bias)), half_output(out, {2e-2}),
+           value(depth)},
           {width, rows},
           {16, 16}};
 }

@@ -73,7 +73,8 @@ class ItemLoops {
   Value* number(uint64_t value) { return ConstantInt::get(word_type(builder_), value); }
 
   Value* size(unsigned dimension) {
-    return items_along(builder_, context_.extents, dimension, [&](unsigned d) { return word(offsetof(WorkGroup, size), d); });
+    return items_along(builder_, context_.extents, dimension,
+                       [&](unsigned d) { return word(offsetof(WorkGroup, size), d); });
   }
 
   // Runs at least once.
@@ -200,7 +201,8 @@ class ItemLoops {
       case Primitive::active_lanes: return active_lanes;
       case Primitive::offset: return builder_.CreateSExt(call.getOperand(0), call.getType());
       case Primitive::sub_group_lane:
-        return builder_.CreateAnd(builder_.CreateTrunc(ids[0], call.getType()), context_.extents.sub_groups.size - 1);
+        return builder_.CreateAnd(builder_.CreateTrunc(ids[0], call.getType()),
+                                  context_.extents.sub_groups.size - 1);
       default: return nullptr;
     }
   }
@@ -217,8 +219,10 @@ class ItemLoops {
 
 }  // namespace
 
-Value* items_along(IRBuilder<>& builder, const Extents& extents, unsigned dimension, function_ref<Value*(unsigned)> given) {
-  if (const uint32_t known = extents.group_size[dimension]) return ConstantInt::get(word_type(builder), known);
+Value* items_along(IRBuilder<>& builder, const Extents& extents, unsigned dimension,
+                   function_ref<Value*(unsigned)> given) {
+  if (const uint32_t known = extents.group_size[dimension])
+    return ConstantInt::get(word_type(builder), known);
   Value* items = given(dimension);
   if (!extents.sub_groups.span_rows) return items;
   for (const unsigned outer : {1, 2}) items = builder.CreateMul(items, given(outer));

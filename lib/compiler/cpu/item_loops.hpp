@@ -14,7 +14,8 @@ struct GroupContext {
 };
 
 // The length of the loop over a dimension. `given` fetches one of the sizes in cpu::WorkGroup.
-llvm::Value* items_along(llvm::IRBuilder<>& builder, const Extents& extents, unsigned dimension, llvm::function_ref<llvm::Value*(unsigned)> given);
+llvm::Value* items_along(llvm::IRBuilder<>& builder, const Extents& extents, unsigned dimension,
+                         llvm::function_ref<llvm::Value*(unsigned)> given);
 
 // A function (arguments, group, frame) with no primitive left. Consumes the region.
 llvm::Function* build_item_loops(const Region& region, const Flow& flow, const Plan& plan,

@@ -2,6 +2,8 @@
 
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/vectorize/primitives.hpp"
+
 using namespace llvm;
 
 namespace tandem::compiler {
@@ -42,9 +44,18 @@ class Planner {
   }
 
   // A uniform value made of other instructions is cheaper to fetch than to compute again.
+  // The group's position is computed again all the same, so that bounds guards are still seen as such.
   bool is_kept_in_frame(const Instruction& value) const {
-    return shapes_[&value].is_uniform() &&
+    return shapes_[&value].is_uniform() && !is_group_position(value) &&
            (!is_pure(value) || any_of(value.operands(), IsaPred<Instruction>));
+  }
+
+  static bool is_group_position(const Instruction& value, unsigned depth = 0) {
+    if (names_the_group(value)) return true;
+    const bool scales =
+        isa<CastInst>(value) || (isa<BinaryOperator>(value) && isa<Constant>(value.getOperand(1)));
+    const auto* source = scales ? dyn_cast<Instruction>(value.getOperand(0)) : nullptr;
+    return source && depth < 4 && is_group_position(*source, depth + 1);
   }
 
   static bool is_pure(const Instruction& value) {

@@ -83,9 +83,11 @@ class Lowering {
     Value* number = nullptr;
     if (name == "_Z12get_work_dimv") number = group_word(builder_, offsetof(WorkGroup, dimensions));
     if (name == "__tandem_is_local")
-      number = lies_in(builder_, call_.getArgOperand(0), offsetof(WorkGroup, local_memory), offsetof(WorkGroup, local_bytes));
+      number = lies_in(builder_, call_.getArgOperand(0), offsetof(WorkGroup, local_memory),
+                       offsetof(WorkGroup, local_bytes));
     if (name == "__tandem_is_private")
-      number = lies_in(builder_, call_.getArgOperand(0), offsetof(WorkGroup, arena), offsetof(WorkGroup, arena_bytes));
+      number = lies_in(builder_, call_.getArgOperand(0), offsetof(WorkGroup, arena),
+                       offsetof(WorkGroup, arena_bytes));
     return number ? builder_.CreateZExtOrTrunc(number, call_.getType()) : nullptr;
   }
 
@@ -98,8 +100,9 @@ class Lowering {
 
   Value* local_size(unsigned dimension) {
     if (const uint32_t known = variant_.group_size[dimension]) return builder_.getInt32(known);
-    return builder_.CreateTrunc(below(group_word(builder_, offsetof(WorkGroup, size), dimension), cpu::max_group_size + 1),
-                                builder_.getInt32Ty());
+    return builder_.CreateTrunc(
+        below(group_word(builder_, offsetof(WorkGroup, size), dimension), cpu::max_group_size + 1),
+        builder_.getInt32Ty());
   }
 
   Value* linear_id() { return below(id(Primitive::local_id, builder_.getInt32Ty(), 0), cpu::max_group_size); }
@@ -108,7 +111,8 @@ class Lowering {
     const uint32_t known = variant_.group_size[dimension];
     if (known == 1) return builder_.getInt32(0);
     if (!sub_groups_.span_rows)
-      return below(id(Primitive::local_id, builder_.getInt32Ty(), dimension), known ? known : cpu::max_group_size);
+      return below(id(Primitive::local_id, builder_.getInt32Ty(), dimension),
+                   known ? known : cpu::max_group_size);
     Value* rest = linear_id();
     for (unsigned inner = 0; inner < dimension; ++inner) rest = builder_.CreateUDiv(rest, local_size(inner));
     return builder_.CreateURem(rest, local_size(dimension));
@@ -116,7 +120,8 @@ class Lowering {
 
   Value* global_id(unsigned dimension) {
     if (sub_groups_.span_rows)
-      return builder_.CreateAdd(group_word(builder_, offsetof(WorkGroup, first_id), dimension), widened(local_id(dimension)));
+      return builder_.CreateAdd(group_word(builder_, offsetof(WorkGroup, first_id), dimension),
+                                widened(local_id(dimension)));
     if (!variant_.compact) return id(Primitive::global_id, word_type(builder_), dimension);
     return widened(below(id(Primitive::global_id, builder_.getInt32Ty(), dimension), cpu::compact_limit));
   }
@@ -149,7 +154,10 @@ class Lowering {
     return result;
   }
 
-  Value* lane() { return below(call_primitive(builder_, Primitive::sub_group_lane, builder_.getInt32Ty()), sub_groups_.size); }
+  Value* lane() {
+    return below(call_primitive(builder_, Primitive::sub_group_lane, builder_.getInt32Ty()),
+                 sub_groups_.size);
+  }
 
   // Written so that its shape shows it to be the same in all lanes.
   Value* sub_group_id() {
@@ -192,7 +200,8 @@ GroupUse group_use(Function& kernel) {
   GroupUse use = GroupUse::none;
   for (const Instruction& instruction : instructions(kernel)) {
     const StringRef name = callee_name(instruction);
-    if (name == "__tandem_barrier" || name == "__tandem_group_scratch" || name.starts_with(sub_group_prefix)) return GroupUse::cooperation;
+    if (name == "__tandem_barrier" || name == "__tandem_group_scratch" || name.starts_with(sub_group_prefix))
+      return GroupUse::cooperation;
     const RangeQuery* query = find_range_query(name);
     if (query && query->observes_groups && !instruction.use_empty()) use = GroupUse::ids;
   }

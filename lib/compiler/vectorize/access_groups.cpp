@@ -137,10 +137,11 @@ AccessGroups::AccessGroups(const Flow& flow, const Shapes& shapes, const Tile& t
   for (AccessGroup& group : groups_) {
     spread_over_rows(group, shapes, tile);
     const Loop* loop = flow.loops().getLoopFor(group.anchor->getParent());
-    group.prefetches = loop && tile.rows == 1 && !tile.partial && !group.stores &&
-                       group.stride == group.element_bytes && group.address.index &&
-                       group.address.base->getType()->getPointerAddressSpace() == global_space &&
-                       leaps(group.address.index, *loop);
+    const bool reads_along = tile.rows == 1 && !group.stores && group.stride == group.element_bytes &&
+                             group.address.index &&
+                             group.address.base->getType()->getPointerAddressSpace() == global_space;
+    group.prefetches = reads_along && loop && !tile.partial && leaps(group.address.index, *loop);
+    group.streams = reads_along && !loop;
   }
 }
 
@@ -151,7 +152,7 @@ void AccessGroups::add_block(BasicBlock& block, const Shapes& shapes, const Shap
   for (Instruction& access : block) {
     if (!access.mayReadOrWriteMemory()) continue;
     if (!isa<LoadInst, StoreInst>(access) || is_per_item(access) || accesses_odd_width(access)) {
- open.clear();
+      open.clear();
       continue;
     }
     AccessGroup single = start_group(access, shapes, likely);

@@ -36,6 +36,8 @@ struct AccessGroup {
 
   // It reads a short piece of each of many rows, which is more streams than the processor follows.
   bool prefetches = false;
+  // The next tiles go on reading where this one stops.
+  bool streams = false;
 
   // Counts the gaps too.
   unsigned length() const { return (fields.back().offset - fields.front().offset) / element_bytes + 1; }

@@ -1,5 +1,6 @@
 #include "compiler/vectorize/estimate.hpp"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include <cmath>
@@ -95,6 +96,14 @@ double Estimate::scalar_cycles_per_item() const {
     total += block.weight *
              time_of(block.scalar_cycles, block.scalar_latency.longest, block.scalar_latency.carried);
   return total;
+}
+
+bool Estimate::rows_share_accesses() const {
+  return any_of(instructions(analysis_.flow.function()), [&](const Instruction& access) {
+    const AccessGroup* group = analysis_.accesses.group_of(access);
+    return group && shapes()[&access].is_vector() &&
+           (group->kind() != AccessKind::consecutive || shapes()[&access].row == 0);
+  });
 }
 
 double Estimate::registers_for(Type* type) const {

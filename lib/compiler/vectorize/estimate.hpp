@@ -17,6 +17,9 @@ class Estimate {
 
   double cycles_per_item(unsigned parts, unsigned rows) const;
   double scalar_cycles_per_item() const;
+
+  // False if each row only runs along memory of its own.
+  bool rows_share_accesses() const;
   double vector_instructions(unsigned parts, unsigned rows) const { return instructions_.in(parts, rows); }
 
  private:

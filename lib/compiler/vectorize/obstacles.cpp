@@ -12,7 +12,9 @@ using namespace llvm::PatternMatch;
 namespace tandem::compiler {
 namespace {
 
-bool is_flat(const Type* type) { return type->isVoidTy() || type->isPointerTy() || type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy(); }
+bool is_flat(const Type* type) {
+  return type->isVoidTy() || type->isPointerTy() || type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
+}
 
 bool can_widen_types(const Instruction& instruction, const Shapes& shapes) {
   const Type* type = instruction.getType();
@@ -27,7 +29,9 @@ bool can_widen_types(const Instruction& instruction, const Shapes& shapes) {
 
 // It would run lane by lane, which is no quicker than the whole region doing so.
 bool is_slow_in_lanes(const Instruction& instruction, const Shapes& shapes) {
-  const auto is_vector = [&](const Value* value) { return value->getType()->isVectorTy() && !shapes[value].is_uniform(); };
+  const auto is_vector = [&](const Value* value) {
+    return value->getType()->isVectorTy() && !shapes[value].is_uniform();
+  };
   return accesses_odd_width(instruction) ||
          ((is_per_item(instruction) || !has_vector_form(instruction, shapes)) &&
           (is_vector(&instruction) || any_of(instruction.operands(), is_vector)));
@@ -105,7 +109,9 @@ std::optional<Obstacle> find_obstacle(const Flow& flow) {
     found = {wait, "an atomic or volatile access ends a loop, which may wait for another work-item"};
   for (const Instruction& instruction : instructions(flow.function())) {
     if (instruction.isTerminator() || shapes[&instruction].is_uniform()) continue;
-    const auto no_form = [&] { return std::string("no vector form for this ") + instruction.getOpcodeName(); };
+    const auto no_form = [&] {
+      return std::string("no vector form for this ") + instruction.getOpcodeName();
+    };
     if (!can_widen_types(instruction, shapes)) return Obstacle{&instruction, no_form(), true};
     if (found) continue;
     if (is_slow_in_lanes(instruction, shapes)) found = {&instruction, no_form()};

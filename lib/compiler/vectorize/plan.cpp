@@ -80,7 +80,11 @@ class Planner {
     if (!rows) return;
     tile.rows = 2;
     const Estimate with_rows(flow_, tile, unit_);
-    if (!with_rows.shapes().divergence().any()) consider_sizes(with_rows, tile, partial, max_vectors);
+    // Where parts could do the same, rows only cut a stream into pieces that the prefetcher cannot follow.
+    const bool only_streams =
+        group_size_[lanes] == 0 && flow_.loops().empty() && !with_rows.rows_share_accesses();
+    if (!only_streams && !with_rows.shapes().divergence().any())
+      consider_sizes(with_rows, tile, partial, max_vectors);
   }
 
   void consider_sizes(const Estimate& estimate, Tile tile, const Tile& partial, unsigned max_rows) {
@@ -151,9 +155,11 @@ Plan plan_region(const Flow& flow, const Extents& extents, const VectorUnit& uni
   if (!vectorize && !needs_step) return {};
   if (std::optional<Obstacle> obstacle = find_obstacle(flow)) {
     if (!needs_step) return {.obstacle = std::move(obstacle)};
-    if (obstacle->is_absolute) throw std::runtime_error("sub-groups need vectors, and there is " + obstacle->reason);
+    if (obstacle->is_absolute)
+      throw std::runtime_error("sub-groups need vectors, and there is " + obstacle->reason);
   }
-  if (needs_step || !calls_of(flow.function(), Primitive::sub_group_lane).empty()) return plan_sub_groups(flow, extents);
+  if (needs_step || !calls_of(flow.function(), Primitive::sub_group_lane).empty())
+    return plan_sub_groups(flow, extents);
   return Planner(flow, extents, unit).run();
 }
 

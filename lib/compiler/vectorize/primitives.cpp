@@ -3,15 +3,32 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "binary/cpu_abi.hpp"
+
 using namespace llvm;
 
 namespace tandem::compiler {
 namespace {
 
 constexpr StringLiteral prefix = "tandem.";
-constexpr StringLiteral names[] = {"",       "local_id", "global_id", "group_word", "local_memory",
-                                   "arena",  "frame",    "slot",      "slot_count", "active_lanes",
-                                   "offset", "barrier", "sub_group_lane", "sub_group_barrier", "ballot", "shuffle", "reduce", "scan"};
+constexpr StringLiteral names[] = {"",
+                                   "local_id",
+                                   "global_id",
+                                   "group_word",
+                                   "local_memory",
+                                   "arena",
+                                   "frame",
+                                   "slot",
+                                   "slot_count",
+                                   "active_lanes",
+                                   "offset",
+                                   "barrier",
+                                   "sub_group_lane",
+                                   "sub_group_barrier",
+                                   "ballot",
+                                   "shuffle",
+                                   "reduce",
+                                   "scan"};
 
 void set_attributes(Function& declaration, Primitive primitive) {
   declaration.setDoesNotThrow();
@@ -69,6 +86,12 @@ CallInst* call_primitive(IRBuilderBase& builder, Primitive primitive, Type* resu
 CallInst* group_word(IRBuilderBase& builder, size_t field, unsigned dimension) {
   return call_primitive(builder, Primitive::group_word, word_type(builder),
                         builder.getInt32(field / sizeof(size_t) + dimension));
+}
+
+bool names_the_group(const Instruction& instruction) {
+  if (primitive_of(&instruction) != Primitive::group_word) return false;
+  constexpr size_t first = offsetof(cpu::WorkGroup, id) / sizeof(size_t);
+  return primitive_argument(&instruction) >= first && primitive_argument(&instruction) < first + 3;
 }
 
 Value* load_group_field(IRBuilderBase& builder, Value* group, Type* type, size_t field, unsigned dimension) {

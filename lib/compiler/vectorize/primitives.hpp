@@ -7,24 +7,24 @@ namespace tandem::compiler {
 
 enum class Primitive : uint8_t {
   none,
-  local_id,      // (dimension); in a widened tile, the id of its first work-item
-  global_id,     // (dimension); likewise
-  group_word,    // (index of a word in cpu::WorkGroup)
-  local_memory,  // ()
-  arena,         // ()
-  frame,         // (); what a whole group keeps across barriers
-  slot,          // (); numbers the work-items whose private memory is alive at the same time
-  slot_count,    // ()
-  active_lanes,  // (); how many work-items a partial tile runs
-  offset,        // (i32); sign-extends an index that is known to stay far from wrapping
-  barrier,       // ()
+  local_id,        // (dimension); in a widened tile, the id of its first work-item
+  global_id,       // (dimension); likewise
+  group_word,      // (index of a word in cpu::WorkGroup)
+  local_memory,    // ()
+  arena,           // ()
+  frame,           // (); what a whole group keeps across barriers
+  slot,            // (); numbers the work-items whose private memory is alive at the same time
+  slot_count,      // ()
+  active_lanes,    // (); how many work-items a partial tile runs
+  offset,          // (i32); sign-extends an index that is known to stay far from wrapping
+  barrier,         // ()
   sub_group_lane,  // (); in a widened tile, that of its first work-item
   // The collectives, which the active work-items of a sub-group run together.
   sub_group_barrier,  // ()
-  ballot,   // (i1); a bit for each lane
-  shuffle,  // (value, lane)
-  reduce,   // (value, the ID of a vector.reduce intrinsic, cluster size)
-  scan,     // (value, likewise, whether it is exclusive)
+  ballot,             // (i1); a bit for each lane
+  shuffle,            // (value, lane)
+  reduce,             // (value, the ID of a vector.reduce intrinsic, cluster size)
+  scan,               // (value, likewise, whether it is exclusive)
 };
 
 Primitive primitive_of(const llvm::Value* value);
@@ -39,6 +39,9 @@ llvm::CallInst* call_primitive(llvm::IRBuilderBase& builder, Primitive primitive
 
 // `field` is the offset of a member of cpu::WorkGroup.
 llvm::CallInst* group_word(llvm::IRBuilderBase& builder, size_t field, unsigned dimension = 0);
+
+// Whether it is the group_word() of a group id.
+bool names_the_group(const llvm::Instruction& instruction);
 
 // What group_word() stands for, given a pointer to the cpu::WorkGroup.
 llvm::Value* load_group_field(llvm::IRBuilderBase& builder, llvm::Value* group, llvm::Type* type,

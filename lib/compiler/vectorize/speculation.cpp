@@ -4,7 +4,6 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/ProfDataUtils.h>
 
-#include "binary/cpu_abi.hpp"
 #include "compiler/vectorize/primitives.hpp"
 
 using namespace llvm;
@@ -39,12 +38,6 @@ std::optional<Piecewise> classify(const Instruction& instruction) {
       return std::nullopt;
     default: return std::nullopt;
   }
-}
-
-bool names_the_group(const Instruction& instruction) {
-  if (primitive_of(&instruction) != Primitive::group_word) return false;
-  constexpr size_t first = offsetof(cpu::WorkGroup, id) / sizeof(size_t);
-  return primitive_argument(&instruction) >= first && primitive_argument(&instruction) < first + 3;
 }
 
 // Values computed from the position in the whole range. An edge is rare there, and common in a group.
