@@ -11,8 +11,8 @@ using namespace llvm;
 namespace tandem::compiler {
 namespace {
 
-// In bytes. The processor's own prefetcher does not keep up with masked loads.
-constexpr int64_t masked_stream_lead = 2048;
+// In bytes. The processor's own prefetcher runs less far ahead, and hardly follows masked loads.
+constexpr int64_t stream_lead = 2048;
 
 // The accesses of one group in one cell. `data` is what a store writes, a vector for each field;
 // the functions return what a load reads, likewise.
@@ -84,7 +84,7 @@ class CellAccess {
     if (group_.stride == 0)
       return {values_.broadcast(builder_.CreateAlignedLoad(group_.element, first, align_))};
     if (group_.prefetches) prefetch(displaced(builder_, first, values_.tile().span() * group_.element_bytes));
-    if (group_.streams && !is_full(lanes_)) prefetch(displaced(builder_, first, masked_stream_lead));
+    if (group_.streams) prefetch(displaced(builder_, first, stream_lead));
     const auto with = [&](Value* lanes) {
       return group_.stride < 0 ? backwards(first, lanes) : records(first, lanes);
     };
