@@ -14,7 +14,7 @@ set yrange [-0.7:kernels - 0.3]
 set tics nomirror
 set ytics scale 0
 set grid xtics linetype 1 linecolor "#e0e0e0"
-set key top left Left reverse
+set key bottom right reverse Left
 set linetype 1 linecolor "#d95f02" pointtype 7
 set linetype 2 linecolor "#1b5e20" pointtype 13
 set style fill solid noborder
