@@ -6,7 +6,6 @@ __attribute__((const)) uint __tandem_sub_group_size(void);
 __attribute__((const)) uint __tandem_sub_group_id(void);
 __attribute__((const)) uint __tandem_sub_group_lane(void);
 ulong __tandem_sub_group_ballot(bool predicate);
-void __tandem_sub_group_barrier(void);
 
 HELPER uint items(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
 HELPER uint runs_in(uint count) { return (count + __tandem_sub_group_size() - 1) / __tandem_sub_group_size(); }
@@ -24,15 +23,6 @@ BUILTIN uint get_sub_group_size(void) {
   const uint size = __tandem_sub_group_size();
   const uint rest = items() % size;
   return rest != 0 && __tandem_sub_group_id() == items() / size ? rest : size;
-}
-
-BUILTIN void sub_group_barrier(cl_mem_fence_flags flags) { __tandem_sub_group_barrier(); }
-
-BUILTIN void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
-  const bool reaches_other_groups = scope == memory_scope_device || scope == memory_scope_all_svm_devices;
-  if (reaches_other_groups) __c11_atomic_thread_fence(memory_order_release);
-  __tandem_sub_group_barrier();
-  if (reaches_other_groups) __c11_atomic_thread_fence(memory_order_acquire);
 }
 
 BUILTIN int sub_group_all(int predicate) { return __tandem_sub_group_ballot(!predicate) == 0; }
