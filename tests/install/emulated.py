@@ -49,7 +49,8 @@ class System:
         output_of(self.unpacked / "install.sh", DESTDIR=str(self.root))
 
     def compile(self, source, options="", target=None):
-        path, binary = self.folder / "k.cl", self.folder / "k.bin"
+        path = Path(tempfile.mkdtemp(dir=self.folder)) / "k.cl"
+        binary = path.with_suffix(".bin")
         path.write_text(source)
         output_of(BUILD / "bin/tandem-cc", "-t", target or self.processor, f"--build-options=-w {options}",
                   path, "-o", binary, POCL_KERNEL_CACHE="0")

@@ -1,44 +1,41 @@
 #!/usr/bin/python3
-"""Compares the seeded random kernels of tests/kernels, run under QEMU, with their meaning in numpy.
+"""Checks the seeded random kernels of tests/kernels under QEMU.
 
     random_on_arm.py SYSTEM FIRST COUNT    after scripts/cross SYSTEM
 """
 
-import random
 import sys
+from functools import partial
 from importlib import import_module
 
 import numpy as np
 from emulated import SOURCE, System
 
 sys.path.append(str(SOURCE / "tests" / "kernels"))
-machine, random_kernels, statements = map(import_module, ["machine", "random_kernels", "statements"])
+random_kernels = import_module("random_kernels")
 
 
-def differs(system, binary, kernel, launch, words):
-    expected = machine.Machine(launch, kernel.fields, words)
-    kernel.run(expected)
-    out, counters = np.zeros_like(expected.out), np.zeros_like(expected.counters)
-    # The largest offset that a 32-bit device takes.
-    offset = min(launch.offset[0], 2**32 - 1 - launch.global_size[0])
-    system.launch(binary, launch.global_size, launch.local_size, words.copy(), out, counters,
-                  *map(np.uint32, launch.scalars), offset=[offset])
-    return not (np.array_equal(out, expected.out) and np.array_equal(counters, expected.counters))
+def build_for(system, source, options):
+    binary = system.compile(source, options)
+
+    def run(launch, *arrays):
+        # The largest offset that a 32-bit device takes.
+        offset = min(launch.offset, 2**32 - 1 - launch.global_size[0])
+        system.launch(binary, launch.global_size, launch.local_size, random_kernels.WORDS.copy(), *arrays,
+                      *map(np.uint32, launch.scalars), offset=[offset])
+
+    return run
 
 
 def failures(system, seeds):
-    words = np.random.default_rng(0).integers(0, 2**32, machine.INPUT_WORDS, np.uint32)
     for seed in seeds:
-        generator = random.Random(seed)
-        kernel = statements.Kernel(generator)
-        launches = [random_kernels.random_launch(generator) for _ in range(2)]
+        kernel, launches = random_kernels.random_case(seed, launches=2)
         try:
-            binary = system.compile(kernel.source)
-            wrong = [launch for launch in launches if differs(system, binary, kernel, launch, words)]
+            problem = random_kernels.first_difference(kernel, launches, partial(build_for, system))
         except AssertionError as error:
-            wrong = [error]
-        if wrong:
-            yield f"seed {seed} differs for {wrong[0]}:\n{kernel.source}"
+            problem = f"fails with {error}"
+        if problem:
+            yield f"seed {seed} {problem}:\n{kernel.source}"
 
 
 def main(name, first, count):

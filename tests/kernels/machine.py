@@ -1,17 +1,39 @@
 """The state of a generated kernel when numpy runs it: all work-items in step, under a mask."""
 
+from collections import namedtuple
+
 import numpy as np
 
 U32 = np.uint32
 VARIABLES = 5
 PRIVATE_WORDS = 8
-COUNTERS = 12
+COUNTERS = 17
 INPUT_WORDS = 1 << 17
 FIELDS = ["r.tag", "r.code", "r.pair[0]", "r.pair[1]"]
 
+# `run` takes the mask of the items that run it, and gives those left.
+Statement = namedtuple("Statement", "text run")
+
+
+def effect(text, action):
+    def run(m, mask):
+        action(m, mask)
+        return mask
+
+    return Statement(text, run)
+
+
+def sequence(statements):
+    def run(m, mask):
+        for statement in statements:
+            mask = statement.run(m, mask) if mask.any() else mask
+        return mask
+
+    return Statement("\n".join(s.text for s in statements), run)
+
 
 class Machine:
-    def __init__(self, launch, fields, words):
+    def __init__(self, launch, fields, words, counters):
         shape = launch.global_size[::-1]
         position = [axis.ravel().astype(U32) for axis in np.indices(shape)[::-1]]
         self.count = position[0].size
@@ -40,7 +62,7 @@ class Machine:
         self.private = np.zeros((self.count, PRIVATE_WORDS), U32)
         self.local = np.zeros((self.group.max() + 1, sx * sy * sz), U32)
         self.out = np.zeros(self.count * fields, U32)
-        self.counters = np.zeros(COUNTERS, U32)
+        self.counters = counters
         self.jumped = {}  # the items that wait at each label
 
     def everywhere(self, value):

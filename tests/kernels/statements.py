@@ -1,13 +1,13 @@
-"""Random race-free kernels. A statement takes the mask of the items that run it, and gives those left."""
+"""Random race-free kernels, each as OpenCL C and as a function of the Machine."""
 
 from collections import namedtuple
 
 import numpy as np
+from atomics import random_atomic
 from expressions import Expressions, apply, named, records
-from machine import COUNTERS, FIELDS, PRIVATE_WORDS, U32, VARIABLES
+from machine import FIELDS, PRIVATE_WORDS, U32, VARIABLES, Statement, effect, sequence
 from sub_groups import random_collective
 
-Statement = namedtuple("Statement", "text run")
 # `together`: the whole group gets here, so there may be a barrier.
 # `jumps`: labels that single items may go to.
 Place = namedtuple("Place", "depth together jumps")
@@ -23,12 +23,13 @@ VECTOR_OPERATIONS = [
     ),
     ("as_uint4(as_uchar16(q) + as_uchar16(a))", lambda q, a: (q.view(np.uint8) + a.view(np.uint8)).view(U32)),
 ]
-PROLOGUE = """
+PROLOGUE = """#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 typedef struct {{ uchar tag; ushort code; uint pair[2]; }} record;
 uint digest(record r) {{ return r.tag + 3 * r.code + 5 * r.pair[0] + 7 * r.pair[1]; }}
 uint fold(uint4 v) {{ return v.x + 3 * v.y + 5 * v.z + 7 * v.w; }}
-{attributes}
-kernel void k(global const uint* in, global uint* out, global uint* counters, uint u0, uint u1, uint u2) {{
+{functions}{attributes}
+kernel void k(global const uint* in, global uint* out, global uint* counters, global uchar* typed,
+              uint u0, uint u1, uint u2) {{
   uint x = get_global_id(0) - get_global_offset(0), y = get_global_id(1), z = get_global_id(2);
   uint nx = get_global_size(0), ny = get_global_size(1), nz = get_global_size(2), id = (z * ny + y) * nx + x;
   uint {variables}, p[{words}] = {{0}};
@@ -46,27 +47,12 @@ SHARING_PROLOGUE = """  local uint shared[512];
 """
 
 
-def effect(text, action):
-    def run(m, mask):
-        action(m, mask)
-        return mask
-
-    return Statement(text, run)
-
-
-def sequence(statements):
-    def run(m, mask):
-        for statement in statements:
-            mask = statement.run(m, mask) if mask.any() else mask
-        return mask
-
-    return Statement("\n".join(s.text for s in statements), run)
-
-
 class Kernel:
+    typed_bytes = 0  # for each work-item
+
     def __init__(self, random, sub_groups=False):
         self.random = random
-        self.sub_group_size = random.choice([1, 2, 4, 8, 16, 16, 16, 32, 64]) if sub_groups else 0
+        self.sub_group_size = random.choice([1, 2, 4, 8, 32, 64] + 7 * [16]) if sub_groups else 0
         self.uses_groups = random.random() < 0.6
         self.shares = self.uses_groups and random.random() < 0.75
         self.fields = random.choice([5, 6, 7, 8, 16, 19])
@@ -75,21 +61,30 @@ class Kernel:
         self.labels = 0
         self.branchiness = random.choice([0.1, 0.3, 0.45])
         self.vector_share = random.choice([0.05, 0.05, 0.8])  # with enough of them, vectors stay whole
-        body = self.block(Place(3, self.shares, ["end"]), random.randint(3, 7))
-        results = [
+        declarations = self.declarations()
+        self.body = sequence(
+            [self.block(Place(3, self.shares, ["end"]), random.randint(3, 7)), *self.results()]
+        )
+        text = f"{declarations}{self.body.text}\nend:;\n}}\n"
+        prologue = PROLOGUE.format(
+            functions=self.functions(text),
+            attributes=f"__attribute__((intel_reqd_sub_group_size({self.sub_group_size})))" * sub_groups,
+            variables=", ".join(f"v{i} = {i}" for i in range(VARIABLES)),
+            words=PRIVATE_WORDS,
+        )
+        self.source = prologue + text
+
+    def declarations(self):
+        return GROUP_PROLOGUE * self.uses_groups + SHARING_PROLOGUE * self.shares
+
+    def functions(self, body):
+        return ""
+
+    def results(self):
+        return [
             self.store(i, apply("{} + {}", np.add, named(f"v{i}"), named(name)))
             for i, name in enumerate(["q.x", "q.y", "q.z", "q.w", "r.code"])
         ]
-        self.body = sequence([body, *results])
-        variables = ", ".join(f"v{i} = {i}" for i in range(VARIABLES))
-        attributes = f"__attribute__((intel_reqd_sub_group_size({self.sub_group_size})))" * sub_groups
-        self.source = (
-            PROLOGUE.format(attributes=attributes, variables=variables, words=PRIVATE_WORDS)
-            + (GROUP_PROLOGUE if self.uses_groups else "")
-            + (SHARING_PROLOGUE if self.shares else "")
-            + self.body.text
-            + "\nend:;\n}\n"
-        )
 
     def run(self, machine):
         self.body.run(machine, np.ones(machine.count, bool))
@@ -110,20 +105,25 @@ class Kernel:
             return self.random.choice(
                 [self.branch, self.branch, self.loop, self.loop, self.skip, self.switch]
             )(inner)
+        return self.simple_statement(place)
+
+    def simple_statement(self, place):
         if self.random.random() < self.vector_share:
             return self.vector_arithmetic()
         if self.sub_group_size and self.random.random() < 0.4:
-            return self.add_to_variable(random_collective(self.random, self.sub_group_size, self.make.any(1)))
+            return self.collective()
         kind = self.random.randrange(13)
         if kind < 3 and place.together:
-            return self.exchange()
+            return self.random.choice([self.exchange, self.exchange, self.count_locally])()
         if kind == 3 and place.jumps and self.branchiness > 0.1:
             return self.jump(self.random.choice(place.jumps), self.make.condition())
         if kind == 4:
             return self.store(self.random.randrange(self.fields), self.make.any())
+        if kind == 5:
+            return random_atomic(self.random, self.make)
         if kind < 9:
             return self.random.choice(
-                [self.write_private, self.write_private, self.shuffle, self.atomic, self.change_record]
+                [self.write_private, self.write_private, self.shuffle, self.change_record]
             )()
         value = self.make.any()
         return self.add_to_variable(Statement(value.text, lambda m, mask: value.value(m)))
@@ -133,6 +133,9 @@ class Kernel:
         return effect(
             f"{name} += {term.text};", lambda m, mask: m.assign(name, m.names[name] + term.run(m, mask), mask)
         )
+
+    def collective(self):
+        return self.add_to_variable(random_collective(self.random, self.sub_group_size, self.make.any(1)))
 
     def change_record(self):
         index, value = self.make.index(), self.make.any(1)
@@ -211,33 +214,6 @@ class Kernel:
 
         return effect(f"{{ uint4 a = ((global const uint4*)in)[{index.text}]; q = {pattern}; }}", action)
 
-    def atomic(self):
-        value = self.make.any(1)
-        kind = self.random.randrange(3)
-        if kind == 0:
-            index = apply(
-                "{} % 8", lambda a: a % 8, self.random.choice([self.make.small_uniform(), self.make.leaf()])
-            )
-            return effect(
-                f"atomic_add(&counters[{index.text}], {value.text});",
-                lambda m, mask: np.add.at(m.counters, index.value(m)[mask], value.value(m)[mask]),
-            )
-        if kind == 1:
-            return effect(
-                f"atomic_max(&counters[8], {value.text});",
-                lambda m, mask: np.maximum.at(m.counters, [8], value.value(m)[mask].max()),
-            )
-
-        def draw_tickets(m, mask):
-            tickets = m.counters[COUNTERS - 1] + np.arange(mask.sum(), dtype=U32)
-            m.counters[-2:] += U32([(tickets * tickets).sum(dtype=U32), tickets.size])
-
-        return effect(
-            f"{{ uint t = atomic_inc(&counters[{COUNTERS - 1}]);"
-            f" atomic_add(&counters[{COUNTERS - 2}], t * t); }}",
-            draw_tickets,
-        )
-
     def exchange(self):
         name, value = self.variable(), self.make.any(1)
         other = self.random.choice(
@@ -256,6 +232,25 @@ class Kernel:
         return effect(
             f"shared[lid] = {value.text};\nbarrier(CLK_LOCAL_MEM_FENCE);\n"
             f"{name} ^= shared[{index.text}];\nbarrier(CLK_LOCAL_MEM_FENCE);",
+            action,
+        )
+
+    def count_locally(self):
+        name, condition, value = self.variable(), self.make.condition(), self.make.any(1)
+        chosen = self.random.choice([self.make.small_uniform(), self.make.leaf()])
+        index = apply("{} % {}", np.mod, chosen, named("size"))
+        function, operation = self.random.choice(
+            [("add", np.add), ("max", np.maximum), ("xor", np.bitwise_xor)]
+        )
+
+        def action(m, mask):
+            taken = mask & (condition.value(m) != 0)
+            operation.at(m.local, (m.group[taken], index.value(m)[taken]), value.value(m)[taken])
+            m.assign(name, m.names[name] + m.local[m.group, m.names["lid"]], mask)
+
+        return effect(
+            f"if ({condition.text}) atomic_{function}(&shared[{index.text}], {value.text});\n"
+            f"barrier(CLK_LOCAL_MEM_FENCE);\n{name} += shared[lid];\nbarrier(CLK_LOCAL_MEM_FENCE);",
             action,
         )
 
@@ -283,7 +278,10 @@ class Kernel:
         first, second = self.block(inner), self.block(inner) if self.random.random() < 0.5 else sequence([])
         if place.jumps and self.random.random() < 0.2:
             first = sequence([first, self.leave(self.random.choice(place.jumps))])
+        return self.either(condition, first, second)
 
+    @staticmethod
+    def either(condition, first, second):
         def run(m, mask):
             taken = condition.value(m) != 0
             return first.run(m, mask & taken) | second.run(m, mask & ~taken)
@@ -326,6 +324,9 @@ class Kernel:
         )
         if self.random.random() < 0.3:
             body = sequence([body, self.jump(done, self.make.condition(together))])
+        if self.sub_group_size and not together:  # it sees only the items that leave in this iteration
+            last = sequence([self.collective(), self.leave(done)])
+            body = sequence([body, self.either(self.make.condition(), last, sequence([]))])
         self.make.counters.pop()
 
         def run(m, mask):
