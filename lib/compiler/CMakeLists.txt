@@ -39,6 +39,7 @@ add_library(tandem_compiler_objects OBJECT
   passes/local_atomics.cpp
   passes/local_variables.cpp
   passes/lower_printf.cpp
+  passes/masked_accesses.cpp
   passes/memory_intrinsics.cpp
   passes/narrow_addresses.cpp
   passes/normalize_flow.cpp
@@ -74,14 +75,11 @@ set_source_files_properties(frontend/clang_header.cpp PROPERTIES
   COMPILE_DEFINITIONS TANDEM_CLANG_HEADER="${clang_header}" OBJECT_DEPENDS ${clang_header})
 
 foreach(part IN ITEMS builtins cpu vectorize rtl spirv)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 
 target_link_libraries(tandem-compiler PRIVATE
-  tandem_compiler_objects $<TARGET_NAME_IF_EXISTS:tandem_builtins> $<TARGET_NAME_IF_EXISTS:tandem-rtl>
-  tandem-spirv tandem-binary tandem-llvm)
+  tandem_compiler_objects tandem_builtins tandem-rtl tandem-spirv tandem-binary tandem-llvm)
 # The cache knows the compiler by its build ID.
 target_link_options(tandem-compiler PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--build-id LINKER:-z,nodelete

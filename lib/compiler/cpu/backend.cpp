@@ -12,6 +12,7 @@
 #include "compiler/cpu/simplify.hpp"
 #include "compiler/cpu/tally.hpp"
 #include "compiler/passes/llvm_passes.hpp"
+#include "compiler/passes/masked_accesses.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/prepare.hpp"
 #include "compiler/vectorize/primitives.hpp"
@@ -174,6 +175,7 @@ class Generator {
       if (!debug_info_) run_llvm_passes(*function, widened_passes, machine_.get());
       if (with_scalar_loops_.contains(function))
         run_llvm_passes(*function, scalar_loop_passes, machine_.get());
+      expand_masked_accesses(*function, machine_.get()->getTargetTransformInfo(*function));
     }
     verify(module_);
     Object object = machine_.emit(module_);

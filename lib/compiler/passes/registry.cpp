@@ -4,6 +4,7 @@
 
 #include "compiler/passes/cut_barriers.hpp"
 #include "compiler/passes/legalise.hpp"
+#include "compiler/passes/masked_accesses.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/vectorize/widen.hpp"
 
@@ -28,6 +29,10 @@ void with_item_memory(Function& function) {
 
 void lower_for_compact_launch(Function& kernel) { lower_work_item_functions(kernel, {.compact = true}, {}); }
 
+void expand_for_plain_processor(Function& function) {
+  expand_masked_accesses(function, llvm::TargetTransformInfo(function.getDataLayout()));
+}
+
 // The function's attributes give the tile: "width", "parts", "rows" and "partial".
 void widen_as_marked(Function& region) {
   const auto number = [&](const char* name, unsigned otherwise) -> unsigned {
@@ -47,6 +52,7 @@ std::span<const NamedPass> named_passes() {
   static constexpr NamedPass passes[] = {
       {"tandem-cut-barriers", on_each_function<with_item_memory<cut_barriers>>},
       {"tandem-drop-promises", on_each_function<drop_promises>},
+      {"tandem-expand-masked-accesses", on_each_function<expand_for_plain_processor>},
       {"tandem-expand-memory-intrinsics", on_each_function<expand_memory_intrinsics>},
       {"tandem-expand-vector-casts", on_each_function<expand_vector_casts>},
       {"tandem-explicit-layout", make_layout_explicit},

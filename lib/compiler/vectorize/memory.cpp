@@ -92,7 +92,7 @@ class CellAccess {
       return with(lanes_);
     return choose(
         builder_, values_.all(lanes_), [&] { return with(values_.full_mask().front()); },
-        [&] { return with(lanes_); });
+        [&] { return group_.element->isVectorTy() ? whole_vectors() : with(lanes_); });
   }
 
   // For reading, into the second-level cache.
