@@ -10,7 +10,5 @@ set(TANDEM_TEST_ENVIRONMENT
 
 foreach(suite IN ITEMS
     support binary runtime programs passes kernels builtins images spirv xillybus rtl host_app install fuzz)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
-    add_subdirectory(${suite})
-  endif()
+  add_subdirectory(${suite})
 endforeach()

@@ -1,4 +1,2 @@
-if(TARGET tandem-compiler)
-  add_subdirectory(bitstream)
-  add_subdirectory(tandem-cc)
-endif()
+add_subdirectory(bitstream)
+add_subdirectory(tandem-cc)

@@ -33,10 +33,6 @@ std::string version_text(cl_version version) {
   return "OpenCL 3." + std::to_string(CL_VERSION_MINOR(version)) + " Tandem " TANDEM_VERSION;
 }
 
-Platform& checked_platform(cl_platform_id handle) {
-  return handle ? checked<Platform>(handle) : Platform::instance();
-}
-
 std::vector<Ref<Device>> devices_of_type(Platform& platform, cl_device_type type) {
   constexpr cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                    CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
@@ -85,7 +81,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id* devices,
                       cl_uint* count) {
   return guarded([&] {
-    Platform& owner = checked_platform(platform);
+    Platform& owner = platform ? checked<Platform>(platform) : Platform::instance();
     require(devices ? capacity > 0 : count != nullptr, CL_INVALID_VALUE, "there is no room for the answer");
     if (count) *count = 0;
     const std::vector<Ref<Device>> found = devices_of_type(owner, type);

@@ -13,9 +13,6 @@ namespace tandem {
 cl_version platform_version();
 std::string version_text(cl_version version);
 
-// A null handle means our platform.
-Platform& checked_platform(cl_platform_id handle);
-
 // Fails if there is none.
 std::vector<Ref<Device>> devices_of_type(Platform& platform, cl_device_type type);
 

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "binary/cpu_abi.hpp"
@@ -33,13 +32,6 @@ struct Module {
   std::vector<KernelInfo> kernels;
   uint64_t variable_bytes = 0;  // of the mutable program-scope variables
   std::vector<MachineCode> machine_code;
-
-  const KernelInfo* find_kernel(std::string_view name) const {
-    for (const KernelInfo& kernel : kernels) {
-      if (kernel.name == name) return &kernel;
-    }
-    return nullptr;
-  }
 };
 
 }  // namespace tandem

@@ -27,7 +27,7 @@ target_link_libraries(tandem-llvm INTERFACE
   tandem-llvm-headers "$<LINK_GROUP:RESCAN,${llvm_archives}>" ZLIB::ZLIB PkgConfig::ZSTD Threads::Threads)
 
 # All that works on LLVM IR, which the plugin for opt shares. The back end adds its sources.
-add_library(tandem_compiler_objects OBJECT
+add_library(tandem-ir OBJECT
   passes/barrier_state.cpp
   passes/cut_barriers.cpp
   passes/drop_promises.cpp
@@ -39,7 +39,6 @@ add_library(tandem_compiler_objects OBJECT
   passes/local_atomics.cpp
   passes/local_variables.cpp
   passes/lower_printf.cpp
-  passes/masked_accesses.cpp
   passes/memory_intrinsics.cpp
   passes/narrow_addresses.cpp
   passes/normalize_flow.cpp
@@ -53,7 +52,7 @@ add_library(tandem_compiler_objects OBJECT
   program_ir.cpp
   targets.cpp
 )
-target_link_libraries(tandem_compiler_objects PUBLIC tandem-llvm-headers)
+target_link_libraries(tandem-ir PUBLIC tandem-llvm-headers)
 
 add_library(tandem-compiler MODULE
   frontend/ast_repairs.cpp
@@ -79,7 +78,7 @@ foreach(part IN ITEMS builtins cpu vectorize rtl spirv)
 endforeach()
 
 target_link_libraries(tandem-compiler PRIVATE
-  tandem_compiler_objects tandem_builtins tandem-rtl tandem-spirv tandem-binary tandem-llvm)
+  tandem-ir tandem-builtins tandem-rtl tandem-spirv tandem-binary tandem-llvm)
 # The cache knows the compiler by its build ID.
 target_link_options(tandem-compiler PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--build-id LINKER:-z,nodelete
@@ -96,5 +95,5 @@ install(TARGETS tandem-compiler LIBRARY DESTINATION ${TANDEM_MODULE_INSTALL_DIRE
 # Runs the passes by name: opt-22 -load-pass-plugin=libtandem-passes.so -passes=tandem-guard-division
 if(TANDEM_TESTS)
   add_library(tandem-passes MODULE passes/plugin.cpp passes/registry.cpp)
-  target_link_libraries(tandem-passes PRIVATE tandem_compiler_objects)
+  target_link_libraries(tandem-passes PRIVATE tandem-ir)
 endif()

@@ -22,7 +22,5 @@ function(tandem_add_driver name)
 endfunction()
 
 foreach(device IN ITEMS cpu basic pthread xillybus)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${device}/CMakeLists.txt)
-    add_subdirectory(${device})
-  endif()
+  add_subdirectory(${device})
 endforeach()

@@ -1,6 +1,3 @@
-if(NOT TARGET tandem-passes)
-  return()
-endif()
 find_program(TANDEM_OPT opt-22 REQUIRED)
 find_program(TANDEM_FILECHECK FileCheck-22 REQUIRED)
 

@@ -12,12 +12,11 @@ define <4 x i32> @few_lanes(<4 x ptr> %from, <4 x i1> %mask, <4 x i32> %otherwis
 
 ; CHECK-LABEL: @many_lanes
 ; CHECK: bitcast <32 x i1> %mask to i32
-; CHECK: lanes:
+; CHECK-NOT: masked.store
+; CHECK: lane:
 ; CHECK: [[LANE:%.*]] = call i32 @llvm.cttz
 ; CHECK: [[AT:%.*]] = getelementptr i8, ptr %to, i32 [[LANE]]
 ; CHECK: store i8 {{.*}}, ptr [[AT]], align 1
-; CHECK-NOT: masked.store
-; CHECK: ret void
 define void @many_lanes(ptr %to, <32 x i1> %mask, <32 x i8> %bytes) {
   call void @llvm.masked.store(<32 x i8> %bytes, ptr align 32 %to, <32 x i1> %mask)
   ret void

@@ -1,7 +1,3 @@
-if(NOT TARGET tandem-compiler)
-  return()
-endif()
-
 add_library(program-test-support STATIC program_test.cpp)
 target_link_libraries(program-test-support PUBLIC tandem-test-support)
 

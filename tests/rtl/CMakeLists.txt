@@ -1,7 +1,3 @@
-if(NOT TARGET tandem-rtl)
-  return()
-endif()
-
 find_library(TANDEM_SHARED_LLVM LLVM-22 REQUIRED)
 add_executable(rtl-units-test graph_test.cpp units_test.cpp)
 target_link_libraries(rtl-units-test PRIVATE tandem-rtl ${TANDEM_SHARED_LLVM} GTest::gtest GTest::gtest_main)

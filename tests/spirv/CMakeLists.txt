@@ -1,6 +1,3 @@
-if(NOT TARGET tandem-compiler)
-  return()
-endif()
 find_program(TANDEM_SPIRV_AS spirv-as REQUIRED)
 
 # The modules are also the seeds of the reader's fuzzer.

@@ -1,4 +1,4 @@
-target_sources(tandem_compiler_objects PRIVATE
+target_sources(tandem-ir PRIVATE
   arguments.cpp
   backend.cpp
   hold_collectives.cpp

@@ -12,9 +12,9 @@
 #include "compiler/cpu/simplify.hpp"
 #include "compiler/cpu/tally.hpp"
 #include "compiler/passes/llvm_passes.hpp"
-#include "compiler/passes/masked_accesses.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/prepare.hpp"
+#include "compiler/vectorize/masked_accesses.hpp"
 #include "compiler/vectorize/primitives.hpp"
 
 using namespace llvm;

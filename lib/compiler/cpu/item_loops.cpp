@@ -6,6 +6,7 @@
 
 #include "compiler/cpu/arguments.hpp"
 #include "compiler/program_ir.hpp"
+#include "compiler/vectorize/branches.hpp"
 #include "compiler/vectorize/primitives.hpp"
 #include "compiler/vectorize/values.hpp"
 

@@ -4,8 +4,8 @@
 
 #include "compiler/passes/cut_barriers.hpp"
 #include "compiler/passes/legalise.hpp"
-#include "compiler/passes/masked_accesses.hpp"
 #include "compiler/passes/scalar.hpp"
+#include "compiler/vectorize/masked_accesses.hpp"
 #include "compiler/vectorize/widen.hpp"
 
 namespace tandem::compiler {

@@ -5,4 +5,4 @@ add_library(tandem-rtl STATIC
   lower/lower.cpp lower/memory.cpp lower/predicate.cpp lower/values.cpp
   pipeline/cell_model.cpp pipeline/expand.cpp pipeline/float_units.cpp pipeline/integer_units.cpp
   pipeline/ports.cpp pipeline/schedule.cpp pipeline/verilog.cpp)
-target_link_libraries(tandem-rtl PUBLIC tandem-llvm-headers PRIVATE tandem_builtins)
+target_link_libraries(tandem-rtl PUBLIC tandem-llvm-headers PRIVATE tandem-builtins)

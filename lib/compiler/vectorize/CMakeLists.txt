@@ -1,11 +1,13 @@
-target_sources(tandem_compiler_objects PRIVATE
+target_sources(tandem-ir PRIVATE
   access_groups.cpp
   address.cpp
   arithmetic.cpp
+  branches.cpp
   divergence.cpp
   estimate.cpp
   flow.cpp
   layout.cpp
+  masked_accesses.cpp
   memory.cpp
   obstacles.cpp
   plan.cpp

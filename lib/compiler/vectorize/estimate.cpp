@@ -25,7 +25,6 @@ constexpr double misprediction_cost = 5;  // on average, for a branch that depen
 constexpr double step_cost = 2;
 constexpr double lookahead_cycles = 30;  // of work that the core can hold back while it starts on more
 
-constexpr double iterations_per_loop = 16;
 constexpr double rare_weight = 0.001;
 constexpr unsigned max_traced_phis = 24;
 
@@ -64,8 +63,7 @@ Estimate::Estimate(const Flow& flow, const Tile& tile, const VectorUnit& unit)
   for (const BasicBlock* source : flow.blocks()) {
     if (shapes().is_skipped(source)) continue;
     Block& block = blocks_.emplace_back();
-    block.weight = std::pow(iterations_per_loop, flow.loops().getLoopDepth(source)) *
-                   (rare.contains(source) ? rare_weight : 1);
+    block.weight = flow.likely_runs(source) * (rare.contains(source) ? rare_weight : 1);
     const Loop* loop = flow.loops().getLoopFor(source);
     if (loop && shapes().divergence().splits(loop)) block.idle_lanes = 0.3;
     for (const Instruction& instruction : *source) add_instruction(instruction, block);

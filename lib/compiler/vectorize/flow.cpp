@@ -2,6 +2,8 @@
 
 #include <llvm/IR/CFG.h>
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace tandem::compiler {
@@ -99,6 +101,11 @@ void mark_followers(Scope& scope) {
 }  // namespace
 
 Flow::Flow(Function& function) : function_(function), loops_(DominatorTree(function)) { add_scope(nullptr); }
+
+double Flow::likely_runs(const BasicBlock* block) const {
+  constexpr double iterations_per_loop = 16;
+  return std::pow(iterations_per_loop, loops_.getLoopDepth(block));
+}
 
 void Flow::add_scope(const Loop* loop) {
   BasicBlock* first = loop ? loop->getHeader() : &function_.getEntryBlock();

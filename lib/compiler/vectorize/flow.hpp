@@ -38,6 +38,7 @@ class Flow {
   const llvm::LoopInfo& loops() const { return loops_; }
   const Scope& scope(const llvm::Loop* loop) const { return scopes_.at(loop); }
   llvm::ArrayRef<llvm::BasicBlock*> blocks() const { return blocks_; }  // in the order of the scopes
+  double likely_runs(const llvm::BasicBlock* block) const;  // a guess, from the depth of its loops
 
  private:
   void add_scope(const llvm::Loop* loop);

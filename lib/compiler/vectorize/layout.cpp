@@ -2,8 +2,6 @@
 
 #include <llvm/IR/InstIterator.h>
 
-#include <cmath>
-
 #include "compiler/vectorize/obstacles.hpp"
 #include "compiler/vectorize/primitives.hpp"
 
@@ -11,8 +9,6 @@ using namespace llvm;
 
 namespace tandem::compiler {
 namespace {
-
-constexpr double iterations_per_loop = 16;
 
 Type* data_type(const Instruction& instruction) {
   return isa<StoreInst, CmpInst>(instruction) ? instruction.getOperand(0)->getType() : instruction.getType();
@@ -71,7 +67,7 @@ bool should_keep_vectors(const Flow& flow, const VectorUnit& unit) {
     const unsigned components = component_count(data_type(*instruction));
     if (!isPowerOf2_32(components)) return false;
     if (isa<PHINode, BitCastInst, GetElementPtrInst>(instruction)) continue;
-    const double weight = std::pow(iterations_per_loop, flow.loops().getLoopDepth(instruction->getParent()));
+    const double weight = flow.likely_runs(instruction->getParent());
     const double registers = static_cast<double>(bits_of(*instruction)) / unit.register_bits;
     whole += weight * std::max(registers, 1 / whole_width);
     if (isa<ExtractElementInst, InsertElementInst, ShuffleVectorInst>(instruction)) continue;

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "compiler/vectorize/branches.hpp"
 #include "compiler/vectorize/layout.hpp"
 #include "compiler/vectorize/primitives.hpp"
 #include "compiler/vectorize/shuffles.hpp"

@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/program_ir.hpp"
+#include "compiler/vectorize/branches.hpp"
 #include "compiler/vectorize/layout.hpp"
 
 using namespace llvm;
@@ -98,24 +99,6 @@ class LaneArray {
   Align align_;
 };
 
-void for_each_active_lane(Value* lanes, TileValues& values, function_ref<void(Value*)> body) {
-  IRBuilder<>& builder = values.builder();
-  Value* bits = builder.CreateZExt(builder.CreateBitCast(lanes, builder.getIntNTy(values.tile().width)),
-                                   builder.getIntNTy(std::max(32U, values.tile().width)));
-  BasicBlock* before = builder.GetInsertBlock();
-  BasicBlock* loop = new_block(builder, "lane");
-  BasicBlock* after = new_block(builder, "lanes.done");
-  builder.CreateCondBr(builder.CreateIsNotNull(bits), loop, after);
-  builder.SetInsertPoint(loop);
-  PHINode* pending = builder.CreatePHI(bits->getType(), 2);
-  body(builder.CreateBinaryIntrinsic(Intrinsic::cttz, pending, builder.getTrue()));
-  Value* rest = builder.CreateAnd(pending, builder.CreateSub(pending, ConstantInt::get(bits->getType(), 1)));
-  pending->addIncoming(bits, before);
-  pending->addIncoming(rest, builder.GetInsertBlock());
-  builder.CreateCondBr(builder.CreateIsNotNull(rest), loop, after);
-  builder.SetInsertPoint(after);
-}
-
 Value* serialize_cell(Instruction& instruction, Cell cell, Value* lanes, TileValues& values) {
   IRBuilder<>& builder = values.builder();
   SmallDenseMap<Value*, LaneArray> operands;
@@ -145,7 +128,7 @@ Value* serialize_cell(Instruction& instruction, Cell cell, Value* lanes, TileVal
   if (atomic && atomic->getPointerAddressSpace() == local_space && is_full(lanes)) {
     for (unsigned lane = 0; lane < values.tile().width; ++lane) run(builder.getInt32(lane));
   } else {
-    for_each_active_lane(lanes, values, run);
+    for_each_active_lane(builder, lanes, run);
   }
 
   if (results.empty()) return nullptr;

@@ -1,7 +1,6 @@
 #include "compiler/vectorize/values.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/MDBuilder.h>
 
 #include "compiler/vectorize/address.hpp"
 #include "compiler/vectorize/layout.hpp"
@@ -129,35 +128,5 @@ bool is_full(const Value* lanes) {
   const auto* constant = dyn_cast<Constant>(lanes);
   return constant && constant->isAllOnesValue();
 }
-
-Pieces choose(IRBuilder<>& builder, Value* condition, function_ref<Pieces()> usual,
-              function_ref<Pieces()> otherwise) {
-  BasicBlock* first = new_block(builder, "usual");
-  BasicBlock* second = new_block(builder, "otherwise");
-  BasicBlock* join = new_block(builder, "chosen");
-  builder.CreateCondBr(condition, first, second, mostly_true(builder.getContext()));
-  const auto emit = [&](BasicBlock*& block, function_ref<Pieces()> body) {
-    builder.SetInsertPoint(block);
-    Pieces values = body();
-    block = builder.CreateBr(join)->getParent();
-    return values;
-  };
-  Pieces results = emit(first, usual);
-  const Pieces others = emit(second, otherwise);
-  builder.SetInsertPoint(join);
-  for (auto [result, other] : zip_equal(results, others)) {
-    PHINode* phi = builder.CreatePHI(result->getType(), 2);
-    phi->addIncoming(result, first);
-    phi->addIncoming(other, second);
-    result = phi;
-  }
-  return results;
-}
-
-BasicBlock* new_block(IRBuilder<>& builder, const Twine& name) {
-  return BasicBlock::Create(builder.getContext(), name, builder.GetInsertBlock()->getParent());
-}
-
-MDNode* mostly_true(LLVMContext& context) { return MDBuilder(context).createBranchWeights(50, 1); }
 
 }  // namespace tandem::compiler

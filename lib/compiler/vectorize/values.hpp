@@ -66,11 +66,4 @@ class TileValues {
 
 bool is_full(const llvm::Value* lanes);
 
-// Emits `condition ? usual() : otherwise()`, where both give the same number of values.
-Pieces choose(llvm::IRBuilder<>& builder, llvm::Value* condition, llvm::function_ref<Pieces()> usual,
-              llvm::function_ref<Pieces()> otherwise);
-
-llvm::BasicBlock* new_block(llvm::IRBuilder<>& builder, const llvm::Twine& name);
-llvm::MDNode* mostly_true(llvm::LLVMContext& context);
-
 }  // namespace tandem::compiler

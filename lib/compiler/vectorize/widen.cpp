@@ -9,6 +9,7 @@
 #include <set>
 
 #include "compiler/vectorize/arithmetic.hpp"
+#include "compiler/vectorize/branches.hpp"
 #include "compiler/vectorize/memory.hpp"
 #include "compiler/vectorize/primitives.hpp"
 #include "compiler/vectorize/serial.hpp"

@@ -1,4 +1,4 @@
-target_sources(tandem_compiler_objects PRIVATE
+target_sources(tandem-ir PRIVATE
   checks.cpp
   debug_info.cpp
   origins.cpp

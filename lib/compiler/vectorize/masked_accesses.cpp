@@ -1,8 +1,10 @@
-#include "compiler/passes/masked_accesses.hpp"
+#include "compiler/vectorize/masked_accesses.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/vectorize/branches.hpp"
 
 using namespace llvm;
 
@@ -98,8 +100,11 @@ class Expander {
     Value* addresses = access.is_consecutive() ? nullptr : slot(access.address->getType(), Use::addresses);
     if (addresses) builder_.CreateStore(access.address, addresses);
 
-    Value* bits = builder_.CreateBitCast(access.mask, builder_.getIntNTy(access.lanes()));
-    for_each_set_bit(bits, [&](Value* lane) {
+    BasicBlock* before = access.call->getParent();
+    BasicBlock* rest = before->splitBasicBlock(access.call);
+    before->getTerminator()->eraseFromParent();
+    builder_.SetInsertPoint(before);
+    for_each_active_lane(builder_, access.mask, [&](Value* lane) {
       Type* pointer = access.pointer();
       Value* to = builder_.CreateGEP(access.element(), data, lane);
       Value* from = addresses ? builder_.CreateLoad(pointer, builder_.CreateGEP(pointer, addresses, lane))
@@ -108,27 +113,9 @@ class Expander {
       builder_.CreateAlignedStore(builder_.CreateAlignedLoad(access.element(), from, access.align), to,
                                   access.align);
     });
+    builder_.CreateBr(rest);
+    builder_.SetInsertPoint(access.call);
     return access.stores ? nullptr : builder_.CreateLoad(access.type(), data);
-  }
-
-  // From the lowest up, which is the order in which a scatter writes.
-  void for_each_set_bit(Value* bits, function_ref<void(Value*)> emit) {
-    BasicBlock* before = builder_.GetInsertBlock();
-    BasicBlock* after = before->splitBasicBlock(builder_.GetInsertPoint(), "after.lanes");
-    BasicBlock* loop = BasicBlock::Create(function_.getContext(), "lanes", &function_, after);
-    before->getTerminator()->eraseFromParent();
-    builder_.SetInsertPoint(before);
-    builder_.CreateCondBr(builder_.CreateIsNotNull(bits), loop, after);
-
-    builder_.SetInsertPoint(loop);
-    PHINode* left = builder_.CreatePHI(bits->getType(), 2);
-    Value* lane = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, left, builder_.getTrue());
-    emit(builder_.CreateZExtOrTrunc(lane, builder_.getInt32Ty()));
-    Value* rest = builder_.CreateAnd(left, builder_.CreateSub(left, ConstantInt::get(bits->getType(), 1)));
-    builder_.CreateCondBr(builder_.CreateIsNotNull(rest), loop, after);
-    left->addIncoming(bits, before);
-    left->addIncoming(rest, loop);
-    builder_.SetInsertPoint(after, after->begin());
   }
 
   Function& function_;
