@@ -24,6 +24,7 @@ add_library(tandem SHARED
   queue.cpp
   residency.cpp
   settings.cpp
+  spare_mappings.cpp
   svm.cpp
   thread.cpp
   trace/format.cpp

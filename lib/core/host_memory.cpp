@@ -2,52 +2,76 @@
 
 #include <sys/mman.h>
 
-#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
 
+#include "core/spare_mappings.hpp"
+
 namespace tandem {
 namespace {
 
-constexpr size_t huge_page = size_t{2} << 20;
 constexpr size_t page = 4096;
+constexpr size_t huge_page = size_t{2} << 20;
+constexpr size_t smallest_mapped = 128 << 10;  // from here on, malloc may map and unmap each block
+constexpr size_t staggers = 16;
+constexpr size_t stagger_step = page + 2 * buffer_alignment;
 
-// Blocks that all begin on a huge page would meet in the same cache sets when a kernel walks them in step.
+// Blocks that all begin on a page would meet in the same cache sets when a kernel walks them in step.
 size_t next_stagger(size_t alignment) {
   static std::atomic<unsigned> blocks{0};
-  const size_t stagger = blocks++ % 16 * (page + 2 * buffer_alignment);
-  return stagger / alignment * alignment;
+  return blocks++ % staggers * stagger_step / alignment * alignment;
+}
+
+void* map_pages(size_t bytes) {
+  const auto map = [&] {
+    return mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  };
+  if (void* mapping = map(); mapping != MAP_FAILED) return mapping;
+  unmap_spare_mappings();
+  void* mapping = map();
+  return mapping == MAP_FAILED ? nullptr : mapping;
+}
+
+HostMemory allocate(size_t bytes, size_t alignment, bool zeroed) {
+  const auto used_before = [&](void* block) {
+    return static_cast<std::byte*>(zeroed ? std::memset(block, 0, bytes) : block);
+  };
+  if (bytes < smallest_mapped || alignment > page) {
+    void* block = nullptr;
+    return HostMemory(posix_memalign(&block, alignment, bytes) == 0 ? used_before(block) : nullptr);
+  }
+
+  const size_t page_bytes = bytes < huge_page ? page : huge_page;
+  size_t mapped_bytes = 0;
+  if (__builtin_add_overflow(bytes, staggers * stagger_step + page_bytes + mapping_granule, &mapped_bytes))
+    return nullptr;
+  mapped_bytes -= mapped_bytes % mapping_granule;
+  void* spare = take_spare_mapping(mapped_bytes);
+  void* mapping = spare ? spare : map_pages(mapped_bytes);
+  if (!mapping) return nullptr;
+  std::byte* first_page =
+      static_cast<std::byte*>(mapping) + -reinterpret_cast<uintptr_t>(mapping) % page_bytes;
+  const size_t stagger = next_stagger(alignment);
+  if (spare) return {used_before(first_page + stagger), FreeHostMemory{mapping, mapped_bytes}};
+  // The tail keeps small pages, so that a block never takes much more memory than its size.
+  if (page_bytes == huge_page) madvise(first_page, (stagger + bytes) / huge_page * huge_page, MADV_HUGEPAGE);
+  return {first_page + stagger, FreeHostMemory{mapping, mapped_bytes}};
 }
 
 }  // namespace
 
 void FreeHostMemory::operator()(std::byte* block) const {
   if (mapping) {
-    munmap(mapping, mapped_bytes);
+    keep_or_unmap(mapping, mapped_bytes);
   } else {
     std::free(block);
   }
 }
 
-HostMemory allocate_host_memory(size_t bytes, size_t alignment) {
-  if (bytes < huge_page || alignment > huge_page) {
-    void* block = nullptr;
-    if (posix_memalign(&block, alignment, bytes) != 0) return nullptr;
-    return HostMemory(static_cast<std::byte*>(std::memset(block, 0, bytes)));
-  }
+HostMemory allocate_host_memory(size_t bytes, size_t alignment) { return allocate(bytes, alignment, true); }
 
-  const size_t stagger = next_stagger(alignment);
-  size_t mapped_bytes = 0;
-  if (__builtin_add_overflow(bytes, stagger + huge_page + page, &mapped_bytes)) return nullptr;
-  void* mapping = mmap(nullptr, mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED) return nullptr;
-  std::byte* first_page =
-      static_cast<std::byte*>(mapping) + -reinterpret_cast<uintptr_t>(mapping) % huge_page;
-  // The tail keeps small pages, so that a block never takes much more memory than its size.
-  madvise(first_page, (stagger + bytes) / huge_page * huge_page, MADV_HUGEPAGE);
-  return {first_page + stagger, FreeHostMemory{mapping, mapped_bytes}};
-}
+HostMemory allocate_for_overwrite(size_t bytes) { return allocate(bytes, buffer_alignment, false); }
 
 }  // namespace tandem

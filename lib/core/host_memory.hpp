@@ -23,4 +23,7 @@ using HostMemory = std::unique_ptr<std::byte, FreeHostMemory>;
 // promise it. Large blocks lie in huge pages where the system allows. Null if there is no room.
 TANDEM_EXPORT HostMemory allocate_host_memory(size_t bytes, size_t alignment = buffer_alignment);
 
+// The same, but with any contents.
+HostMemory allocate_for_overwrite(size_t bytes);
+
 }  // namespace tandem

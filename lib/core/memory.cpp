@@ -16,7 +16,7 @@ Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, si
       size_(size),
       host_(static_cast<std::byte*>(host_pointer)) {
   if (!(flags & CL_MEM_USE_HOST_PTR)) {
-    allocation_ = allocate_host_memory(size);
+    allocation_ = flags & CL_MEM_COPY_HOST_PTR ? allocate_for_overwrite(size) : allocate_host_memory(size);
     require(allocation_ != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE, "no room for the memory object");
     host_ = allocation_.get();
   }

@@ -34,9 +34,14 @@ TEST_F(BufferTest, RefusesBadFlagsAndSizes) {
 }
 
 TEST_F(BufferTest, StartsAsZerosEvenInReusedMemory) {
-  for (int round = 0; round < 8; ++round) {
-    upload(std::vector<uint8_t>(5000, 0xff));
-    EXPECT_EQ(download<uint8_t>(make_buffer(5000)), std::vector<uint8_t>(5000));
+  for (const size_t size : {5000, 300'000, 2'500'000}) {
+    for (size_t round = 0; round < 20; ++round) {
+      const Bytes ones(size + round, 0xff);
+      ASSERT_TRUE(download<uint8_t>(upload(ones)) == ones);
+      const Buffer fresh = make_buffer(ones.size());
+      upload(ones);
+      ASSERT_TRUE(download<uint8_t>(fresh) == Bytes(ones.size())) << ones.size();
+    }
   }
 }
 

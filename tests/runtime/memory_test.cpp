@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <climits>
 #include <fstream>
@@ -237,6 +238,17 @@ TEST_F(FlatMemoryTest, AMillionLaunches) {
     check(clFinish(queue));
   });
   EXPECT_EQ(download<int>(x), std::vector<int>(64, launches));
+}
+
+TEST_F(FlatMemoryTest, ReleasedBuffersAreKeptOnlyUpToALimit) {
+  const std::vector<char> bytes(24 << 20, 1);
+  const Usage before = usage();
+  {
+    std::array<Buffer, 16> buffers;
+    for (Buffer& buffer : buffers) buffer = upload(bytes);
+    EXPECT_GT(usage().resident_kib - before.resident_kib, 256 << 10);
+  }
+  EXPECT_LT(usage().resident_kib - before.resident_kib, 128 << 10);
 }
 
 TEST_F(FlatMemoryTest, FortyBuilds) { expect_flat_over_builds(40); }
