@@ -91,16 +91,18 @@ struct OpenGroup {
 // Whether an index moves by a run-time distance with each iteration, as it does down a column.
 bool leaps(const Value* index, const Loop& loop, unsigned depth = 0) {
   const auto* instruction = dyn_cast<Instruction>(index);
-  if (!instruction || !loop.contains(instruction) || depth > 4) return false;
+  if (!instruction || !loop.contains(instruction) || depth > 6) return false;
   const auto is_distance = [&](const Value* value) {
     return !isa<Constant>(value) && loop.isLoopInvariant(value);
   };
-  if (instruction->getOpcode() == Instruction::Mul) return any_of(instruction->operands(), is_distance);
+  if (instruction->getOpcode() == Instruction::Mul && any_of(instruction->operands(), is_distance))
+    return true;
   if (const auto* phi = dyn_cast<PHINode>(instruction); phi && phi->getParent() == loop.getHeader()) {
     const auto* next = dyn_cast<BinaryOperator>(phi->getIncomingValueForBlock(loop.getLoopLatch()));
     return next && next->getOpcode() == Instruction::Add && any_of(next->operands(), is_distance);
   }
-  return (instruction->getOpcode() == Instruction::Add || instruction->isCast()) &&
+  return (instruction->isCast() ||
+          is_contained({Instruction::Add, Instruction::Mul, Instruction::Shl}, instruction->getOpcode())) &&
          any_of(instruction->operands(),
                 [&](const Value* operand) { return leaps(operand, loop, depth + 1); });
 }
