@@ -65,6 +65,15 @@ class SubGroups(unittest.TestCase):
         run(source, (96,), (48,), data)
         np.testing.assert_array_equal(data, expected)
 
+    def test_wide_vectors_with_debug_information(self):
+        source = """#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+            kernel void k(global long* in, global short4* out) {
+            int i = get_global_id(0); long3 v = vload3(i, in);
+            out[i * 2 + sub_group_reduce_min(i % 2)] = as_short4(convert_half4(v.s2222)); }"""
+        values, out = np.arange(96, dtype=np.int64), np.zeros((32, 2, 4), np.float16)
+        run(source, (32,), (16,), values, out, options="-g")
+        np.testing.assert_array_equal(out[:, 0].T, [values[2::3]] * 4)
+
 
 class Memory(unittest.TestCase):
     def test_no_access_leaves_the_buffer(self):

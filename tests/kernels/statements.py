@@ -63,7 +63,7 @@ class Kernel:
         self.vector_share = random.choice([0.05, 0.05, 0.8])  # with enough of them, vectors stay whole
         declarations = self.declarations()
         self.body = sequence(
-            [self.block(Place(3, self.shares, ["end"]), random.randint(3, 7)), *self.results()]
+            [self.block(Place(3, self.shares, ["end"]), random.choice([2, 2, 3, 3, 4, 7])), *self.results()]
         )
         text = f"{declarations}{self.body.text}\nend:;\n}}\n"
         prologue = PROLOGUE.format(

@@ -98,7 +98,8 @@ void DebugInfo::describe(Function& item_loops, AllocaInst* item) const {
   describer.finalizeSubprogram(outer);
   item_loops.setSubprogram(outer);
   item_loops.addFnAttr(Attribute::NoInline);
-  item_loops.addFnAttr(Attribute::OptimizeNone);
+  // Only variables need it, and in that mode LLVM's code generator can loop for ever on wide vectors.
+  if (item) item_loops.addFnAttr(Attribute::OptimizeNone);
 
   DILocation* nowhere = DILocation::get(context, 0, 0, outer);
   DenseMap<const MDNode*, MDNode*> cache;
