@@ -68,6 +68,8 @@ INDICES = [
     ("clamp((int)({0} + {1}) - 3, 0, (int){2})", lambda a, k, n: np.clip(signed(a + k) - 3, 0, n)),
     ("({0} + {1}) % {2}", lambda a, k, n: (a + k) % n),
     ("{0} / {2}", lambda a, k, n: a // n),
+    ("abs((int)({0} - {1}))", lambda a, k, n: np.abs(signed(a - k))),
+    ("{0} < 99 ? {0} : abs_diff({0}, 197u)", lambda a, k, n: np.where(a < 99, a, np.abs(signed(a) - 197))),
     ("{0} ^ {1}", lambda a, k, n: a ^ k),
     ("(uchar)({0} + {1})", lambda a, k, n: (a + k) & 255),
     ("({0} >> 4) + ({0} & 31)", lambda a, k, n: (a >> 4) + (a & 31)),

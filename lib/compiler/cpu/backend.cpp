@@ -37,6 +37,12 @@ Extents extents_of(Function& kernel, const cpu::KernelCode& code, SubGroups sub_
   Extents extents{code.assumes.group_size, dimensions_used(kernel), sub_groups};
   const auto [x, y, z] = extents.group_size;
   if (code.ignores_groups) extents.group_size = {};
+  // Groups of unknown size are most likely flat where the kernel does not ask for the local id.
+  const auto is_flat = [&](unsigned dimension) {
+    return dimension != 0 && none_of(calls_of(kernel, Primitive::local_id),
+                                     [&](const CallInst* id) { return primitive_argument(id) == dimension; });
+  };
+  if (!code.ignores_groups && x == 0) erase_if(extents.dimensions, is_flat);
   if (sub_groups.span_rows) extents.group_size = {x * y * z, 1, 1};
   return extents;
 }

@@ -6,6 +6,7 @@ target_sources(tandem-ir PRIVATE
   divergence.cpp
   estimate.cpp
   flow.cpp
+  folded_index.cpp
   layout.cpp
   masked_accesses.cpp
   memory.cpp

@@ -1,6 +1,7 @@
 #include "compiler/vectorize/access_groups.hpp"
 
 #include "compiler/program_ir.hpp"
+#include "compiler/vectorize/folded_index.hpp"
 
 using namespace llvm;
 
@@ -18,6 +19,15 @@ bool is_regular(Stride stride, const AccessGroup& group) {
          (stride > 0 && *stride % bytes == 0 && *stride / bytes <= max_record_fields);
 }
 
+Stride likely_stride(const AccessGroup& group, const Shapes& likely) {
+  const Address& address = group.address;
+  if (const Stride stride = likely[address.base].lane) return stride;
+  const bool is_folded = address.index && likely[address.root].lane == 0 &&
+                         group.element_bytes % address.scale == 0 &&
+                         is_folded_index(address.index, group.element_bytes / address.scale, likely);
+  return is_folded ? Stride(group.element_bytes) : std::nullopt;
+}
+
 AccessGroup start_group(Instruction& access, const Shapes& shapes, const Shapes& likely) {
   const DataLayout& layout = access.getDataLayout();
   AccessGroup group{.address = decompose(getLoadStorePointerOperand(&access), layout),
@@ -27,7 +37,7 @@ AccessGroup start_group(Instruction& access, const Shapes& shapes, const Shapes&
   group.element_bytes = layout.getTypeStoreSize(group.element);
   group.fields.push_back({&access, std::exchange(group.address.constant, 0)});
   const Stride known = shapes[group.address.base].lane;
-  const Stride guess = likely[group.address.base].lane;
+  const Stride guess = likely_stride(group, likely);
   if (is_regular(known, group)) {
     group.stride = known;
   } else if (!known && is_regular(guess, group) && !(group.stores && guess == 0)) {

@@ -21,7 +21,7 @@ struct Plan {
 
 struct Extents {
   std::array<uint32_t, 3> group_size{};       // zeros if unknown
-  llvm::SmallVector<unsigned, 3> dimensions;  // whose ids the kernel uses
+  llvm::SmallVector<unsigned, 3> dimensions;  // along which a tile may lie
   SubGroups sub_groups;
 };
 
