@@ -177,7 +177,7 @@ bool run_kernels(const Options& options) {
       }
       try {
         if (program() == nullptr) program = build(context, family, options);
-        Inputs inputs(options.check_only);
+        Inputs inputs(options.check_only || options.small);
         Launch launch(queue, cl::Kernel(program, benchmark.kernel), benchmark.prepare(inputs));
         launch.run_and_check();
         if (options.check_only) {

@@ -13,6 +13,7 @@ struct Options {
   std::string kernel_directory;
   std::string build_options;
   bool check_only = false;
+  bool small = false;
   bool show_logs = false;
   double seconds = 0.05;  // spent on timed launches, per kernel
 };
