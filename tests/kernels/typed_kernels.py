@@ -32,10 +32,13 @@ class TypedKernel(Kernel):
                 f"  {kind} {name} = {self.typed.load(kind)}, {name}_array[{SLOTS}] = {{0}};\n"
                 f"  global {kind}* {name}_out = (global {kind}*)({region});\n"
             )
-        return text + f"  local {kinds[0]} typed_shared[256];\n" * self.shares
+        sharing = f"  local {kinds[0]} typed_shared[256];\n  typed_shared[lid] = 0;\n"
+        return text + sharing * self.shares
 
     def functions(self, body):
-        return "".join(
+        # A work-group function is undefined once some work-item has returned.
+        undefined = set(re.findall(r"work_group_\w+", body)) if "goto end" in body else []
+        return "".join(f"#define {name}(x) (x)\n" for name in sorted(undefined)) + "".join(
             f"{kind} finite_{kind}({kind} x) {{ return isfinite(x) ? x : ({kind})1.5f; }}\n"
             for kind in sorted(set(re.findall(r"finite_(\w+)", body)))
         )
