@@ -65,6 +65,17 @@ class SubGroups(unittest.TestCase):
         run(source, (96,), (48,), data)
         np.testing.assert_array_equal(data, expected)
 
+    def test_bytes_of_private_words_in_the_widest_sub_group(self):
+        source = """__attribute__((intel_reqd_sub_group_size(64)))
+            kernel void k(global uint* data, uint at) {
+            uint i = get_global_id(0), words[8] = {0}, x = sub_group_shuffle_xor(data[i], 1);
+            if (x % 3) ((uchar*)words)[at % 8 * 3] = x ^ 4;
+            data[i] = words[x % 2]; }"""
+        data = np.arange(128, dtype=np.uint32)
+        x = data ^ 1
+        run(source, (128,), (64,), data, np.uint32(2))
+        np.testing.assert_array_equal(data, np.where((x % 3 != 0) & (x % 2 == 1), (x ^ 4) << 16, 0))
+
     def test_wide_vectors_with_debug_information(self):
         source = """#pragma OPENCL EXTENSION cl_khr_fp16 : enable
             kernel void k(global long* in, global short4* out) {

@@ -132,7 +132,8 @@ class CellAccess {
   }
 
   Pieces to_memory_order(unsigned count) {
-    Pieces fields(count, PoisonValue::get(type_));
+    // The gaps are not stored. Were they poison, LLVM's x86 back end could loop for ever on the shuffles.
+    Pieces fields(count, Constant::getNullValue(type_));
     for (auto [field, value] : zip_equal(group_.fields, data_)) fields[position(field)] = value;
     return join_into_records(builder_, fields, unit_);
   }
