@@ -201,6 +201,21 @@ class Control(unittest.TestCase):
         )
         np.testing.assert_allclose(sines, np.sin(angles.astype(np.float64)), rtol=5e-7, atol=1e-7)
 
+    def test_vector_comparisons_cross_a_barrier(self):
+        source = """kernel void k(global float16* data, global int* flags) {
+                      int i = get_global_id(0);
+                      float16 a = data[i], b = data[i + 48];
+                      int16 less = a < b, small = a < 0.25f;
+                      if (flags[i]) return;
+                      barrier(CLK_GLOBAL_MEM_FENCE);
+                      data[i] = less ? a : 2 * b;
+                      data[i + 48] = small ? b : 3 * a;
+                    }"""
+        data = np.random.default_rng(2).random((2, 48, 16), np.float32)
+        a, b = data.copy()
+        run(source, (48,), (48,), data, np.zeros(48, np.int32))
+        np.testing.assert_array_equal(data, [np.where(a < b, a, 2 * b), np.where(a < 0.25, b, 3 * a)])
+
     def test_local_variable_at_a_constant_address(self):
         out = np.zeros(4 * 40, np.int32)
         run(

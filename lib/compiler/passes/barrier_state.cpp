@@ -112,7 +112,7 @@ class Planner {
   }
 
   Home new_home(const Instruction& value, Home::Kind kind, ItemMemory& memory) {
-    const uint64_t bytes = value.getDataLayout().getTypeAllocSize(value.getType());
+    const uint64_t bytes = value.getDataLayout().getTypeAllocSize(stored_type(value.getType()));
     if (kind == Home::arena) return {kind, memory.reserve(bytes, Align(4))};
     return {kind, std::exchange(state_.frame_bytes, state_.frame_bytes + alignTo(bytes, 8))};
   }
@@ -123,6 +123,8 @@ class Planner {
 };
 
 }  // namespace
+
+Type* stored_type(Type* type) { return type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(8) : type; }
 
 BarrierState plan_barrier_state(Function& kernel, ArrayRef<BasicBlock*> barriers, const Shapes& shapes,
                                 ItemMemory& memory) {

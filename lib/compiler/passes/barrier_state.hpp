@@ -37,4 +37,7 @@ struct BarrierState {
 BarrierState plan_barrier_state(llvm::Function& kernel, llvm::ArrayRef<llvm::BasicBlock*> barriers,
                                 const Shapes& shapes, ItemMemory& memory);
 
+// What a home holds for a value of the type: there, each truth value is a byte.
+llvm::Type* stored_type(llvm::Type* type);
+
 }  // namespace tandem::compiler

@@ -44,9 +44,6 @@ Value* address_of(IRBuilder<>& builder, Home home, Type* type) {
   return slot_address(builder, home.start, builder.GetInsertBlock()->getDataLayout().getTypeAllocSize(type));
 }
 
-// In memory, a truth value is a byte.
-Type* stored_type(Type* type) { return type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(8) : type; }
-
 StoreInst* save(IRBuilder<>& builder, Value* value, Home home) {
   Value* stored = builder.CreateZExt(value, stored_type(value->getType()));
   return builder.CreateAlignedStore(stored, address_of(builder, home, stored->getType()), Align(1));
