@@ -251,10 +251,7 @@ TEST_F(FlatMemoryTest, ReleasedBuffersAreKeptOnlyUpToALimit) {
   EXPECT_LT(usage().resident_kib - before.resident_kib, 128 << 10);
 }
 
-TEST_F(FlatMemoryTest, FortyBuilds) { expect_flat_over_builds(40); }
-
-// It takes too long for every run.
-TEST_F(FlatMemoryTest, DISABLED_AThousandBuilds) { expect_flat_over_builds(1000); }
+TEST_F(FlatMemoryTest, AThousandBuilds) { expect_flat_over_builds(1000); }
 
 }  // namespace
 }  // namespace tandem::test
