@@ -6,5 +6,6 @@ target_sources(tandem-ir PRIVATE
   machine.cpp
   simplify.cpp
   tally.cpp
+  work_bound.cpp
 )
 add_subdirectory(inspect)

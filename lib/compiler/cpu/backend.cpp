@@ -6,11 +6,13 @@
 
 #include <stdexcept>
 
+#include "binary/bound_abi.hpp"
 #include "compiler/builtins/lower_half.hpp"
 #include "compiler/cpu/inspect/debug_info.hpp"
 #include "compiler/cpu/item_loops.hpp"
 #include "compiler/cpu/simplify.hpp"
 #include "compiler/cpu/tally.hpp"
+#include "compiler/cpu/work_bound.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/prepare.hpp"
@@ -89,7 +91,8 @@ void verify(const llvm::Module& module) {
 
 void remove_unused(llvm::Module& module) {
   for (Function& function : make_early_inc_range(module))
-    if (function.use_empty() && function.getName() != cpu::entry_symbol) function.eraseFromParent();
+    if (function.use_empty() && !is_contained({cpu::entry_symbol, cpu::bound_symbol}, function.getName()))
+      function.eraseFromParent();
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     variable.removeDeadConstantUsers();
     if (variable.use_empty()) variable.eraseFromParent();
@@ -114,6 +117,7 @@ class Generator {
     if (!code_.has_debug_info) stripNonLineTableDebugInfo(module_);
     kernel_.setName("kernel");
     const SubGroups sub_groups = simplify();
+    define_work_bound(kernel_, info_);
     const std::optional<unsigned> tallied =
         code_.ignores_groups && vectorizes_ ? divert_to_tally(kernel_) : std::nullopt;
     place_private_memory(kernel_, memory_);

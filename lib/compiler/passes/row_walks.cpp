@@ -1,9 +1,7 @@
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
+#include "compiler/passes/evolution.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/vectorize/primitives.hpp"
@@ -69,17 +67,13 @@ void unroll_row_walks(Function& function) {
     for (unsigned dimension : dimensions_used(function))
       choices.push_back(Shapes::likely(flow, {.lane_dimension = dimension, .width = 16}));
 
-    const TargetLibraryInfoImpl no_library(function.getParent()->getTargetTriple());
-    TargetLibraryInfo library(no_library);
-    AssumptionCache assumptions(function);
-    DominatorTree dominators(function);
-    LoopInfo loops(dominators);
-    ScalarEvolution evolution(function, library, assumptions, dominators, loops);
-    for (Loop* loop : loops.getLoopsInPreorder()) {
+    Evolution evolution(function);
+    for (Loop* loop : evolution.loops.getLoopsInPreorder()) {
       if (!loop->isInnermost() || group.divergence().splits(flow.loops().getLoopFor(loop->getHeader())))
         continue;
       unsigned count = choices.empty() ? 0 : UINT_MAX;
-      for (const Shapes& likely : choices) count = std::min(count, unroll_count(*loop, likely, evolution));
+      for (const Shapes& likely : choices)
+        count = std::min(count, unroll_count(*loop, likely, evolution.scalars));
       if (count == 0) continue;
       loop->setLoopID(nullptr);
       addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
