@@ -30,6 +30,7 @@ target_link_libraries(tandem-llvm INTERFACE
 add_library(tandem-ir OBJECT
   passes/barrier_state.cpp
   passes/cut_barriers.cpp
+  passes/defined_behaviour.cpp
   passes/drop_promises.cpp
   passes/explicit_layout.cpp
   passes/guard_division.cpp
@@ -45,8 +46,9 @@ add_library(tandem-ir OBJECT
   passes/opaque_types.cpp
   passes/private_memory.cpp
   passes/row_walks.cpp
+  passes/unshared_volatile.cpp
   passes/vector_casts.cpp
-  passes/weaken_restrict.cpp
+  passes/vector_stores.cpp
   passes/work_item_functions.cpp
   prepare.cpp
   program_ir.cpp

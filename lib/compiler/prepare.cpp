@@ -72,7 +72,6 @@ std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const M
   make_layout_explicit(*module);
   lower_opaque_types(*module);
   guard_division(*module);
-  weaken_restrict(*module);
   use_c_convention(*module);
   return module;
 }

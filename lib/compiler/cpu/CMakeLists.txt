@@ -1,5 +1,6 @@
 target_sources(tandem-ir PRIVATE
   arguments.cpp
+  around_waits.cpp
   backend.cpp
   hold_collectives.cpp
   item_loops.cpp

@@ -33,6 +33,7 @@ void describe_parameters(Function& kernel, const KernelInfo& info, const cpu::Va
   const std::vector<size_t> offsets = cpu::argument_offsets(info.arguments);
   LLVMContext& context = kernel.getContext();
   for (auto [index, parameter, argument] : enumerate(kernel.args(), info.arguments)) {
+    parameter.addAttr(Attribute::NoUndef);
     if (!parameter.getType()->isPointerTy()) continue;
     const bool is_local = argument.kind == ArgumentKind::local_pointer;
     const bool is_in_block = points_into_block(argument, parameter.getType());

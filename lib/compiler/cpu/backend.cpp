@@ -8,11 +8,13 @@
 
 #include "binary/bound_abi.hpp"
 #include "compiler/builtins/lower_half.hpp"
+#include "compiler/cpu/around_waits.hpp"
 #include "compiler/cpu/inspect/debug_info.hpp"
 #include "compiler/cpu/item_loops.hpp"
 #include "compiler/cpu/simplify.hpp"
 #include "compiler/cpu/tally.hpp"
 #include "compiler/cpu/work_bound.hpp"
+#include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/prepare.hpp"
@@ -30,6 +32,9 @@ constexpr StringLiteral widened_passes =
 
 // A work-item that runs alone can still have vectors along its own loops.
 constexpr StringLiteral scalar_loop_passes = "loop-vectorize,instsimplify,simplifycfg";
+
+// Each lane of a tile has a copy.
+constexpr uint64_t max_private_bytes_in_tiles = uint64_t{1} << 20;
 
 // One granule more than there are items, so that the elements of a private array fall into different cache
 // sets.
@@ -70,14 +75,6 @@ void bind_slots_to_items(Function& region, const Extents& extents) {
 }
 
 void size_arena(cpu::KernelCode& code, const ItemMemory& memory, bool has_barriers, uint64_t tile_items) {
-  const auto& size = code.assumes.group_size;
-  const uint64_t items = size[0] != 0 ? uint64_t{size[0]} * size[1] * size[2] : cpu::max_group_size;
-  const uint64_t slots = has_barriers ? slots_for(items) : tile_items;
-  if (memory.bytes_per_slot() >= cpu::compact_limit / slots) {
-    throw std::runtime_error("the kernel needs " + std::to_string(memory.bytes_per_slot()) +
-                             " bytes of private memory for each of " + std::to_string(slots) +
-                             " work-items at once, which is more than 2 GiB");
-  }
   code.arena_bytes = memory.bytes_per_slot() * (has_barriers ? slots_for(0) : tile_items);
   code.arena_bytes_per_item = has_barriers ? memory.bytes_per_slot() : 0;
 }
@@ -124,7 +121,10 @@ class Generator {
     code_.local_bytes = tallied ? tally_bytes : place_local_variables(kernel_);
     run_llvm_passes(kernel_, debug_info_ ? "lcssa" : "early-cse,lcssa");
 
+    if (memory_.bytes_per_slot() > max_private_bytes_in_tiles) vectorizes_ = false;
     const Extents extents = extents_of(kernel_, code_, sub_groups);
+    separate_collectives(kernel_);
+    unshare_guarded_loads(kernel_);
     const Regions regions = cut_barriers(kernel_, memory_);
     const bool has_barriers = regions.list.size() > 1;
     for (const Region& region : regions.list) add_region(region, extents, has_barriers);
@@ -135,7 +135,7 @@ class Generator {
                                                  : std::array{8 * tally_entries, 1U, 1U};
     }
     size_arena(code_, memory_, has_barriers, tile_items_);
-    machine_.set_attributes(*build_entry(functions_, regions.frame_bytes));
+    machine_.set_attributes(*build_entry(functions_, regions));
     emit();
     return std::move(code_);
   }
@@ -147,6 +147,7 @@ class Generator {
     const SubGroups sub_groups = lower_kernel(kernel_, info_, machine_, code_);
     if (debug_info_) {
       lower_half(kernel_, *machine_.get());
+      uncover_variables(kernel_);
       normalize_flow(kernel_);
       drop_promises(kernel_);
     } else {
@@ -198,7 +199,7 @@ class Generator {
   const Machine machine_;
   Function& kernel_;  // until it is cut into regions
   cpu::KernelCode code_;
-  const bool vectorizes_;
+  bool vectorizes_;
   ItemMemory memory_;
   std::optional<DebugInfo> debug_info_;
   SmallVector<Function*> functions_;  // one for each region

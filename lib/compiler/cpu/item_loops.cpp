@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/cpu/arguments.hpp"
+#include "compiler/passes/barrier_state.hpp"
 #include "compiler/program_ir.hpp"
 #include "compiler/vectorize/branches.hpp"
 #include "compiler/vectorize/primitives.hpp"
@@ -235,26 +236,29 @@ Function* build_item_loops(const Region& region, const Flow& flow, const Plan& p
   return ItemLoops(region, context).run(flow, plan);
 }
 
-Function* build_entry(ArrayRef<Function*> regions, uint64_t frame_bytes) {
-  Function* entry = regions.front();
+Function* build_entry(ArrayRef<Function*> item_loops, const Regions& regions) {
+  Function* entry = item_loops.front();
   // A kernel without barriers has no frame, and never looks at its third parameter.
-  if (regions.size() > 1) {
+  if (item_loops.size() > 1) {
     entry = create_function(*entry->getParent(), 2, "");
     IRBuilder<> builder(&entry->getEntryBlock());
-    AllocaInst* frame = builder.CreateAlloca(ArrayType::get(builder.getInt64Ty(), frame_bytes / 8));
-    BasicBlock* dispatch = new_block(builder, "dispatch");
-    BasicBlock* end = new_block(builder, "end");
-    IRBuilder<>(end).CreateRetVoid();
-    IRBuilder<> at_dispatch(dispatch);
-    SwitchInst* next = at_dispatch.CreateSwitch(at_dispatch.CreateLoad(builder.getInt32Ty(), frame), end);
-    for (auto [number, region] : enumerate(regions)) {
+    AllocaInst* frame = builder.CreateAlloca(ArrayType::get(builder.getInt64Ty(), regions.frame_bytes / 8));
+    builder.CreateMemSet(frame, builder.getInt8(0), frame_header_bytes(item_loops.size()), Align(8));
+    SmallVector<BasicBlock*> tests{nullptr};
+    while (tests.size() <= item_loops.size()) tests.push_back(new_block(builder, "test"));
+    IRBuilder<>(tests.back()).CreateRetVoid();
+    for (auto [number, function, region] : enumerate(item_loops, regions.list)) {
       if (number != 0) {
-        builder.SetInsertPoint(new_block(builder, "region"));
-        next->addCase(builder.getInt32(number), builder.GetInsertBlock());
+        BasicBlock* run = new_block(builder, "region");
+        builder.SetInsertPoint(tests[number]);
+        Value* flag = displaced(builder, frame, number);
+        builder.CreateCondBr(builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), flag)), run,
+                             tests[number + 1]);
+        builder.SetInsertPoint(run);
+        builder.CreateStore(builder.getInt8(0), flag);
       }
-      builder.CreateStore(builder.getInt32(0), frame);
-      builder.CreateCall(region, {entry->getArg(0), entry->getArg(1), frame});
-      builder.CreateBr(dispatch);
+      builder.CreateCall(function, {entry->getArg(0), entry->getArg(1), frame});
+      builder.CreateBr(tests[std::min<size_t>(number + 1, region.lowest_successor)]);
     }
   }
   entry->setName(cpu::entry_symbol);

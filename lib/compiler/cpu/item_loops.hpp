@@ -21,7 +21,7 @@ llvm::Value* items_along(llvm::IRBuilder<>& builder, const Extents& extents, uns
 llvm::Function* build_item_loops(const Region& region, const Flow& flow, const Plan& plan,
                                  const GroupContext& context);
 
-// Defines cpu::entry_symbol, which runs such functions one after the other, as the frame directs.
-llvm::Function* build_entry(llvm::ArrayRef<llvm::Function*> regions, uint64_t frame_bytes);
+// Defines cpu::entry_symbol, which runs the first region that work-items wait for, until none is left.
+llvm::Function* build_entry(llvm::ArrayRef<llvm::Function*> item_loops, const Regions& regions);
 
 }  // namespace tandem::compiler

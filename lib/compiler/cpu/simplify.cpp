@@ -9,6 +9,7 @@
 #include "compiler/cpu/arguments.hpp"
 #include "compiler/cpu/hold_collectives.hpp"
 #include "compiler/cpu/inspect/checks.hpp"
+#include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/vectorize/layout.hpp"
@@ -19,13 +20,13 @@ namespace tandem::compiler {
 namespace {
 
 // No pass here duplicates or threads branches, which would blur where work-items meet again.
-constexpr StringLiteral first_passes = "sroa,early-cse,simplifycfg,infer-generic-pointers";
+constexpr StringLiteral first_passes = "promote-variables,early-cse,simplifycfg,infer-generic-pointers";
 constexpr StringLiteral value_passes = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
 constexpr StringLiteral loop_passes =
     "loop-mssa(loop-rotate,licm<allowspeculation>),instcombine<no-verify-fixpoint>,simplifycfg,"
-    "unroll-short-loops,sroa,infer-generic-pointers,instcombine<no-verify-fixpoint>,simplifycfg";
+    "unroll-short-loops,promote-variables,infer-generic-pointers,instcombine<no-verify-fixpoint>,simplifycfg";
 constexpr StringLiteral memory_passes =
-    "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,gvn<no-pre;no-load-pre>";
+    "promote-variables,early-cse<memssa>,instcombine<no-verify-fixpoint>,gvn<no-pre;no-load-pre>";
 constexpr StringLiteral last_passes =
     "loop-mssa(licm<allowspeculation>),dse,adce,simplifycfg<hoist-common-insts;sink-common-insts>,"
     "instcombine<no-verify-fixpoint>";
@@ -73,6 +74,8 @@ bool has_loops(const Function& function) {
 
 void inline_kernel(Function& kernel, const KernelInfo& info, const Machine& machine,
                    const cpu::Variant& variant) {
+  for (Function& function : *kernel.getParent()) narrow_vector_stores(function);
+  define_behaviour(*kernel.getParent());
   hold_collectives_in_loops(*kernel.getParent());
   settle_fusion(*kernel.getParent(), machine.unit().has_fma);
   describe_parameters(kernel, info, variant);
@@ -86,7 +89,8 @@ void inline_kernel(Function& kernel, const KernelInfo& info, const Machine& mach
 SubGroups lower_kernel(Function& kernel, const KernelInfo& info, const Machine& machine,
                        cpu::KernelCode& code) {
   drop_private_volatile(kernel);
-  run_llvm_passes(kernel, code.has_debug_info ? StringLiteral("sroa") : first_passes, machine.get());
+  run_llvm_passes(kernel, code.has_debug_info ? StringLiteral("promote-variables") : first_passes,
+                  machine.get());
   fold_known_words(kernel, info, code.assumes);
   if (code.assumes.checked) {
     check_bounds(kernel, info);
@@ -122,9 +126,11 @@ void optimise_kernel(Function& kernel, const Machine& machine, const cpu::Kernel
   run(memory_passes);
   split_vectors();  // SROA and GVN make vectors and casts of their own
   run(last_passes);
-  lower_half(kernel, *machine.get());
+  uncover_variables(kernel);
 
   normalize_flow(kernel);
+  drop_local_volatile(kernel);
+  lower_half(kernel, *machine.get());
   unroll_row_walks(kernel);
   drop_promises(kernel);
   split_inductions(kernel);

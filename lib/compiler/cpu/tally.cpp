@@ -8,6 +8,7 @@
 #include "compiler/vectorize/address.hpp"
 #include "compiler/vectorize/primitives.hpp"
 #include "compiler/vectorize/shapes.hpp"
+#include "compiler/vectorize/waits.hpp"
 
 using namespace llvm;
 
@@ -40,6 +41,16 @@ SmallVector<AtomicRMWInst*> blind_additions(Function& kernel, const Argument& bu
       return {};
   }
   return additions;
+}
+
+// Another thread could then tell that additions are late: after a release, or because it is waited for.
+bool synchronises(const Flow& flow) {
+  return !find_waits(flow).empty() || any_of(instructions(flow.function()), [](const Instruction& each) {
+    if (const auto* update = dyn_cast<AtomicRMWInst>(&each))
+      return isReleaseOrStronger(update->getOrdering());
+    if (const auto* store = dyn_cast<StoreInst>(&each)) return isReleaseOrStronger(store->getOrdering());
+    return isa<FenceInst, AtomicCmpXchgInst>(each);
+  });
 }
 
 // No more than there are items, so that a small call does not pay for a large table.
@@ -76,8 +87,9 @@ std::optional<unsigned> divert_to_tally(Function& kernel) {
     if (!buffer.getType()->isPointerTy()) continue;
     const SmallVector<AtomicRMWInst*> additions = blind_additions(kernel, buffer);
     if (additions.empty()) continue;
-    // Additions to one address are combined in registers already.
     const Flow flow(kernel);
+    if (synchronises(flow)) break;
+    // Additions to one address are combined in registers already.
     const Shapes shapes = Shapes::of_group(flow);
     if (all_of(additions,
                [&](AtomicRMWInst* each) { return shapes[each->getPointerOperand()].is_uniform(); }))

@@ -13,7 +13,9 @@ constexpr unsigned max_recomputed_instructions = 32;
 
 class Planner {
  public:
-  Planner(ArrayRef<BasicBlock*> barriers, const Shapes& shapes) : shapes_(shapes) {
+  Planner(ArrayRef<BasicBlock*> barriers, const Shapes& shapes, bool items_part)
+      : shapes_(shapes), items_part_(items_part) {
+    state_.frame_bytes = frame_header_bytes(barriers.size() + 1);
     for (auto [index, block] : enumerate(barriers)) barrier_numbers_[block] = index;
   }
 
@@ -98,6 +100,7 @@ class Planner {
       SmallVector<const Value*> relatives(value->users());
       erase_if(relatives, [](const Value* user) { return !isa<PHINode>(user); });
       if (isa<PHINode>(value)) append_range(relatives, value->operand_values());
+      if (items_part_ && crossing.home.kind == Home::frame) relatives.clear();
       const auto* relative = find_if(relatives, [&](const Value* other) {
         const auto found = place_of.find(other);
         return found != place_of.end() && places[found->second].home.kind == crossing.home.kind &&
@@ -118,6 +121,7 @@ class Planner {
   }
 
   const Shapes& shapes_;
+  bool items_part_;
   DenseMap<const BasicBlock*, unsigned> barrier_numbers_;
   BarrierState state_;
 };
@@ -127,8 +131,8 @@ class Planner {
 Type* stored_type(Type* type) { return type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(8) : type; }
 
 BarrierState plan_barrier_state(Function& kernel, ArrayRef<BasicBlock*> barriers, const Shapes& shapes,
-                                ItemMemory& memory) {
-  return Planner(barriers, shapes).run(kernel, memory);
+                                bool items_part, ItemMemory& memory) {
+  return Planner(barriers, shapes, items_part).run(kernel, memory);
 }
 
 }  // namespace tandem::compiler

@@ -9,8 +9,8 @@
 
 namespace tandem::compiler {
 
-// The frame starts with the number of the region to run next, in 32 bits; zero ends the group.
-inline constexpr uint64_t frame_header_bytes = 8;
+// The frame starts with a byte for each region, which is set while work-items wait to run it.
+inline uint64_t frame_header_bytes(size_t regions) { return llvm::alignTo(regions, 8); }
 
 struct Home {
   enum Kind : uint8_t {
@@ -30,12 +30,13 @@ struct Crossing {
 
 struct BarrierState {
   llvm::MapVector<llvm::Instruction*, Crossing> values;
-  uint64_t frame_bytes = frame_header_bytes;
+  uint64_t frame_bytes = 0;
 };
 
-// Each of `barriers` is a block that holds nothing else. `shapes` are those of the group.
+// Each of `barriers` is a block that holds nothing else. `shapes` are those of the group. With
+// `items_part`, work-items may wait at different barriers at once.
 BarrierState plan_barrier_state(llvm::Function& kernel, llvm::ArrayRef<llvm::BasicBlock*> barriers,
-                                const Shapes& shapes, ItemMemory& memory);
+                                const Shapes& shapes, bool items_part, ItemMemory& memory);
 
 // What a home holds for a value of the type: there, each truth value is a byte.
 llvm::Type* stored_type(llvm::Type* type);

@@ -28,14 +28,47 @@ void limit_copies(const Flow& flow, const Divergence& divergence) {
     std::set<const Value*> starts;
     if (block->isEntryBlock()) starts.insert(block);
     for (const BasicBlock* predecessor : predecessors(block)) starts.merge(starts_at_end.lookup(predecessor));
-    if (starts.size() > max_copies && !succ_empty(block) && divergence.runs_together(block)) {
-      IRBuilder<> builder(block, block->getFirstInsertionPt());
-      call_primitive(builder, Primitive::barrier, builder.getVoidTy());
-    }
+    if (starts.size() > max_copies && !succ_empty(block) && divergence.runs_together(block))
+      add_barrier_before(*block->getFirstInsertionPt());
     for (const Instruction& instruction : *block)
       if (primitive_of(&instruction) == Primitive::barrier) starts = {&instruction};
     starts_at_end[block] = std::move(starts);
   }
+}
+
+// Where work-items may part and go on to different barriers. Those that head for the end do not count.
+Divergence parting_of(const Flow& flow, const Divergence& divergence) {
+  SmallPtrSet<const BasicBlock*, 16> ignored(llvm::from_range, flow.blocks());
+  SmallVector<const BasicBlock*> pending;
+  for (const CallInst* barrier : calls_of(flow.function(), Primitive::barrier))
+    pending.push_back(barrier->getParent());
+  while (!pending.empty())
+    if (const BasicBlock* block = pending.pop_back_val(); ignored.erase(block))
+      append_range(pending, predecessors(block));
+  Divergence parting(flow, std::move(ignored));
+  for (const BasicBlock* block : flow.blocks())
+    if (divergence.splits(block)) parting.split_at(block);
+  return parting;
+}
+
+// Items that pass a barrier by must not start a loop's next round before those that wait there.
+void close_rounds(const Flow& flow, const Divergence& parting) {
+  for (const CallInst* barrier : calls_of(flow.function(), Primitive::barrier)) {
+    const BasicBlock* block = barrier->getParent();
+    bool is_passed_by = false;
+    for (const Loop* loop = flow.loops().getLoopFor(block); loop; loop = loop->getParentLoop()) {
+      const Scope& scope = flow.scope(loop);
+      is_passed_by |= parting.is_conditional(scope.nodes[scope.index.at(block)]);
+      if (is_passed_by) add_barrier_before(*loop->getLoopLatch()->getTerminator());
+      is_passed_by |= parting.splits(loop);
+      block = loop->getHeader();
+    }
+  }
+}
+
+bool all_arrive(const Flow& flow, const Divergence& divergence) {
+  return all_of(calls_of(flow.function(), Primitive::barrier),
+                [&](const CallInst* barrier) { return divergence.runs_together(barrier->getParent()); });
 }
 
 Value* address_of(IRBuilder<>& builder, Home home, Type* type) {
@@ -58,17 +91,25 @@ class Cutter {
   Cutter(Function& kernel, ItemMemory& memory) : kernel_(kernel), builder_(kernel.getContext()) {
     const Flow flow(kernel);
     const Shapes shapes = Shapes::of_group(flow);
-    const bool all_arrive = all_of(calls_of(kernel, Primitive::barrier), [&](const CallInst* barrier) {
-      return shapes.divergence().runs_together(barrier->getParent());
-    });
-    if (!all_arrive) waits_at_ = {Home::arena, memory.reserve(4, Align(4))};
     limit_copies(flow, shapes.divergence());
-    for (CallInst* call : calls_of(kernel, Primitive::barrier)) {
+    bool items_part = false;
+    if (!all_arrive(flow, shapes.divergence())) {
+      waits_at_ = {Home::arena, memory.reserve(4, Align(4))};
+      const Divergence parting = parting_of(flow, shapes.divergence());
+      items_part = !all_arrive(flow, parting);
+      close_rounds(flow, parting);
+    }
+    SmallVector<Instruction*> calls;
+    for (BasicBlock* block : flow.blocks())
+      for (Instruction& each : *block)
+        if (primitive_of(&each) == Primitive::barrier) calls.push_back(&each);
+    for (Instruction* call : calls) {
       barriers_.push_back(call->getParent()->splitBasicBlock(call));
       barriers_.back()->splitBasicBlock(call->getNextNode());
+      regions_after_[barriers_.back()] = barriers_.size();
       call->eraseFromParent();
     }
-    state_ = plan_barrier_state(kernel, barriers_, shapes, memory);
+    state_ = plan_barrier_state(kernel, barriers_, shapes, items_part, memory);
   }
 
   Regions run() {
@@ -115,12 +156,12 @@ class Cutter {
       restored_[value].emplace_back(restore(value, copies), onwards);
     }
     builder_.SetInsertPoint(block);
-    save(builder_, number, {Home::frame, 0});
+    save(builder_, builder_.getInt8(1), {Home::frame, barrier + 1});
     if (waits_at_) save(builder_, number, *waits_at_);
     builder_.CreateRetVoid();
     if (!waits_at_) return resume;
 
-    // Items that have returned, as programs written for GPUs let them, must not run on.
+    // Items that have returned, as programs written for GPUs let them, or wait elsewhere must not run on.
     BasicBlock* check = BasicBlock::Create(kernel_.getContext(), "check", &kernel_);
     BasicBlock* absent = BasicBlock::Create(kernel_.getContext(), "absent", &kernel_);
     IRBuilder<>(absent).CreateRetVoid();
@@ -163,6 +204,8 @@ class Cutter {
     Region region{Function::Create(FunctionType::get(builder_.getVoidTy(), parameters, false),
                                    Function::InternalLinkage, "region", kernel_.getParent())};
     region.function->setAttributes(kernel_.getAttributes());
+    for (const BasicBlock* block : blocks)
+      region.lowest_successor = std::min(region.lowest_successor, regions_after_.lookup_or(block, UINT_MAX));
 
     ValueToValueMapTy copies;
     const SmallVector<AllocaInst*> variables = copy_blocks(blocks, *region.function, copies);
@@ -216,6 +259,7 @@ class Cutter {
   Function& kernel_;
   IRBuilder<> builder_;
   SmallVector<BasicBlock*> barriers_;
+  DenseMap<const BasicBlock*, unsigned> regions_after_;  // for each of them
   BarrierState state_;
   std::optional<Home> waits_at_;              // for each item, the region that it goes on with
   DenseMap<const Instruction*, Home> homes_;  // of the loads and stores that carry values across

@@ -8,12 +8,15 @@
 namespace tandem::compiler {
 
 // What one work-item does from the start or from a barrier, up to the next barrier or the end.
-// At a barrier it writes the number of the following region to the start of the frame.
+// At a barrier it sets the following region's flag in the frame.
 struct Region {
   llvm::Function* function;
   std::vector<uint64_t> frame_inputs;  // it takes the kernel's parameters, then the values at these offsets
+  unsigned lowest_successor = UINT_MAX;
 };
 
+// They are in the order of the flow. Where work-items wait at different barriers, running the earliest region
+// first lets them catch up with the rest.
 struct Regions {
   std::vector<Region> list;  // the first starts the kernel
   uint64_t frame_bytes = 0;

@@ -8,6 +8,7 @@
 
 #include <stdexcept>
 
+#include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/passes/scalar.hpp"
 
 using namespace llvm;
@@ -28,6 +29,7 @@ void promote_variables(Function& function) {
   if (variables.empty()) return;
   DominatorTree dominators(function);
   PromoteMemToReg(variables, dominators);
+  zero_undefined_operands(function);
 }
 
 }  // namespace

@@ -20,7 +20,4 @@ void guard_division(llvm::Module& module);
 // printf becomes a call to the host, as binary/printf_abi.hpp describes.
 void lower_printf(llvm::Module& module);
 
-// In a kernel with barriers, `restrict` must not hide what other work-items write.
-void weaken_restrict(llvm::Module& module);
-
 }  // namespace tandem::compiler

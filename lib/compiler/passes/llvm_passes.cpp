@@ -8,9 +8,11 @@
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 #include <llvm/Transforms/Scalar/LoopDeletion.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Scalar/SROA.h>
 
 #include <stdexcept>
 
+#include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/program_ir.hpp"
 #include "compiler/vectorize/address.hpp"
 
@@ -38,7 +40,21 @@ struct MemoryAliases : AnalysisInfoMixin<MemoryAliases> {
   static inline AnalysisKey Key;  // NOLINT(readability-identifier-naming): LLVM's name
 };
 
+struct PromoteVariables : PassInfoMixin<PromoteVariables> {
+  static PreservedAnalyses run(Function& function, FunctionAnalysisManager& analyses) {
+    uncover_variables(function);
+    SROAPass(SROAOptions::ModifyCFG).run(function, analyses);
+    zero_undefined_operands(function);
+    cover_variables(function);
+    return PreservedAnalyses::none();
+  }
+};
+
 bool parse_pass(StringRef name, FunctionPassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
+  if (name == "promote-variables") {
+    passes.addPass(PromoteVariables());
+    return true;
+  }
   if (name == "infer-generic-pointers") {
     passes.addPass(InferAddressSpacesPass(generic_space));
     return true;

@@ -9,8 +9,9 @@ class TargetMachine;
 
 namespace tandem::compiler {
 
-// `pipeline` is in the syntax of opt's -passes, and may also name infer-generic-pointers and
-// unroll-short-loops.
+// `pipeline` is in the syntax of opt's -passes, and may also name infer-generic-pointers,
+// unroll-short-loops and promote-variables. That is SROA without undefined values, and leaves variables
+// covered.
 void run_llvm_passes(llvm::Function& function, llvm::StringRef pipeline,
                      llvm::TargetMachine* machine = nullptr);
 

@@ -1,6 +1,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 
+#include "compiler/passes/private_memory.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/program_ir.hpp"
 #include "compiler/vectorize/address.hpp"
@@ -17,14 +18,15 @@ uint64_t place_local_variables(Function& kernel) {
     variable.removeDeadConstantUsers();
     if (variable.getAddressSpace() != local_space || variable.use_empty()) continue;
     const uint64_t size = kernel.getDataLayout().getTypeAllocSize(variable.getValueType());
-    bytes = alignTo(
-        bytes, std::max(variable.getAlign().valueOrOne(), size >= cache_line.value() ? cache_line : Align()));
+    const Align align =
+        std::max(variable.getAlign().valueOrOne(), size >= cache_line.value() ? cache_line : Align());
+    bytes = alignTo(bytes, std::min(align, Align(cpu::memory_alignment)));
     convertUsersOfConstantsToInstructions({&variable});
     IRBuilder<> builder(&*kernel.getEntryBlock().begin());
     Value* memory = call_primitive(builder, Primitive::local_memory, variable.getType());
-    variable.replaceAllUsesWith(displaced(builder, memory, bytes));
+    variable.replaceAllUsesWith(aligned_up(builder, displaced(builder, memory, bytes), align));
     variable.eraseFromParent();
-    bytes += size;
+    bytes += size + (align > cpu::memory_alignment ? align.value() : 0);
   }
   return bytes;
 }

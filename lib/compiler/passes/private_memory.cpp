@@ -2,6 +2,7 @@
 
 #include <llvm/IR/InstIterator.h>
 
+#include "binary/cpu_abi.hpp"
 #include "compiler/vectorize/address.hpp"
 #include "compiler/vectorize/primitives.hpp"
 
@@ -9,6 +10,9 @@ using namespace llvm;
 
 namespace tandem::compiler {
 namespace {
+
+// An interleaved array is indexed in 32 bits, over all slots of the largest group.
+constexpr uint64_t max_interleaved_bytes = cpu::compact_limit / (2 * cpu::max_group_size);
 
 Value* slot(IRBuilderBase& builder) { return call_primitive(builder, Primitive::slot, builder.getInt32Ty()); }
 
@@ -64,7 +68,7 @@ void place(AllocaInst& variable, ItemMemory& memory) {
   const uint64_t size =
       alignTo(std::max<uint64_t>(*variable.getAllocationSize(layout), 1), variable.getAlign());
   SmallVector<Use*> accesses;
-  if (collect_accesses(variable, variable, accesses)) {
+  if (size <= max_interleaved_bytes && collect_accesses(variable, variable, accesses)) {
     Align granule;
     for (const Use* access : accesses) granule = std::max(granule, getLoadStoreAlignment(access->getUser()));
     const uint64_t start = memory.reserve(size, granule);
@@ -75,7 +79,8 @@ void place(AllocaInst& variable, ItemMemory& memory) {
     variable.replaceAllUsesWith(PoisonValue::get(variable.getType()));
   } else {
     IRBuilder<> builder(&variable);
-    variable.replaceAllUsesWith(slot_address(builder, memory.reserve(size, variable.getAlign()), size));
+    variable.replaceAllUsesWith(
+        slot_address(builder, memory.reserve(size, variable.getAlign()), size, variable.getAlign()));
   }
   variable.eraseFromParent();
 }
@@ -86,13 +91,19 @@ uint64_t ItemMemory::reserve(uint64_t element_bytes, Align align) {
   // With slots in multiples of 16, each array then starts on a cache line.
   align = std::max(align, Align(4));
   const uint64_t start = alignTo(bytes_, align);
-  bytes_ = start + alignTo(element_bytes, align);
+  bytes_ = start + alignTo(element_bytes, align) + (align > cpu::memory_alignment ? align.value() : 0);
   return start;
 }
 
-Value* slot_address(IRBuilderBase& builder, uint64_t start, uint64_t element_bytes) {
-  return indexed(builder, builder.CreatePtrAdd(arena(builder), array_offset(builder, start)), slot(builder),
-                 element_bytes);
+Value* slot_address(IRBuilderBase& builder, uint64_t start, uint64_t element_bytes, Align align) {
+  Value* array = builder.CreatePtrAdd(arena(builder), array_offset(builder, start));
+  return indexed(builder, aligned_up(builder, array, align), slot(builder), element_bytes);
+}
+
+Value* aligned_up(IRBuilderBase& builder, Value* start, Align align) {
+  if (align <= cpu::memory_alignment) return start;
+  Value* address = builder.CreatePtrToInt(start, word_type(builder));
+  return builder.CreatePtrAdd(start, builder.CreateAnd(builder.CreateNeg(address), align.value() - 1));
 }
 
 void place_private_memory(Function& function, ItemMemory& memory) {

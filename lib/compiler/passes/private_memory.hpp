@@ -18,7 +18,11 @@ class ItemMemory {
 };
 
 // The work-item's element of the array at `start`.
-llvm::Value* slot_address(llvm::IRBuilderBase& builder, uint64_t start, uint64_t element_bytes);
+llvm::Value* slot_address(llvm::IRBuilderBase& builder, uint64_t start, uint64_t element_bytes,
+                          llvm::Align align = {});
+
+// The driver's memory has only cpu::memory_alignment, so what needs more is moved up by less than `align`.
+llvm::Value* aligned_up(llvm::IRBuilderBase& builder, llvm::Value* start, llvm::Align align);
 
 // Needs narrowed addresses.
 void place_private_memory(llvm::Function& function, ItemMemory& memory);

@@ -3,6 +3,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/passes/cut_barriers.hpp"
+#include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/passes/legalise.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/vectorize/masked_accesses.hpp"
@@ -51,6 +52,9 @@ void widen_as_marked(Function& region) {
 std::span<const NamedPass> named_passes() {
   static constexpr NamedPass passes[] = {
       {"tandem-cut-barriers", on_each_function<with_item_memory<cut_barriers>>},
+      {"tandem-define-behaviour", define_behaviour},
+      {"tandem-drop-local-volatile", on_each_function<drop_local_volatile>},
+      {"tandem-drop-private-volatile", on_each_function<drop_private_volatile>},
       {"tandem-drop-promises", on_each_function<drop_promises>},
       {"tandem-expand-masked-accesses", on_each_function<expand_for_plain_processor>},
       {"tandem-expand-memory-intrinsics", on_each_function<expand_memory_intrinsics>},
@@ -62,12 +66,12 @@ std::span<const NamedPass> named_passes() {
       {"tandem-lower-printf", lower_printf},
       {"tandem-lower-work-item-functions", on_each_function<lower_for_compact_launch>},
       {"tandem-narrow-addresses", on_each_function<narrow_addresses>},
+      {"tandem-narrow-vector-stores", on_each_function<narrow_vector_stores>},
       {"tandem-normalize-flow", on_each_function<normalize_flow>},
       {"tandem-place-local-variables", on_each_function<place_local_variables>},
       {"tandem-place-private-memory", on_each_function<with_item_memory<place_private_memory>>},
       {"tandem-split-inductions", on_each_function<split_inductions>},
       {"tandem-unroll-row-walks", on_each_function<unroll_row_walks>},
-      {"tandem-weaken-restrict", weaken_restrict},
       {"tandem-widen", on_each_function<widen_as_marked>},
   };
   return passes;

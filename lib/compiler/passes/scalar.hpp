@@ -30,8 +30,9 @@ void expand_vector_casts(llvm::Function& function);
 // memcpy, memmove and memset become loads and stores.
 void expand_memory_intrinsics(llvm::Function& function);
 
-// Nothing else can see private memory, so `volatile` would only keep it out of registers.
+// Accesses to memory that no other thread sees lose `volatile`. For local memory, flow must be normalized.
 void drop_private_volatile(llvm::Function& function);
+void drop_local_volatile(llvm::Function& function);
 
 // Drops hints that do not survive widening, and alignment that a host pointer may not have.
 void drop_promises(llvm::Function& function);

@@ -20,5 +20,6 @@ target_sources(tandem-ir PRIVATE
   speculation.cpp
   sub_groups.cpp
   values.cpp
+  waits.cpp
   widen.cpp
 )

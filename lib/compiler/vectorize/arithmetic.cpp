@@ -179,6 +179,7 @@ bool has_vector_form(const Instruction& instruction, const Shapes& shapes) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   if (!call || primitive_of(call) == Primitive::offset) return true;
   const Intrinsic::ID intrinsic = call->getIntrinsicID();
+  if (intrinsic == Intrinsic::arithmetic_fence) return true;
   return isTriviallyVectorizable(intrinsic) && none_of(call->args(), [&](const Use& argument) {
            return isVectorIntrinsicWithScalarOpAtArg(intrinsic, argument.getOperandNo(), nullptr) &&
                   shapes[argument].lane != 0;

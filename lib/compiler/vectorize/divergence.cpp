@@ -25,15 +25,22 @@ bool Divergence::runs_together(const BasicBlock* block) const {
 // that it alone passed; a node that is reached under two such labels is a join.
 void Divergence::spread(const Scope& scope, unsigned from) {
   std::map<unsigned, unsigned> labels;
-  for (unsigned successor : scope.nodes[from].successors) labels[successor] = successor;
-  bool some_left = scope.nodes[from].leaves_scope;
+  const auto counts = [&](unsigned index) { return !ignored_.contains(scope.nodes[index].block); };
+  const auto leaves = [&](const FlowNode& node) {
+    return node.leaves_scope && any_of(node.targets, [&](const BasicBlock* target) {
+             return !ignored_.contains(target) && !scope.loop->contains(target);
+           });
+  };
+  for (unsigned successor : make_filter_range(scope.nodes[from].successors, counts))
+    labels[successor] = successor;
+  bool some_left = leaves(scope.nodes[from]);
   while (labels.size() > (some_left ? 0 : 1)) {
     const auto [index, label] = *labels.begin();
     labels.erase(labels.begin());
     const FlowNode& node = scope.nodes[index];
     conditional_.insert(&node);
-    some_left |= node.leaves_scope;
-    for (unsigned successor : node.successors) {
+    some_left |= leaves(node);
+    for (unsigned successor : make_filter_range(node.successors, counts)) {
       unsigned& known = labels.try_emplace(successor, label).first->second;
       if (known == label) continue;
       known = successor;

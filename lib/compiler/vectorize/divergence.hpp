@@ -7,7 +7,9 @@ namespace tandem::compiler {
 
 class Divergence {
  public:
-  explicit Divergence(const Flow& flow) : flow_(flow) {}
+  // Items that go to an ignored block are taken to be gone. Whatever follows one must be ignored too.
+  explicit Divergence(const Flow& flow, llvm::SmallPtrSet<const llvm::BasicBlock*, 16> ignored = {})
+      : flow_(flow), ignored_(std::move(ignored)) {}
 
   // Records that the items may disagree at the branch that ends `block`. False if that was known.
   bool split_at(const llvm::BasicBlock* block);
@@ -32,6 +34,7 @@ class Divergence {
   void split_loop(const llvm::Loop* loop);
 
   const Flow& flow_;
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 16> ignored_;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 8> splitting_blocks_;
   llvm::SmallPtrSet<const llvm::Loop*, 4> splitting_loops_;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 8> joins_;

@@ -4,6 +4,7 @@
 
 #include "compiler/vectorize/obstacles.hpp"
 #include "compiler/vectorize/primitives.hpp"
+#include "compiler/vectorize/waits.hpp"
 
 using namespace llvm;
 
@@ -56,7 +57,7 @@ unsigned natural_width(const Flow& flow, const VectorUnit& unit) {
 }
 
 bool should_keep_vectors(const Flow& flow, const VectorUnit& unit) {
-  if (find_wait(flow)) return true;  // they are the only vectors that it will have
+  if (!find_waits(flow).empty()) return true;  // they are the only vectors that it will have
   const auto varying = varying_instructions(flow);
   const double whole_width = width_for(varying, unit);
   const double split_width = unit.register_bits / 32.0;

@@ -1,13 +1,11 @@
 #include "compiler/vectorize/obstacles.hpp"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/vectorize/arithmetic.hpp"
+#include "compiler/vectorize/waits.hpp"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace tandem::compiler {
 namespace {
@@ -37,76 +35,19 @@ bool is_slow_in_lanes(const Instruction& instruction, const Shapes& shapes) {
           (is_vector(&instruction) || any_of(instruction.operands(), is_vector)));
 }
 
-// Whether the value is what the exchange's address held a moment ago.
-bool is_recent_content(const Value* value, const AtomicCmpXchgInst& exchange) {
-  match(value, m_BitCast(m_Value(value)));
-  if (const auto* load = dyn_cast<LoadInst>(value))
-    return load->getParent() == exchange.getParent() &&
-           load->getPointerOperand() == exchange.getPointerOperand();
-  const auto* phi = dyn_cast<PHINode>(value);
-  return phi && phi->getParent() == exchange.getParent() &&
-         match(phi->getIncomingValueForBlock(phi->getParent()),
-               m_CombineOr(m_ExtractValue<0>(m_Specific(&exchange)),
-                           m_BitCast(m_ExtractValue<0>(m_Specific(&exchange)))));
-}
-
-// The exchange of a loop that only retries it until it succeeds, as an atomic float addition does.
-// That waits for nobody: in each round at least one lane gets through.
-const AtomicCmpXchgInst* retried_exchange(const BasicBlock& block) {
-  const Value* source = nullptr;
-  BasicBlock* on_success = nullptr;
-  BasicBlock* on_failure = nullptr;
-  if (!match(block.getTerminator(), m_Br(m_ExtractValue<1>(m_Value(source)), on_success, on_failure)))
-    return nullptr;
-  const auto* exchange = dyn_cast<AtomicCmpXchgInst>(source);
-  const bool retries =
-      exchange && exchange->getParent() == &block && on_failure == &block && on_success != &block;
-  return retries && is_recent_content(exchange->getCompareOperand(), *exchange) ? exchange : nullptr;
-}
-
 bool is_contended(const AtomicCmpXchgInst& exchange, const Flow& flow, const Shapes& shapes) {
   return retried_exchange(*exchange.getParent()) && shapes[exchange.getPointerOperand()].is_uniform() &&
          shapes.divergence().runs_together(flow.loops().getLoopFor(exchange.getParent())->getLoopPreheader());
 }
 
-// Whether the value decides, by data or by control, when a loop around it ends.
-bool decides_exit(const Instruction& source, const Flow& flow) {
-  const Loop* innermost = flow.loops().getLoopFor(source.getParent());
-  if (!innermost) return false;
-  const Loop* outermost = innermost->getOutermostLoop();
-  const bool is_retry = retried_exchange(*source.getParent()) != nullptr;
-  Divergence effects(flow);
-  SmallSetVector<const Instruction*, 16> affected;
-  affected.insert(&source);
-  for (size_t next = 0; next < affected.size(); ++next) {
-    const Instruction* instruction = affected[next];
-    for (const User* user : instruction->users())
-      if (outermost->contains(cast<Instruction>(user))) affected.insert(cast<Instruction>(user));
-    if (!isa<BranchInst>(instruction)) continue;
-    effects.split_at(instruction->getParent());
-    for (const BasicBlock* block : outermost->blocks())
-      if (effects.joins(block)) affected.insert_range(make_pointer_range(block->phis()));
-  }
-  for (const Loop* loop = is_retry ? innermost->getParentLoop() : innermost; loop;
-       loop = loop->getParentLoop())
-    if (effects.splits(loop)) return true;
-  return false;
-}
-
 }  // namespace
-
-const Instruction* find_wait(const Flow& flow) {
-  for (const Instruction& instruction : instructions(flow.function()))
-    if ((instruction.isAtomic() || instruction.isVolatile()) && decides_exit(instruction, flow))
-      return &instruction;
-  return nullptr;
-}
 
 std::optional<Obstacle> find_obstacle(const Flow& flow) {
   const Shapes shapes = Shapes::of_group(flow);
   std::optional<Obstacle> found;
-  if (const Instruction* wait = find_wait(flow))
-    found = {wait, "an atomic or volatile access ends a loop, which may wait for another work-item"};
+  if (const SmallVector<Wait, 2> waits = find_waits(flow); !waits.empty())
+    found = {waits.front().access,
+             "an atomic or volatile access ends a loop, which may wait for another work-item"};
   for (const Instruction& instruction : instructions(flow.function())) {
     if (instruction.isTerminator() || shapes[&instruction].is_uniform()) continue;
     const auto no_form = [&] {

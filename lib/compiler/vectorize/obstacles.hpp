@@ -16,7 +16,4 @@ struct Obstacle {
 
 std::optional<Obstacle> find_obstacle(const Flow& flow);
 
-// An access by which a work-item may wait for another. Within one vector, it would wait for ever.
-const llvm::Instruction* find_wait(const Flow& flow);
-
 }  // namespace tandem::compiler

@@ -83,6 +83,15 @@ CallInst* call_primitive(IRBuilderBase& builder, Primitive primitive, Type* resu
   return builder.CreateCall(callee, arguments);
 }
 
+void add_barrier_before(Instruction& instruction) {
+  const Instruction* previous = instruction.getPrevNode();
+  if (primitive_of(&instruction) == Primitive::barrier ||
+      (previous && primitive_of(previous) == Primitive::barrier))
+    return;
+  IRBuilder<> builder(&instruction);
+  call_primitive(builder, Primitive::barrier, builder.getVoidTy());
+}
+
 CallInst* group_word(IRBuilderBase& builder, size_t field, unsigned dimension) {
   return call_primitive(builder, Primitive::group_word, word_type(builder),
                         builder.getInt32(field / sizeof(size_t) + dimension));

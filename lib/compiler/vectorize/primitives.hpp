@@ -37,6 +37,8 @@ unsigned primitive_argument(const llvm::Value* call);
 llvm::CallInst* call_primitive(llvm::IRBuilderBase& builder, Primitive primitive, llvm::Type* result,
                                llvm::ArrayRef<llvm::Value*> arguments = {});
 
+void add_barrier_before(llvm::Instruction& instruction);
+
 // `field` is the offset of a member of cpu::WorkGroup.
 llvm::CallInst* group_word(llvm::IRBuilderBase& builder, size_t field, unsigned dimension = 0);
 

@@ -86,10 +86,6 @@ SmallVector<Access> find_accesses(Function& kernel) {
 }  // namespace
 
 void check_bounds(Function& kernel, const KernelInfo& info) {
-  // The optimiser would take these promises as proof that the checks pass.
-  for (Instruction& each : instructions(kernel))
-    if (each.getType()->isIntOrPtrTy()) each.dropPoisonGeneratingFlags();
-
   const SmallVector<Access> accesses = find_accesses(kernel);
   Origins origins(kernel, info);
   const auto known =

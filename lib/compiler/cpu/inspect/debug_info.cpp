@@ -4,7 +4,6 @@
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 #include "compiler/program_ir.hpp"
@@ -36,11 +35,10 @@ SmallVector<DIGlobalVariable*, 1> describe_plainly(GlobalVariable& variable) {
 DebugInfo::DebugInfo(Function& kernel, ItemMemory& memory) : unit_(kernel.getSubprogram()->getUnit()) {
   IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   SmallVector<std::pair<AllocaInst*, uint64_t>> fields;
-  Align record_align;
   const auto add_field = [&](AllocaInst* variable) {
     const uint64_t offset = alignTo(record_bytes_, variable->getAlign());
     record_bytes_ = offset + *variable->getAllocationSize(kernel.getDataLayout());
-    record_align = std::max(record_align, variable->getAlign());
+    record_align_ = std::max(record_align_, variable->getAlign());
     return fields.emplace_back(variable, offset).second;
   };
   for (Instruction& instruction : kernel.getEntryBlock()) {
@@ -66,16 +64,13 @@ DebugInfo::DebugInfo(Function& kernel, ItemMemory& memory) : unit_(kernel.getSub
     }
   }
 
-  record_bytes_ = alignTo(record_bytes_, record_align);
-  record_start_ = memory.reserve(record_bytes_, record_align);
-  for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
-    instruction.dropDbgRecords();
-    if (isa<LifetimeIntrinsic>(instruction)) instruction.eraseFromParent();
-  }
+  record_bytes_ = alignTo(record_bytes_, record_align_);
+  record_start_ = memory.reserve(record_bytes_, record_align_);
+  for (Instruction& instruction : instructions(kernel)) instruction.dropDbgRecords();
   for (const auto& [variable, offset] : fields) {
     builder.SetInsertPoint(variable);
     variable->replaceAllUsesWith(
-        displaced(builder, slot_address(builder, record_start_, record_bytes_), offset));
+        displaced(builder, slot_address(builder, record_start_, record_bytes_, record_align_), offset));
     variable->eraseFromParent();
   }
 }
@@ -84,7 +79,8 @@ AllocaInst* DebugInfo::note_item(Function& region) const {
   IRBuilder<> builder(&*region.getEntryBlock().begin());
   builder.SetCurrentDebugLocation({});
   AllocaInst* item = builder.CreateAlloca(builder.getPtrTy());
-  builder.CreateStore(slot_address(builder, record_start_, record_bytes_), item, /*isVolatile=*/true);
+  builder.CreateStore(slot_address(builder, record_start_, record_bytes_, record_align_), item,
+                      /*isVolatile=*/true);
   return item;
 }
 

@@ -31,6 +31,7 @@ class DebugInfo {
   llvm::DICompileUnit* unit_;
   llvm::SmallVector<Variable> variables_;
   uint64_t record_start_ = 0;
+  llvm::Align record_align_;
   uint64_t record_bytes_ = 0;
 };
 
