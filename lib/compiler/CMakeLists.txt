@@ -60,11 +60,15 @@ add_library(tandem-compiler MODULE
   frontend/ast_repairs.cpp
   frontend/build.cpp
   frontend/clang_header.cpp
+  frontend/constant_addresses.cpp
   frontend/idioms.cpp
+  frontend/ir_repairs.cpp
   frontend/kernel_info.cpp
+  frontend/kernel_limits.cpp
   frontend/limits.cpp
   frontend/link_checks.cpp
   frontend/options.cpp
+  frontend/overloads.cpp
   frontend/source_files.cpp
   frontend/translate.cpp
   library.cpp

@@ -17,7 +17,7 @@ namespace {
 
 // What the kernels of a program must find at one address. The prefix keeps it apart from host imports.
 Globals name_shared_variables(llvm::Module& module) {
-  Globals shared = reachable_from(mutable_variables(module));
+  Globals shared = reachable_from(shared_variables(module));
   for (llvm::GlobalValue* variable : shared) {
     variable->setName("tandem.variable." + variable->getName().str());
     variable->setLinkage(llvm::GlobalValue::ExternalLinkage);
@@ -29,7 +29,7 @@ Globals name_shared_variables(llvm::Module& module) {
 // A program may call its functions `free` or `fmod`, which must mean nothing to LLVM or the kernel library.
 void hide_all_but(llvm::Module& module, const llvm::Function& kernel) {
   for (llvm::GlobalValue& global : module.global_values()) {
-    if (&global == &kernel || global.isDeclaration()) continue;
+    if (&global == &kernel || global.isDeclarationForLinker()) continue;
     global.setLinkage(llvm::GlobalValue::PrivateLinkage);
     if (llvm::isa<llvm::Function>(global)) global.setName(global.getName().str() + ".user");
   }
@@ -52,16 +52,20 @@ std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const M
   std::unique_ptr<llvm::Module> module = open_bitcode(context, program.bitcode);
   llvm::Function* kernel = module->getFunction(name);
   if (!kernel || kernel->isDeclaration()) throw std::runtime_error("there is no kernel " + std::string(name));
-  // Lines also tell which loops hold a sub-group function.
   const bool has_sub_groups =
       llvm::any_of(*module, [](const llvm::Function& each) { return each.getName().contains("sub_group_"); });
-  if (!keep_lines && !has_sub_groups && !has_flag(*module, flag_debug)) llvm::StripDebugInfo(*module);
+  keep_lines |=
+      has_flag(*module, flag_debug) || (has_sub_groups && llvm::any_of(*module, needs_lines_for_loops));
+  if (!keep_lines) llvm::StripDebugInfo(*module);
 
   for (llvm::GlobalValue* shared : name_shared_variables(*module)) {
-    if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(shared)) {
+    auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(shared);
+    if (!variable) continue;
+    variable->setDSOLocal(false);
+    if (variable->isConstant())
+      variable->setLinkage(llvm::GlobalValue::AvailableExternallyLinkage);
+    else
       variable->setInitializer(nullptr);
-      variable->setDSOLocal(false);
-    }
   }
   keep_only(*module, reachable_from({kernel}));
   hide_all_but(*module, *kernel);
@@ -82,6 +86,11 @@ std::unique_ptr<llvm::Module> prepare_data(llvm::LLVMContext& context, const Mod
   keep_only(*module, name_shared_variables(*module));
   make_layout_explicit(*module);
   return module;
+}
+
+bool needs_lines_for_loops(const llvm::Function& function) {
+  const llvm::Attribute order = function.getFnAttribute(source_order_attribute);
+  return order.isValid() && order.getValueAsString() != loop_ends_marked;
 }
 
 bool has_flag(const llvm::Module& module, const char* flag) {

@@ -7,6 +7,7 @@
 #include "binary/module.hpp"
 
 namespace llvm {
+class Function;
 class LLVMContext;
 class Module;
 }  // namespace llvm
@@ -19,7 +20,7 @@ namespace tandem::compiler {
 std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const Module& program,
                                              std::string_view kernel, bool keep_lines = true);
 
-// The mutable program-scope variables of an executable, and the constants that they point to.
+// The shared_variables() of an executable, and the constants that they point to.
 std::unique_ptr<llvm::Module> prepare_data(llvm::LLVMContext& context, const Module& program);
 
 // Module flags, for build options that leave no mark on the instructions.
@@ -27,8 +28,13 @@ inline constexpr const char* flag_denormals_are_zero = "tandem.denormals-are-zer
 inline constexpr const char* flag_optimisation_off = "tandem.optimisation-off";
 inline constexpr const char* flag_debug = "tandem.debug";
 
-// For a function that is as Clang wrote it, with its blocks in the order of the source.
+// For a function that is as Clang wrote it, with its blocks in the order of the source. With this value, each
+// loop ends in a block that leads to its start, even if nothing reaches that block. Stored programs may lack
+// it.
 inline constexpr const char* source_order_attribute = "tandem.source-order";
+inline constexpr const char* loop_ends_marked = "loop-ends";
+
+bool needs_lines_for_loops(const llvm::Function& function);
 
 bool has_flag(const llvm::Module& module, const char* flag);
 

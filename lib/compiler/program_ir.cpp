@@ -80,13 +80,12 @@ void keep_only(llvm::Module& module, const Globals& kept) {
   }
 }
 
-std::vector<llvm::GlobalValue*> mutable_variables(llvm::Module& module) {
+std::vector<llvm::GlobalValue*> shared_variables(llvm::Module& module) {
   std::vector<llvm::GlobalValue*> variables;
   for (llvm::GlobalVariable& variable : module.globals()) {
-    if (variable.getAddressSpace() == global_space && !variable.isConstant() && variable.hasInitializer() &&
-        !variable.getName().starts_with("llvm.")) {
-      variables.push_back(&variable);
-    }
+    const bool can_change = variable.getAddressSpace() == global_space && !variable.isConstant() &&
+                            variable.hasInitializer() && !variable.getName().starts_with("llvm.");
+    if (can_change || variable.hasAttribute(shared_attribute)) variables.push_back(&variable);
   }
   return variables;
 }

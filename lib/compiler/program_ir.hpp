@@ -31,7 +31,9 @@ Globals reachable_from(llvm::ArrayRef<llvm::GlobalValue*> roots);
 // `kept` refers to nothing outside itself. Afterwards the module no longer needs its bitcode.
 void keep_only(llvm::Module& module, const Globals& kept);
 
-// The program-scope variables that kernels can change.
-std::vector<llvm::GlobalValue*> mutable_variables(llvm::Module& module);
+inline constexpr const char* shared_attribute = "tandem.shared";
+
+// The program-scope variables that exist once for all kernels: those that can change, or have that attribute.
+std::vector<llvm::GlobalValue*> shared_variables(llvm::Module& module);
 
 }  // namespace tandem::compiler

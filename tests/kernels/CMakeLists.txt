@@ -7,13 +7,14 @@ foreach(setting IN ITEMS POCL_DEVICES=pthread TANDEM_CPU_LEVEL=avx2 TANDEM_CPU_L
                          POCL_WORK_GROUP_SPECIALIZATION=0 POCL_EXTRA_BUILD_FLAGS=-g)
   add_test(NAME kernels.random.${setting} COMMAND ${TANDEM_SYSTEM_PYTHON} -B random_kernels.py ${first_seed} 100
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  add_test(NAME kernels.cases.${setting} COMMAND ${TANDEM_SYSTEM_PYTHON} -B -m unittest cases_test
+  add_test(NAME kernels.cases.${setting} COMMAND ${TANDEM_SYSTEM_PYTHON} -B -m unittest
+    cases_test gpu_habits_test waiting_test
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(kernels.random.${setting} kernels.cases.${setting} PROPERTIES
     ENVIRONMENT "${TANDEM_TEST_ENVIRONMENT};PYOPENCL_NO_CACHE=1;POCL_DEVICES=pthread;${setting}")
   math(EXPR first_seed "${first_seed} + 100")
 endforeach()
 
-add_test(NAME kernels.tools COMMAND ${TANDEM_SYSTEM_PYTHON} -B -m unittest tools_test
+add_test(NAME kernels.tools COMMAND ${TANDEM_SYSTEM_PYTHON} -B -m unittest building_test tools_test
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(kernels.tools PROPERTIES ENVIRONMENT "${TANDEM_TEST_ENVIRONMENT};PYOPENCL_NO_CACHE=1")

@@ -8,8 +8,9 @@ add_custom_command(OUTPUT ${archive} COMMAND pack-builtins ${archive} ${modules}
   DEPENDS pack-builtins kernel-lib ${modules} COMMENT "Packing the kernel library" VERBATIM)
 
 add_library(tandem-builtins STATIC
-  archive.cpp atomics.cpp conversions.cpp half_forms.cpp import.cpp library.cpp lower_half.cpp memory.cpp
-  relational.cpp shortcuts.cpp signature.cpp soft_half.cpp sub_groups.cpp vector_forms.cpp ${archive})
+  archive.cpp atomics.cpp c_math.cpp conversions.cpp half_forms.cpp import.cpp library.cpp lower_half.cpp
+  memory.cpp relational.cpp shortcuts.cpp signature.cpp soft_half.cpp sub_groups.cpp vector_forms.cpp
+  ${archive})
 set_source_files_properties(archive.cpp PROPERTIES
   OBJECT_DEPENDS ${archive} COMPILE_DEFINITIONS TANDEM_BUILTINS_ARCHIVE="${archive}")
 target_link_libraries(tandem-builtins PRIVATE tandem-llvm-headers)

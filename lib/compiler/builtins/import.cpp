@@ -5,6 +5,7 @@
 
 #include <stdexcept>
 
+#include "compiler/builtins/c_math.hpp"
 #include "compiler/builtins/families.hpp"
 #include "compiler/builtins/library.hpp"
 #include "compiler/builtins/shortcuts.hpp"
@@ -67,6 +68,7 @@ bool is_builtin(std::string_view name) {
 }
 
 void import_builtins(llvm::Module& module) {
+  replace_c_math(module);
   take_shortcuts(module);
   contract_halves_in_float(module);
 

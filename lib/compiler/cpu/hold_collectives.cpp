@@ -56,13 +56,18 @@ class SourceLoops {
   }
 
  private:
-  // Blocks stand in the order of the source. Only lines tell of those after the last way back.
+  // Blocks stand in the order of the source, and the last one of a loop leads to its start.
   bool encloses(const Loop& loop, const CallInst& call) const {
     if (!dominators_.dominates(loop.getHeader(), call.getParent())) return false;
     const unsigned at = positions_.at(call.getParent());
     if (at < positions_.at(loop.getHeader())) return false;
-    if (any_of(loop.blocks(), [&](const BasicBlock* block) { return at <= positions_.at(block); }))
+    const auto is_later = [&](const BasicBlock* block) { return at <= positions_.at(block); };
+    if (any_of(loop.blocks(), is_later) ||
+        any_of(predecessors(loop.getHeader()), [&](const BasicBlock* block) {
+          return !dominators_.isReachableFromEntry(block) && is_later(block);
+        }))
       return true;
+    if (!needs_lines_for_loops(*call.getFunction())) return false;
     const Loop::LocRange range = loop.getLocRange();
     return precedes(range.getStart(), call.getDebugLoc()) && precedes(call.getDebugLoc(), range.getEnd());
   }

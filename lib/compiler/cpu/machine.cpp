@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
 #include <mutex>
@@ -25,6 +26,8 @@ void register_targets() {
         LLVMInitializeAArch64Target, LLVMInitializeAArch64TargetMC, LLVMInitializeAArch64AsmPrinter}) {
     initialize();
   }
+  // LLVM would call routines for converting 128-bit integers, which 32-bit hosts lack.
+  cl::getRegisteredOptions().at("expand-fp-convert-bits")->addOccurrence(0, "", "64");
 }
 
 VectorUnit vector_unit_of(const TargetMachine& machine) {

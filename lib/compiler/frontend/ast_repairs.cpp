@@ -4,6 +4,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclGroup.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 namespace tandem::compiler {
 namespace {
@@ -52,6 +53,35 @@ void repair_initialisers(clang::Stmt* statement) {
   for (clang::Stmt* child : statement->children()) repair_initialisers(child);
 }
 
+// Clang keeps a label even where nothing reaches it, which shows how far `for (;;) { ...; break; }` extends.
+template <typename Loop>
+void mark_end(Loop& loop, clang::FunctionDecl& function) {
+  clang::ASTContext& context = function.getASTContext();
+  const clang::SourceLocation end = loop.getEndLoc();
+  auto* label = clang::LabelDecl::Create(context, &function, end, &context.Idents.get("loop.end"));
+  label->setStmt(new (context) clang::LabelStmt(end, label, new (context) clang::NullStmt(end)));
+  loop.setBody(clang::CompoundStmt::Create(context, {loop.getBody(), label->getStmt()}, {},
+                                           loop.getBody()->getBeginLoc(), end));
+}
+
+// Only `continue` can be a loop's last way back and yet stand before its end.
+void mark_loop_ends(clang::FunctionDecl& function) {
+  llvm::SmallPtrSet<clang::Stmt*, 4> continued;
+  llvm::SmallVector<std::pair<clang::Stmt*, clang::Stmt*>> pending{{function.getBody(), nullptr}};
+  while (!pending.empty()) {
+    auto [statement, loop] = pending.pop_back_val();
+    if (llvm::isa<clang::ContinueStmt>(statement) && loop) continued.insert(loop);
+    if (llvm::isa<clang::WhileStmt, clang::ForStmt, clang::DoStmt>(statement)) loop = statement;
+    for (clang::Stmt* child : statement->children())
+      if (child) pending.emplace_back(child, loop);
+  }
+  for (clang::Stmt* loop : continued) {
+    if (auto* plain = llvm::dyn_cast<clang::WhileStmt>(loop)) mark_end(*plain, function);
+    if (auto* counted = llvm::dyn_cast<clang::ForStmt>(loop); counted && !counted->getInc())
+      mark_end(*counted, function);
+  }
+}
+
 class Repairer final : public clang::ASTConsumer {
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* declaration : group) {
@@ -59,6 +89,7 @@ class Repairer final : public clang::ASTConsumer {
       if (!function || !function->doesThisDeclarationHaveABody()) continue;
       keep_inline_body(*function);
       repair_initialisers(function->getBody());
+      mark_loop_ends(*function);
     }
     return true;
   }

@@ -1,4 +1,4 @@
-// Mends valid OpenCL C that Clang's code generator would drop or crash on.
+// Mends valid OpenCL C that Clang's code generator would drop, blur or crash on.
 #pragma once
 
 #include <memory>

@@ -4,8 +4,10 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MathExtras.h>
 
+#include "compiler/frontend/constant_addresses.hpp"
 #include "compiler/frontend/idioms.hpp"
 #include "compiler/frontend/kernel_info.hpp"
+#include "compiler/frontend/kernel_limits.hpp"
 #include "compiler/frontend/link_checks.hpp"
 #include "compiler/frontend/translate.hpp"
 #include "compiler/prepare.hpp"
@@ -69,9 +71,8 @@ bool make_executable(llvm::Module& ir, BuildResult& result) {
       kernels.push_back(&function);
     }
   }
-  const std::vector<llvm::GlobalValue*> variables = mutable_variables(ir);
   std::vector<llvm::GlobalValue*> roots(kernels.begin(), kernels.end());
-  llvm::append_range(roots, variables);
+  llvm::append_range(roots, shared_variables(ir));
   const Globals used = reachable_from(roots);
   if (const std::string errors = link_errors(used); !errors.empty()) {
     result.log += errors;
@@ -82,7 +83,12 @@ bool make_executable(llvm::Module& ir, BuildResult& result) {
   Module& module = result.module;
   for (llvm::Function* kernel : kernels)
     check_sub_group_size(module.kernels.emplace_back(describe_kernel(*kernel)));
-  for (const llvm::GlobalValue* variable : variables) {
+  if (const std::string errors = limit_errors(ir, module.kernels); !errors.empty()) {
+    result.log += errors;
+    return false;
+  }
+  share_observed_constants(ir);
+  for (const llvm::GlobalValue* variable : shared_variables(ir)) {
     const uint64_t bytes =
         std::max<uint64_t>(ir.getDataLayout().getTypeAllocSize(variable->getValueType()), 1);
     module.variable_bytes = llvm::SaturatingAdd(module.variable_bytes, bytes);

@@ -88,21 +88,30 @@ std::string attributes_of(const llvm::Function& kernel) {
   return llvm::join(attributes, " ");
 }
 
-// Along the deepest chain of calls, before any optimisation.
-uint64_t private_bytes(const llvm::Function& function,
-                       llvm::DenseMap<const llvm::Function*, uint64_t>& known) {
+// Before any optimisation.
+struct PrivateBytes {
+  uint64_t scalars = 0;     // along the deepest chain of calls
+  uint64_t aggregates = 0;  // which may stay in memory, where each call has its own
+};
+
+PrivateBytes private_bytes(const llvm::Function& function,
+                           llvm::DenseMap<const llvm::Function*, PrivateBytes>& known) {
   if (const auto found = known.find(&function); found != known.end()) return found->second;
-  uint64_t own = 0;
+  PrivateBytes bytes;
   uint64_t deepest = 0;
   for (const llvm::Instruction& instruction : llvm::instructions(function)) {
     if (const auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-      own = llvm::SaturatingAdd<uint64_t>(
-          own, function.getDataLayout().getTypeAllocSize(slot->getAllocatedType()));
+      llvm::Type* type = slot->getAllocatedType();
+      uint64_t& total = type->isAggregateType() ? bytes.aggregates : bytes.scalars;
+      total = llvm::SaturatingAdd<uint64_t>(total, function.getDataLayout().getTypeAllocSize(type));
     } else if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
-      deepest = std::max(deepest, private_bytes(*call->getCalledFunction(), known));
+      const PrivateBytes inner = private_bytes(*call->getCalledFunction(), known);
+      deepest = std::max(deepest, inner.scalars);
+      bytes.aggregates = llvm::SaturatingAdd(bytes.aggregates, inner.aggregates);
     }
   }
-  return known[&function] = llvm::SaturatingAdd(own, deepest);
+  bytes.scalars += deepest;
+  return known[&function] = bytes;
 }
 
 uint64_t local_bytes(llvm::Function& kernel) {
@@ -118,12 +127,13 @@ uint64_t local_bytes(llvm::Function& kernel) {
 }  // namespace
 
 KernelInfo describe_kernel(llvm::Function& kernel) {
-  llvm::DenseMap<const llvm::Function*, uint64_t> known;
+  llvm::DenseMap<const llvm::Function*, PrivateBytes> known;
+  const auto [scalars, aggregates] = private_bytes(kernel, known);
   KernelInfo info{.name = kernel.getName().str(),
                   .attributes = attributes_of(kernel),
                   .needs_uniform_groups = kernel.getFnAttribute("uniform-work-group-size").getValueAsBool(),
                   .local_bytes = local_bytes(kernel),
-                  .private_bytes = private_bytes(kernel, known)};
+                  .private_bytes = llvm::SaturatingAdd(scalars, aggregates)};
   for (const llvm::Argument& argument : kernel.args()) info.arguments.push_back(describe_argument(argument));
   if (const llvm::MDNode* size = kernel.getMetadata("reqd_work_group_size")) {
     info.required_group_size = {number_at(*size, 0), number_at(*size, 1), number_at(*size, 2)};

@@ -1,5 +1,7 @@
 #include "compiler/frontend/link_checks.hpp"
 
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -25,8 +27,29 @@ std::string quoted_name(const llvm::GlobalValue& global) {
   return "'" + llvm::demangle(name) + "'";
 }
 
+// For others, LLVM calls libraries that a kernel does not have, or reaches into the thread that runs it.
+bool runs_in_kernels(llvm::Intrinsic::ID id) {
+  namespace intrinsic = llvm::Intrinsic;
+  if (id == intrinsic::not_intrinsic || intrinsic::isTargetIntrinsic(id)) return false;
+  if (llvm::isTriviallyVectorizable(id)) return id != intrinsic::modf && id != intrinsic::sincospi;
+  const llvm::StringRef name = intrinsic::getBaseName(id).split('.').second;
+  constexpr llvm::StringRef families[] = {
+      "annotation", "arithmetic.fence", "assume",         "dbg.",    "debugtrap",        "expect",
+      "frexp",      "is.constant",      "lifetime.",      "memcpy",  "memmove",          "memset",
+      "objectsize", "prefetch",         "ptr.annotation", "ptrmask", "readcyclecounter", "sincos",
+      "trap",       "var.annotation",   "vector.reduce."};
+  return name.ends_with(".with.overflow") ||
+         llvm::any_of(families, [&](llvm::StringRef family) { return name.starts_with(family); });
+}
+
+// Empty if every back end knows the type.
+std::string foreign_type(const llvm::Value* value) {
+  const llvm::Type* type = value->getType()->getScalarType();
+  if (!type->isFloatingPointTy() || type->isHalfTy() || type->isFloatTy() || type->isDoubleTy()) return {};
+  return type->isBFloatTy() ? "__bf16" : "floating point of more than 64 bits";
+}
+
 bool is_provided(const llvm::Function& function) {
-  if (function.isIntrinsic()) return function.getIntrinsicID() != 0 && !function.isTargetIntrinsic();
   const llvm::FunctionType* type = function.getFunctionType();
   if (function.getName() == "printf") {
     return type->getReturnType()->isIntegerTy() && type->getNumParams() > 0 &&
@@ -79,10 +102,15 @@ class Checker {
     check_depth(level);
     depths_[&function] = under_way;
     unsigned deepest = 0;
-    if (function.isDeclaration() && !is_provided(function)) {
+    if (function.isIntrinsic()) {
+      if (!runs_in_kernels(function.getIntrinsicID()))
+        report(called_at,
+               "the __builtin function that stands for " + quoted_name(function) + " is not supported");
+    } else if (function.isDeclaration() && !is_provided(function)) {
       report(called_at, "undefined function " + quoted_name(function));
     }
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      check_operation(instruction);
       if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
         check_call(*call, level);
         deepest = std::max(deepest, depths_.lookup(call->getCalledFunction()));
@@ -91,10 +119,20 @@ class Checker {
     check_depth(depths_[&function] = deepest + 1);
   }
 
+  void check_operation(const llvm::Instruction& instruction) {
+    const llvm::DebugLoc& at = instruction.getDebugLoc();
+    if (llvm::isa<llvm::IndirectBrInst>(instruction))
+      report(at, "a computed goto is not supported: use a switch");
+    std::string type = foreign_type(&instruction);
+    if (type.empty() && llvm::isa<llvm::CastInst, llvm::CmpInst>(instruction))
+      type = foreign_type(instruction.getOperand(0));
+    if (!type.empty() && refused_types_.insert(type).second) report(at, type + " is not supported");
+  }
+
   void check_call(const llvm::CallBase& call, unsigned level) {
     const llvm::DebugLoc& at = call.getDebugLoc();
     const auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand());
-    if (call.isInlineAsm()) return report(at, "inline assembly is not supported");
+    if (call.isInlineAsm()) return report(at, "inline assembly is not supported, unless it is empty");
     if (!callee) return report(at, "calls through a pointer or an alias are not supported");
     if (call.getFunctionType() != callee->getFunctionType()) {
       report(at, "the declaration of " + quoted_name(*callee) + " does not match its definition");
@@ -103,11 +141,14 @@ class Checker {
     if (known == depths_.end()) {
       visit(*callee, at, level + 1);
     } else if (known->second == under_way) {
-      report(at, "recursive call to " + quoted_name(*callee) + ", which OpenCL C does not allow");
+      report(at,
+             "recursive call to " + quoted_name(*callee) +
+                 ", which OpenCL C does not allow: only a tail call of a function to itself becomes a loop");
     }
   }
 
   llvm::DenseMap<const llvm::Function*, unsigned> depths_;  // of the longest chain of calls from each
+  llvm::StringSet<> refused_types_;
 };
 
 }  // namespace

@@ -37,7 +37,12 @@ constexpr Switch switches[] = {
     {"-O1"},
     {"-O2"},
     {"-O3"},
+    {"-gline-tables-only"},
+    {"-profiling"},
 };
+
+// Intel's runtime takes these with a value, and programs pass them to any CPU. They change nothing here.
+constexpr std::string_view idle_options[] = {"-s", "-triple", "-target-triple"};
 
 bool is_one_of(char letter, std::string_view letters) {
   return letters.find(letter) != std::string_view::npos;
@@ -119,9 +124,14 @@ void parse_option(const std::string& word, Words& rest, Options& options) {
     options.for_clang.insert(options.for_clang.end(), {word.substr(0, 2), *value});
   } else if (word.starts_with(standard)) {
     options.language_version = language_version(word.substr(standard.size()));
+  } else if (word == "-x") {
+    if (const std::optional<std::string> language = rest.next(); language != "cl" && language != "clc")
+      throw InvalidOptions("-x takes only cl: the source must be OpenCL C");
+  } else if (std::ranges::find(idle_options, word) != std::end(idle_options)) {
+    if (!rest.next()) throw InvalidOptions(word + " needs a value");
   } else if (is_warning_option(word)) {
     options.for_clang.push_back(word);
-  } else if (!word.empty()) {
+  } else if (!word.empty() && !word.starts_with("-spir-std=")) {
     throw InvalidOptions("unknown option '" + word + "'");
   }
 }

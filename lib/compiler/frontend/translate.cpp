@@ -10,7 +10,9 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/frontend/ast_repairs.hpp"
+#include "compiler/frontend/ir_repairs.hpp"
 #include "compiler/frontend/limits.hpp"
+#include "compiler/frontend/overloads.hpp"
 #include "compiler/frontend/source_files.hpp"
 #include "compiler/prepare.hpp"
 #include "compiler/session.hpp"
@@ -65,6 +67,8 @@ Arguments clang_arguments(const CompileJob& job, const Options& options) {
                          "-cl-kernel-arg-info",
                          "-discard-value-names",
                          "-no-enable-noundef-analysis",
+                         "-fno-strict-float-cast-overflow",
+                         "-mlong-double-64",
                          "-debug-info-kind=line-tables-only",
                          "-fdebug-compilation-dir=.",
                          "-fdebug-prefix-map=" + program + "=",
@@ -106,6 +110,7 @@ class EmitIr final : public clang::ASTFrontendAction {
     std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(clang, "program", context_);
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(make_builtin_revealer());
     consumers.push_back(make_ast_repairer());
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
@@ -165,7 +170,9 @@ std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const Compil
   result.log = without_program_folder(log);
   result.repeatable = !action.read_clock;
   if (!succeeded || !action.module) return nullptr;
-  for (llvm::Function& function : *action.module) function.addFnAttr(source_order_attribute);
+  for (llvm::Function& function : *action.module)
+    function.addFnAttr(source_order_attribute, loop_ends_marked);
+  repair_ir(*action.module);
   return std::move(action.module);
 }
 

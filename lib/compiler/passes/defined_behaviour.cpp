@@ -51,8 +51,11 @@ void define(Instruction& instruction) {
   // Their second argument asks for poison at zero, or at the lowest integer.
   if (is_contained({Intrinsic::ctlz, Intrinsic::cttz, Intrinsic::abs}, call->getIntrinsicID()))
     call->setArgOperand(1, ConstantInt::getFalse(call->getContext()));
+  const bool is_hint =
+      is_contained({Intrinsic::expect, Intrinsic::expect_with_probability}, call->getIntrinsicID());
+  if (is_hint) call->replaceAllUsesWith(call->getArgOperand(0));
   // Outside its scope, a variable would be undefined again.
-  if (isa<LifetimeIntrinsic>(call)) call->eraseFromParent();
+  if (is_hint || isa<LifetimeIntrinsic>(call)) call->eraseFromParent();
 }
 
 Constant* zeroed(Constant* constant) {

@@ -16,7 +16,8 @@ using namespace llvm;
 namespace tandem::compiler {
 namespace {
 
-constexpr size_t max_instructions = 4'000'000;
+// For stored programs that no build has measured. Lowering has added to what it counts.
+constexpr size_t max_instructions = 4 * max_kernel_instructions;
 
 // With its variables in registers, a callee is smaller and constant arguments prune it as it is copied.
 // Those that a debugger will look for stay in memory.

@@ -51,7 +51,6 @@ void lower(llvm::CallInst& call) {
   llvm::Type* word = builder.getInt64Ty();
   llvm::Value* packed = llvm::IRBuilder<>(&entry, entry.begin())
                             .CreateAlloca(llvm::ArrayType::get(word, std::max<size_t>(values.size(), 1)));
-  builder.CreateLifetimeStart(packed);
   for (const auto [index, value] : llvm::enumerate(values)) {
     builder.CreateStore(value, builder.CreateConstInBoundsGEP1_32(word, packed, index));
   }
@@ -63,7 +62,6 @@ void lower(llvm::CallInst& call) {
              builder.CreateGlobalString(shapes, "printf.shapes", constant_space, &module, /*AddNull=*/false),
              packed});
   status->setDoesNotThrow();
-  builder.CreateLifetimeEnd(packed);
   if (!call.use_empty()) call.replaceAllUsesWith(builder.CreateSExtOrTrunc(status, call.getType()));
   call.eraseFromParent();
 }

@@ -8,6 +8,9 @@
 
 namespace tandem::compiler {
 
+// With its calls inlined. The build refuses more.
+inline constexpr uint64_t max_kernel_instructions = 4'000'000;
+
 // Leaves the kernel as the only function with a body.
 void inline_everything(llvm::Function& kernel);
 

@@ -12,8 +12,9 @@
   MATH(X, fma) MATH(X, sqrt) MATH(X, fmin) MATH(X, fmax) MATH(X, fmod) MATH(X, ldexp) MATH(X, frexp)   \
   MATH(X, sin) MATH(X, cos) MATH(X, sincos) MATH(X, tan) MATH(X, pow) MATH(X, exp) MATH(X, exp2)       \
   MATH(X, exp10) MATH(X, log) MATH(X, log2) MATH(X, log10) X(__powisf2) X(__powidf2)
+#define WIDE_DIVISION(X) X(__divti3) X(__udivti3) X(__modti3) X(__umodti3)
 #if defined(__x86_64__)
-#define TARGET_IMPORTS(X) X(__extendhfsf2) X(__truncsfhf2) X(__truncdfhf2)
+#define TARGET_IMPORTS(X) WIDE_DIVISION(X) X(__extendhfsf2) X(__truncsfhf2) X(__truncdfhf2)
 #elif defined(__arm__)
 #define TARGET_IMPORTS(X)                                                                              \
   X(__aeabi_idiv) X(__aeabi_uidiv) X(__aeabi_idivmod) X(__aeabi_uidivmod)                              \
@@ -21,7 +22,7 @@
   X(__aeabi_l2f) X(__aeabi_ul2f) X(__aeabi_l2d) X(__aeabi_ul2d)                                        \
   X(__aeabi_f2lz) X(__aeabi_f2ulz) X(__aeabi_d2lz) X(__aeabi_d2ulz) X(__gnu_h2f_ieee) X(__gnu_f2h_ieee)
 #else
-#define TARGET_IMPORTS(X)
+#define TARGET_IMPORTS(X) WIDE_DIVISION(X)
 #endif
 // clang-format on
 

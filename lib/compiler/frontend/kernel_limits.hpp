@@ -1,0 +1,17 @@
+// Machine code is made at a kernel's first launch, but what is too large for it is refused by the build.
+#pragma once
+
+#include <string>
+
+#include "binary/kernel_info.hpp"
+
+namespace llvm {
+class Module;
+}
+
+namespace tandem::compiler {
+
+// One error a line; empty if none. The executable has no recursion.
+std::string limit_errors(llvm::Module& executable, const std::vector<KernelInfo>& kernels);
+
+}  // namespace tandem::compiler
