@@ -19,10 +19,8 @@ def build_for(system, source, options):
     binary = system.compile(source, options)
 
     def run(launch, *arrays):
-        # The largest offset that a 32-bit device takes.
-        offset = min(launch.offset, 2**32 - 1 - launch.global_size[0])
         system.launch(binary, launch.global_size, launch.local_size, random_kernels.WORDS.copy(), *arrays,
-                      *map(np.uint32, launch.scalars), offset=[offset])
+                      *map(np.uint32, launch.scalars), offset=[launch.offset])
 
     return run
 
@@ -30,12 +28,14 @@ def build_for(system, source, options):
 def failures(system, seeds):
     for seed in seeds:
         kernel, launches = random_kernels.random_case(seed, launches=2)
+        # The largest offset that a 32-bit device takes.
+        launches = [each._replace(offset=min(each.offset, 2**32 - 1 - each.global_size[0])) for each in launches]
         try:
-            problem = random_kernels.first_difference(kernel, launches, partial(build_for, system))
+            problem, _ = random_kernels.compare(kernel, launches, partial(build_for, system))
         except AssertionError as error:
             problem = f"fails with {error}"
         if problem:
-            yield f"seed {seed} {problem}:\n{kernel.source}"
+            yield random_kernels.report(seed, [problem], kernel)
 
 
 def main(name, first, count):

@@ -4,7 +4,7 @@ from collections import namedtuple
 
 import numpy as np
 from expressions import apply
-from machine import Statement, sequence
+from machine import Statement, either, sequence
 
 # `together`: the whole group gets here, so there may be a barrier.
 # `jumps`: labels that single items may go to.
@@ -13,19 +13,24 @@ Place = namedtuple("Place", "depth together jumps")
 
 class ControlFlow:
     def label(self):
-        self.labels += 1
-        return f"label{self.labels}"
+        return self.unit.name("label")
 
     def block(self, place, count=None):
-        return sequence([self.statement(place) for _ in range(count or self.random.randint(1, 3))])
+        count = count or self.random.randint(1, 3 if self.budget > 0 else 1)
+        return sequence([self.statement(place) for _ in range(count)])
 
     def statement(self, place):
-        if place.depth > 0 and self.random.random() < self.branchiness:
-            inner = place._replace(depth=place.depth - 1)
-            return self.random.choice(
-                [self.branch, self.branch, self.loop, self.loop, self.skip, self.switch]
-            )(inner)
-        return self.simple_statement(place)
+        """Once `budget` statements are written, the open blocks end soon."""
+        self.budget -= 1
+        if place.depth == 0 or self.budget < 0 or self.random.random() >= self.branchiness:
+            return self.simple_statement(place)
+        kind = self.random.choice([self.branch, self.branch, self.loop, self.loop, self.skip, self.switch])
+        statement = kind(place._replace(depth=place.depth - 1))
+        if "macros" in self.unit.features and self.random.random() < 0.3:
+            name = self.unit.name("MACRO")
+            self.unit.define(f"#define {name} " + statement.text.replace("\n", " \\\n"))
+            return statement._replace(text=name)
+        return statement
 
     @staticmethod
     def jump(label, condition):
@@ -51,15 +56,7 @@ class ControlFlow:
         first, second = self.block(inner), self.block(inner) if self.random.random() < 0.5 else sequence([])
         if place.jumps and self.random.random() < 0.2:
             first = sequence([first, self.leave(self.random.choice(place.jumps))])
-        return self.either(condition, first, second)
-
-    @staticmethod
-    def either(condition, first, second):
-        def run(m, mask):
-            taken = condition.value(m) != 0
-            return first.run(m, mask & taken) | second.run(m, mask & ~taken)
-
-        return Statement(f"if ({condition.text}) {{\n{first.text}\n}} else {{\n{second.text}\n}}", run)
+        return either(condition, first, second)
 
     def switch(self, place):
         selector, label = apply("{} % 5", lambda a: a % 5, self.make.any(1)), self.label()
@@ -95,11 +92,15 @@ class ControlFlow:
         body = self.block(
             Place(place.depth, together, place.jumps + ([] if together else [again, done, done]))
         )
+        by_goto = not self.sub_group_size and self.random.random() < 0.15
+        leave = self.leave(done)
+        if not by_goto and self.random.random() < 0.6:
+            leave = leave._replace(text="break;")
         if self.random.random() < 0.3:
-            body = sequence([body, self.jump(done, self.make.condition(together))])
+            body = sequence([body, either(self.make.condition(together), leave, sequence([]))])
         if self.sub_group_size and not together:  # it sees only the items that leave in this iteration
-            last = sequence([self.collective(), self.leave(done)])
-            body = sequence([body, self.either(self.make.condition(), last, sequence([]))])
+            last = sequence([self.collective(), leave])
+            body = sequence([body, either(self.make.condition(), last, sequence([]))])
         self.make.counters.pop()
 
         def run(m, mask):
@@ -110,9 +111,14 @@ class ControlFlow:
                 mask, step = m.arrive(again, body.run(m, mask)), step + 1
             return m.arrive(done, left)
 
-        return Statement(
-            f"for (uint {counter} = 0, {counter}_end = {bound.text};"
-            f" {counter} < {counter}_end; {counter}++) {{\n"
-            f"{body.text}\n{again}:;\n}}\n{done}:;",
-            run,
-        )
+        first, test = f"uint {counter} = 0, {counter}_end = {bound.text};", f"{counter} < {counter}_end"
+        text = f"{{\n{body.text}\n{again}:;\n}}"
+        if by_goto:
+            top = self.label()
+            text = f"{{ {first}\n{top}: if ({test}) {{ {text} {counter}++; goto {top}; }} }}"
+        elif "macros" in self.unit.features and self.random.random() < 0.3:
+            self.unit.define("#define REPEAT(i, n) for (uint i = 0, i##_end = n; i < i##_end; i++)")
+            text = f"REPEAT({counter}, {bound.text}) {text}"
+        else:
+            text = f"for ({first} {test}; {counter}++) {text}"
+        return Statement(f"{text}\n{done}:;", run)

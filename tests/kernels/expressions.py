@@ -3,21 +3,10 @@
 from collections import namedtuple
 
 import numpy as np
-from machine import FIELDS, INPUT_WORDS, PRIVATE_WORDS, U32, VARIABLES
+from machine import FIELDS, INPUT_WORDS, PRIVATE_WORDS, U32, VARIABLES, Statement, effect, quotient, signed, wide
+from overflow import WRAPPING_COMPARISONS, WRAPPING_INDICES, WRAPPING_OPERATIONS
 
 Expression = namedtuple("Expression", "text value")
-
-
-def signed(a):
-    return a.astype(np.int32).astype(np.int64)
-
-
-def wide(a):
-    return a.astype(np.uint64)
-
-
-def quotient(a, b):
-    return np.sign(a) * (np.abs(a) // b)
 
 
 def records(words, indices):
@@ -110,13 +99,40 @@ def constant(number):
     return Expression(f"{number}u", lambda m: m.everywhere(number))
 
 
+def add_to(name, term):
+    return effect(f"{name} += {term.text};", lambda m, mask: m.assign(name, m.names[name] + term.value(m), mask))
+
+
+def with_operands(a, b, body):
+    return Statement(f"{{ uint a = {a.text}, b = {b.text}, sum = 0;\n{body.text} }}", body.run)
+
+
 class Expressions:
     """`counters` are the names of the enclosing loops' counters."""
 
-    def __init__(self, random, uses_groups):
+    def __init__(self, random, unit, uses_groups):
+        self.unit = unit
         self.random = random
         self.uses_groups = uses_groups
         self.counters = []
+
+    def variable(self):
+        return f"v{self.random.randrange(VARIABLES)}"
+
+    def wraps(self):
+        return "overflow" in self.unit.features and self.random.random() < 0.2
+
+    def seed(self):
+        """What people start generators and hashes from."""
+        return self.random.choice([self.position(), self.position(), named("(uint)get_global_id(0)"), self.leaf()])
+
+    def wrapping(self, depth):
+        return apply(*self.random.choice(WRAPPING_OPERATIONS), self.seed(), self.any(depth - 1))
+
+    def defined_by_option(self):
+        name, number = self.unit.name("OPTION"), self.random.choice([0, 1, 3, 31, 255, 2**31, 0x9E3779B9])
+        self.unit.options.append(f"-D{self.random.choice(['', ' '])}{name}={number}u")
+        return constant(number)._replace(text=name)
 
     def small_uniform(self):
         """At most 40, and the same in a whole group."""
@@ -141,7 +157,7 @@ class Expressions:
         if self.random.random() < 0.15:
             return apply(f"{{}} % {INPUT_WORDS // 8}", lambda a: a % (INPUT_WORDS // 8), self.any(1))
         size = self.random.choice([named("u2"), constant(17), constant(5)])
-        pattern, function = self.random.choice(INDICES)
+        pattern, function = self.random.choice(WRAPPING_INDICES if self.wraps() else INDICES)
         operands = self.position(), self.small_uniform(), size
         return Expression(
             pattern.format(*(o.text for o in operands)), apply(pattern, function, *operands).value
@@ -161,7 +177,7 @@ class Expressions:
     def leaf(self):
         kind = self.random.randrange(10)
         if kind < 4:
-            return named(f"v{self.random.randrange(VARIABLES)}")
+            return named(self.variable())
         if kind < 6:
             return self.position()
         if kind == 6:
@@ -170,13 +186,15 @@ class Expressions:
             return apply(
                 "{} + {}", np.add, self.position(), constant(self.random.choice([2**31 - 20, 2**32 - 20]))
             )
-        return (
-            self.uniform()
-            if kind == 8
-            else constant(self.random.choice([0, 1, 3, 31, 255, 2**31, 0x9E3779B9]))
-        )
+        if kind == 8:
+            return self.uniform()
+        if self.random.random() < 0.3:
+            return self.defined_by_option()
+        return constant(self.random.choice([0, 1, 3, 31, 255, 2**31, 0x9E3779B9]))
 
     def any(self, depth=2):
+        if depth and self.wraps():
+            return self.wrapping(depth)
         kind = self.random.randrange(10) if depth else 0
         if kind < 2:
             return self.leaf()
@@ -194,6 +212,8 @@ class Expressions:
         kind = self.random.randrange(8)
         if uniform or kind == 0:
             return apply(*comparison, self.uniform(), self.uniform())
+        if self.wraps():
+            return apply(*self.random.choice(WRAPPING_COMPARISONS), self.seed(), self.leaf())
         if kind < 4:
             return apply(
                 *comparison, self.position(), self.random.choice([self.uniform(), named("nx"), named("u2")])

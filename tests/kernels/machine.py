@@ -5,14 +5,27 @@ from collections import namedtuple
 import numpy as np
 
 U32 = np.uint32
-VARIABLES = 5
+VARIABLES = 3
 PRIVATE_WORDS = 8
-COUNTERS = 17
+MOST_ITEMS = 1280
+LARGEST_GROUP = 256
 INPUT_WORDS = 1 << 17
 FIELDS = ["r.tag", "r.code", "r.pair[0]", "r.pair[1]"]
 
 # `run` takes the mask of the items that run it, and gives those left.
 Statement = namedtuple("Statement", "text run")
+
+
+def signed(a):
+    return a.astype(np.int32).astype(np.int64)
+
+
+def wide(a):
+    return a.astype(np.uint64)
+
+
+def quotient(a, b):
+    return np.sign(a) * (np.abs(a) // b)
 
 
 def effect(text, action):
@@ -32,8 +45,16 @@ def sequence(statements):
     return Statement("\n".join(s.text for s in statements), run)
 
 
+def either(condition, first, second):
+    def run(m, mask):
+        taken = condition.value(m) != 0
+        return first.run(m, mask & taken) | second.run(m, mask & ~taken)
+
+    return Statement(f"if ({condition.text}) {{\n{first.text}\n}} else {{\n{second.text}\n}}", run)
+
+
 class Machine:
-    def __init__(self, launch, fields, words, counters):
+    def __init__(self, launch, fields, words, counters, cells):
         shape = launch.global_size[::-1]
         position = [axis.ravel().astype(U32) for axis in np.indices(shape)[::-1]]
         self.count = position[0].size
@@ -50,6 +71,7 @@ class Machine:
         (nx, ny, _), (sx, sy, sz) = launch.global_size, launch.local_size
         name = self.names
         name["id"] = self.items.astype(U32)
+        name["(uint)get_global_id(0)"] = name["x"] + U32(launch.offset)
         name["lid"] = (name["lz"] * U32(sy) + name["ly"]) * U32(sx) + name["lx"]
         name["size"] = self.everywhere(sx * sy * sz)
         self.group = (name["gz"] * U32(ny // sy) + name["gy"]) * U32(nx // sx) + name["gx"]
@@ -63,6 +85,8 @@ class Machine:
         self.local = np.zeros((self.group.max() + 1, sx * sy * sz), U32)
         self.out = np.zeros(self.count * fields, U32)
         self.counters = counters
+        self.cells = cells
+        self.arrays = {}  # the bytes of local and private arrays of cells
         self.jumped = {}  # the items that wait at each label
 
     def everywhere(self, value):

@@ -1,8 +1,10 @@
 #!/usr/bin/python3
 """Compares seeded random kernels on the selected OpenCL device with their meaning in numpy, and those of
-many types also with unoptimised scalar code. Prints the source and the launch of each kernel that differs."""
+many types also with unoptimised scalar code. Prints the source, options and launch of each kernel that differs."""
 
 import argparse
+import math
+import os
 import random
 import signal
 import sys
@@ -15,8 +17,9 @@ from functools import cache
 import numpy as np
 import pyopencl as cl
 from atomics import first_counters
-from machine import INPUT_WORDS, U32, Machine
+from machine import INPUT_WORDS, MOST_ITEMS, U32, Machine
 from statements import Kernel
+from translation_unit import FEATURES
 from typed_kernels import TypedKernel
 
 Launch = namedtuple("Launch", "global_size local_size offset scalars")
@@ -25,54 +28,58 @@ LOCAL_SIZES = [
     *((width, 1, 1) for width in (1, 3, 37, 64, 130, 256)),
     *((16, 16, 1), (8, 8, 1), (32, 8, 1), (5, 3, 2), (1, 16, 1), (48, 2, 2)),
 ]
-MOST_ITEMS = 1280
-MOST_SECONDS = 300
+MOST_SECONDS = 120
 WORDS = np.random.default_rng(0).integers(0, 2**32, INPUT_WORDS, U32)
+# No part of these bytes is zero, and any float among them is normal.
+CELL_BYTES = WORDS.view(np.uint8) & 0x2F | 0x10
 
 
-def random_launch(generator):
-    local = generator.choice(LOCAL_SIZES)
+def random_launch(generator, kernel):
     while True:
+        local = generator.choice(LOCAL_SIZES)
         size = tuple(each * generator.choice([1, 1, 2, 3, 5]) for each in local)
-        if np.prod(size) <= MOST_ITEMS:
+        if kernel.is_linear:
+            size, local = (math.prod(size), 1, 1), (math.prod(local), 1, 1)
+        if math.prod(size) <= MOST_ITEMS:
             break
     # The last offset needs ids of more than 32 bits, and so the general variant.
-    offset = generator.choice([0, 0, 0, 7, 2**32 - 50])
+    offset = generator.choice([0, 7, 2**32 - 50]) * kernel.takes_offset
     scalars = generator.randrange(41), generator.randrange(8), generator.randint(1, 16)
     return Launch(size, local, offset, scalars)
 
 
-def random_case(seed, launches):
+def random_case(seed, launches, without=()):
     generator = random.Random(seed)
-    kernel = (TypedKernel if seed % 10 == 1 else Kernel)(generator, sub_groups=generator.random() < 0.25)
-    return kernel, [random_launch(generator) for _ in range(launches)]
+    kernel = (TypedKernel if seed % 20 == 1 else Kernel)(generator, generator.random() < 0.2, without)
+    return kernel, [random_launch(generator, kernel) for _ in range(launches)]
 
 
-def first_difference(kernel, launches, build):
-    """`build(source, options)` gives a function that runs a launch and changes three arrays."""
-    options = "-cl-std=CL3.0"
-    run = build(kernel.source, options)
-    run_unoptimised = build(kernel.source, f"{options} -g") if kernel.typed_bytes else None
+def compare(kernel, launches, build, is_peer=False):
+    """Gives the first difference or None, and the values that numpy does not model.
+    `build(source, options)` gives a function that runs a launch and changes four arrays."""
+    run = build(kernel.source, kernel.options + " -DPEER" * is_peer)
+    run_unoptimised = kernel.typed_bytes and not is_peer and build(kernel.source, f"{kernel.options} -g")
+    unmodelled = b""
     for launch in launches:
-        machine = Machine(launch, kernel.fields, WORDS, first_counters())
-        start = machine.out, machine.counters, np.zeros(1 + machine.count * kernel.typed_bytes, np.uint8)
-        got, unoptimised = [each.copy() for each in start], [each.copy() for each in start]
+        cells = np.resize(CELL_BYTES[: kernel.cell_bytes + 1], kernel.cell_bytes + 1)
+        machine = Machine(launch, kernel.fields, WORDS, first_counters(), cells)
+        expected = machine.out, machine.counters, cells, np.zeros(1 + machine.count * kernel.typed_bytes, np.uint8)
+        got, unoptimised = [each.copy() for each in expected], [each.copy() for each in expected]
         kernel.run(machine)
         run(launch, *got)
-        if not (np.array_equal(got[0], machine.out) and np.array_equal(got[1], machine.counters)):
-            return f"differs from numpy for {launch}"
+        for array in kernel.arrays:
+            array.clear_padding(cells)
+            array.clear_padding(got[2])
+        for name, ours, right in zip(["out", "counters", "cells"], got, expected):
+            for at in np.flatnonzero(ours != right)[:1]:
+                return f"has {ours[at]} in {name}[{at}], and numpy {right[at]}, for {launch}", None
+        values = kernel.values_in(got[3][:-1]).tobytes() if kernel.typed_bytes else b""
         if run_unoptimised:
             run_unoptimised(launch, *unoptimised)
-            if not all(
-                map(np.array_equal, without_padding(kernel, got), without_padding(kernel, unoptimised))
-            ):
-                return f"differs from unoptimised code for {launch}"
-    return None
-
-
-def without_padding(kernel, arrays):
-    out, counters, typed = arrays
-    return out, counters, kernel.values_in(typed[:-1])
+            if values != kernel.values_in(unoptimised[3][:-1]).tobytes():
+                return f"differs from unoptimised code for {launch}", None
+        unmodelled += values
+    return None, unmodelled
 
 
 @cache
@@ -81,34 +88,84 @@ def the_queue():
     return cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))
 
 
+@cache
+def the_input():
+    """It has room for the counters at its end."""
+    return new_buffer(np.r_[WORDS, first_counters()])
+
+
+def new_buffer(array):
+    return cl.Buffer(the_queue().context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
+
+
 def build_on_device(source, options):
     queue = the_queue()
-    compiled = cl.Program(queue.context, source).build(options, cache_dir=False).k
+    compiled = cl.Kernel(cl.Program(queue.context, source).build(options, cache_dir=False), "k")
 
-    def run(launch, out, counters, typed):
-        buffers = [
-            cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
-            for array in (np.r_[WORDS, counters], out, counters, typed)
-        ]
+    def run(launch, *arrays):
+        buffers = [new_buffer(array) for array in arrays]
         # Arguments that overlap need another variant. No kernel reads that far.
         if launch.scalars[0] % 4 == 0:
-            buffers[2] = buffers[0].get_sub_region(WORDS.nbytes, counters.nbytes)
-        arguments = *buffers, *map(U32, launch.scalars)
+            buffers[1] = the_input().get_sub_region(WORDS.nbytes, arrays[1].nbytes)
+            cl.enqueue_copy(queue, buffers[1], arrays[1])
+        arguments = the_input(), *buffers, *map(U32, launch.scalars)
         compiled(
             queue, launch.global_size, launch.local_size, *arguments, global_offset=(launch.offset, 0, 0)
         )
-        for array, buffer in zip((out, counters, typed), buffers[1:]):
+        for array, buffer in zip(arrays, buffers):
             cl.enqueue_copy(queue, array, buffer)
 
     return run
 
 
-def check(seed, launches):
+def check(case, is_peer):
     signal.alarm(MOST_SECONDS)
     try:
-        return first_difference(*random_case(seed, launches), build_on_device)
+        kernel, launches = random_case(*case)
+        if is_peer and not kernel.suits_peers:
+            return None, None
+        return compare(kernel, launches, build_on_device, is_peer)
     except cl.Error as error:
-        return f"fails with {error}"
+        return f"fails with {error}", None
+    finally:
+        signal.alarm(0)
+
+
+def select_platform(vendors):
+    os.environ.setdefault("POCL_KERNEL_CACHE", "0")  # no kernel comes twice
+    if vendors:
+        os.environ["OCL_ICD_VENDORS"] = vendors
+
+
+class Platform:
+    """The selected one, or a peer, in a process that is replaced when it dies."""
+
+    def __init__(self, vendors=None):
+        self.vendors, self.worker = vendors, None
+
+    def check(self, case):
+        self.worker = self.worker or ProcessPoolExecutor(1, initializer=select_platform, initargs=[self.vendors])
+        try:
+            return self.worker.submit(check, case, bool(self.vendors)).result()
+        except BrokenProcessPool:
+            self.worker = None
+            return "crashes or hangs", None
+
+
+def problems_of(case, selected, peers):
+    problem, values = selected.check(case)
+    if problem:
+        yield problem
+    for peer in peers:
+        problem, peers_values = peer.check(case)
+        if values and peers_values and values != peers_values:
+            problem = "has other values in `typed`"
+        if problem:
+            yield f"on the peer {peer.vendors} {problem}"
+
+
+def report(seed, problems, kernel):
+    return "".join(f"seed {seed} {each}\n" for each in problems) + f"// {kernel.options}\n{kernel.source}"
 
 
 def main():
@@ -116,16 +173,17 @@ def main():
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int)
     parser.add_argument("--launches", type=int, default=1, help="for each kernel; most need a new variant")
+    parser.add_argument(
+        "--peer", action="append", default=[], metavar="VENDORS", help="also run on this OCL_ICD_VENDORS"
+    )
+    parser.add_argument("--without", nargs="+", default=[], choices=FEATURES, help="leave these constructs out")
     given = parser.parse_args()
-    failed, worker = 0, ProcessPoolExecutor(1)
+    failed, selected, peers = 0, Platform(), [Platform(vendors) for vendors in given.peer]
     for seed in range(given.first, given.first + given.count):
-        try:
-            problem = worker.submit(check, seed, given.launches).result()
-        except BrokenProcessPool:
-            problem, worker = "crashes or hangs", ProcessPoolExecutor(1)
-        if problem:
+        case = seed, given.launches, given.without
+        if problems := list(problems_of(case, selected, peers)):
             failed += 1
-            print(f"seed {seed} {problem}:\n{random_case(seed, 0)[0].source}", flush=True)
+            print(report(seed, problems, random_case(*case)[0]), flush=True)
     print(f"{given.count - failed} passed, {failed} failed")
     return failed != 0
 

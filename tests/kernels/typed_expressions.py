@@ -1,5 +1,6 @@
-"""Random expressions of any scalar or vector type, as text alone. None is undefined for any input."""
+"""Random expressions of any scalar or vector type, as text alone. Each has one value for any input."""
 
+import re
 from collections import namedtuple
 
 BITS = {"char": 8, "short": 16, "int": 32, "long": 64}
@@ -41,7 +42,7 @@ INTEGER_PATTERNS = [
     *("as_T(abs(A))", "as_T(abs_diff(A, B))", "clz(A)", "ctz(A)", "popcount(A)", "bitselect(A, B, C)"),
     *("mad_sat(A, B, C)", "clamp(A, (T)5, (T)100)", "select(A, B, C)"),
 ]
-# Done in U, and for scalars in at least 32 bits, since these overflow.
+# These overflow. They are done in T, or else in U, and then for scalars in at least 32 bits.
 WRAPPING_PATTERNS = 3 * ["A + B", "A - B", "A * B"] + ["A << B", "A << (E)1", "-A", "A * B + C"]
 # The sign of a zero from fmin or fmax is not specified.
 REAL_PATTERNS = [
@@ -54,18 +55,21 @@ LONG_REAL_PATTERNS = [
     *(f"{name}(A)" for name in "exp log sin cos tanh cbrt erf rsqrt asinh exp2 sinpi logb".split()),
     *(f"{name}(A, B)" for name in "pow atan2 fmod hypot remainder nextafter".split()),
 ]
+# Platforms may round these differently.
+INEXACT = ("A / B", "A / (E)4", "A * B + C", "mad(A, B, C)", "sqrt(fabs(A))", "mix(A, B, (E)0.25f)")
 
 
-def random_type(random):
-    return Type(
-        random.choice([*BITS, "float", "float", "uchar"]), random.choice([1, 1, 1, 1, 2, 3, 4, 4, 8, 16])
-    )
+def random_type(random, exact):
+    bases = [base for base in BITS if base != "half" or not exact] + ["float", "float", "uchar"]
+    return Type(random.choice(bases), random.choice([1, 1, 1, 1, 2, 3, 4, 4, 8, 16]))
 
 
 class TypedExpressions:
-    """`make` gives the `uint` expressions and indices. `variables` maps what can be read to its type."""
+    """`make` gives the `uint` expressions and indices. `variables` maps what can be read to its type.
+    `exact` keeps to operations that give the same bits on every platform."""
 
-    def __init__(self, random, make, variables):
+    def __init__(self, random, make, variables, exact):
+        self.exact = exact
         self.random = random
         self.make = make
         self.variables = variables
@@ -121,6 +125,9 @@ class TypedExpressions:
     def wrapping(self, kind, depth):
         wide = "(uint)" if kind.width == 1 and kind.bits < 32 else ""
         pattern = self.random.choice(WRAPPING_PATTERNS)
+        if kind == kind.signed and not wide and "E" not in pattern and "overflow" in self.make.unit.features:
+            view = f"OURS(as_{kind}, as_{kind.unsigned})"
+            return f"as_{kind}({re.sub('[ABC]', lambda _: f'{view}({self.any(kind, depth)})', pattern)})"
         text = self.fill(pattern, kind.unsigned, lambda: f"{wide}as_{kind.unsigned}({self.any(kind, depth)})")
         return f"as_{kind}({text})"
 
@@ -141,10 +148,10 @@ class TypedExpressions:
         if kind.width in (2, 4, 8, 16):
             half = Type(kind.base, kind.width // 2)
             return f"(({kind})({self.any(half, depth)}, {self.any(half, 0)}))"
-        if kind.width == 1 and kind.is_real:
+        if kind.width == 1 and kind.is_real and not self.exact:
             vector = Type(kind.base, self.random.randint(2, 4))
             return self.tame(f"dot({self.any(vector, depth)}, {self.any(vector, 0)})", kind)
-        if kind.width == 1 and kind.bits > 8:
+        if kind.width == 1 and kind.bits > 8 and not kind.is_real:
             width = self.random.choice([each for each in (2, 4, 8) if kind.bits // each >= 8])
             return f"as_{kind}({self.any(Type(SIGNED[kind.bits // width], width), depth)})"
         return self.leaf(kind)
@@ -155,7 +162,7 @@ class TypedExpressions:
         if choice < 2:
             return self.leaf(kind)
         if choice == 2:
-            source = random_type(self.random)._replace(width=kind.width)
+            source = random_type(self.random, self.exact)._replace(width=kind.width)
             return self.convert(self.any(source, depth), source, kind)
         if choice == 3:
             test = self.comparison(kind, 0) if self.random.random() < 0.6 else self.make.condition().text
@@ -165,6 +172,8 @@ class TypedExpressions:
         if not kind.is_real and choice < 8:
             return self.wrapping(kind, depth)
         patterns = REAL_PATTERNS if kind.is_real else INTEGER_PATTERNS
-        if kind.is_real and kind.width <= 4 and choice == 5:
+        if self.exact:
+            patterns = [each for each in patterns if each not in INEXACT]
+        elif kind.is_real and kind.width <= 4 and choice == 5:
             patterns = LONG_REAL_PATTERNS
         return self.fill(self.random.choice(patterns), kind, lambda: self.any(kind, depth))

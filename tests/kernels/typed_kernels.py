@@ -20,10 +20,11 @@ class TypedKernel(Kernel):
     typed_bytes = VARIABLES * SLOTS * LARGEST_TYPE
 
     def declarations(self):
-        kinds = [random_type(self.random) for _ in range(VARIABLES)]
+        self.exact = self.random.random() < 0.4
+        kinds = [random_type(self.random, self.exact) for _ in range(VARIABLES)]
         kinds[1] = self.random.choice(kinds)
         self.variables = {f"t{i}": kind for i, kind in enumerate(kinds)}
-        self.typed = TypedExpressions(self.random, self.make, self.variables)
+        self.typed = TypedExpressions(self.random, self.make, self.variables, self.exact)
         self.interleaves = self.random.random() < 0.5
         text = super().declarations()
         for i, (name, kind) in enumerate(self.variables.items()):
@@ -35,17 +36,24 @@ class TypedKernel(Kernel):
         sharing = f"  local {kinds[0]} typed_shared[256];\n  typed_shared[lid] = 0;\n"
         return text + sharing * self.shares
 
-    def functions(self, body):
+    def complete(self, source):
         # A work-group function is undefined once some work-item has returned.
-        undefined = set(re.findall(r"work_group_\w+", body)) if "goto end" in body else []
-        return "".join(f"#define {name}(x) (x)\n" for name in sorted(undefined)) + "".join(
-            f"{kind} finite_{kind}({kind} x) {{ return isfinite(x) ? x : ({kind})1.5f; }}\n"
-            for kind in sorted(set(re.findall(r"finite_(\w+)", body)))
-        )
+        undefined = set(re.findall(r"work_group_\w+", source)) if self.leaves_early else []
+        lines = [] if self.exact else ["#pragma OPENCL EXTENSION cl_khr_fp16 : enable"]
+        lines += [f"#define {name}(x) (x)" for name in sorted(undefined)]
+        lines += [
+            f"{kind} finite_{kind}({kind} x) {{ return isfinite(x) ? x : ({kind})1.5f; }}"
+            for kind in sorted(set(re.findall(r"finite_(\w+)", source)))
+        ]
+        return "\n".join([*lines, source])
 
-    def results(self):
+    @property
+    def suits_peers(self):
+        return super().suits_peers and self.exact
+
+    def results(self, body):
         stores = "".join(f"{self.slot(name, 0)} = {name};\n" for name in self.variables)
-        return [*super().results(), unmodelled(stores)]
+        return [*super().results(body), unmodelled(stores)]
 
     def values_in(self, typed):
         """The bytes of the argument that mean something: a vector of 3 has a fourth component."""
@@ -70,7 +78,7 @@ class TypedKernel(Kernel):
         kind = self.variables["t0"]
         if self.random.random() < 0.3 and kind.bits >= 32:
             name = self.random.choice(["reduce", "scan_inclusive", "scan_exclusive"])
-            operation = self.random.choice(["min", "max"] + ["add"] * (kind.base[0] in "ufd"))
+            operation = self.random.choice(["min", "max"] + ["add"] * (kind.base[0] in ("u" if self.exact else "ufd")))
             call = f"work_group_{name}_{operation}({self.typed.any(kind.scalar, 1)})"
             return f"t0 = {self.typed.tame(call, kind.scalar)} + ({kind.base})0;"
         return (
