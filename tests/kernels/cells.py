@@ -85,9 +85,9 @@ def narrow_shape(random):
 
 def random_shape(random, unit):
     shapes = [UNION, PUNNED] * ("unions" in unit.features and unit.may_pun)
-    if "components" in unit.features or not shapes:
+    if "components" in unit.features:
         shapes += 3 * [vector_shape(random)] + [narrow_shape(random), random.choice([FIELDS, FIELDS, PACKED])]
-    shape = random.choice(shapes)
+    shape = random.choice(shapes or [narrow_shape(random)])
     unit.define(shape.definition)
     return shape._replace(parts=random.sample(shape.parts, min(len(shape.parts), MOST_PARTS)))
 
@@ -135,7 +135,8 @@ class Array:
     def store(self, part, element, subscript, value, may_update):
         (lvalue, addresses), dtype = self.locate(part, element, subscript), DTYPES[part.base]
         steps, kept = range(len(part.offsets)), 0xFFFF if dtype.kind == "f" else 0xFFFFFFFF
-        components = ", ".join(f"({part.base})(w + {step} & {kept:#x})" for step in steps)
+        cut = " & 0xffff" * (dtype.kind == "f")
+        components = ", ".join(f"({part.base})(w + {step}{cut})" for step in steps)
         new = f"({part.struct}){{{components}}}" if part.struct else f"({type_of(part)})({components})"
         updates = may_update and dtype.kind == "u" and not part.struct and part.text != THREE
         updates = updates and self.random.random() < 0.3

@@ -40,7 +40,7 @@ USES = [
     ("sum += in[w & 63] - in[(uint)w % 64] + 1;", 1),
     ("if (w < 5) sum += 3; if (w >= 5) sum += 3;", 3),
     ("for (uint n = 0; n <= (w & 3); n++) sum++; sum -= w & 3;", 1),
-    ("switch (w & 3) { case 0: sum += 4; break; case 1: sum += 1; default: sum += 4 - (w % 4 == 1); }", 4),
+    ("switch (w & 3) { case 0: sum += 4; break; case 1: sum += 1; default: sum += 4 - ((w & 3) == 1); }", 4),
     ("volatile uint kept = w; sum += kept == (uint)w;", 1),
 ]
 

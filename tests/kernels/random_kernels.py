@@ -19,7 +19,7 @@ import pyopencl as cl
 from atomics import first_counters
 from machine import INPUT_WORDS, MOST_ITEMS, U32, Machine
 from statements import Kernel
-from translation_unit import FEATURES
+from translation_unit import FEATURES, for_peers
 from typed_kernels import TypedKernel
 
 Launch = namedtuple("Launch", "global_size local_size offset scalars")
@@ -50,14 +50,14 @@ def random_launch(generator, kernel):
 
 def random_case(seed, launches, without=()):
     generator = random.Random(seed)
-    kernel = (TypedKernel if seed % 20 == 1 else Kernel)(generator, generator.random() < 0.2, without)
+    kernel = (TypedKernel if seed % 10 == 1 else Kernel)(generator, generator.random() < 0.2, without)
     return kernel, [random_launch(generator, kernel) for _ in range(launches)]
 
 
 def compare(kernel, launches, build, is_peer=False):
     """Gives the first difference or None, and the values that numpy does not model.
     `build(source, options)` gives a function that runs a launch and changes four arrays."""
-    run = build(kernel.source, kernel.options + " -DPEER" * is_peer)
+    run = build(kernel.source, for_peers(kernel.options) if is_peer else kernel.options)
     run_unoptimised = kernel.typed_bytes and not is_peer and build(kernel.source, f"{kernel.options} -g")
     unmodelled = b""
     for launch in launches:
@@ -83,36 +83,29 @@ def compare(kernel, launches, build, is_peer=False):
 
 
 @cache
-def the_queue():
+def context_and_queue():
     warnings.simplefilter("ignore", cl.CompilerWarning)
-    return cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))
-
-
-@cache
-def the_input():
-    """It has room for the counters at its end."""
-    return new_buffer(np.r_[WORDS, first_counters()])
-
-
-def new_buffer(array):
-    return cl.Buffer(the_queue().context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
+    context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
+    return context, cl.CommandQueue(context)
 
 
 def build_on_device(source, options):
-    queue = the_queue()
-    compiled = cl.Kernel(cl.Program(queue.context, source).build(options, cache_dir=False), "k")
+    context, queue = context_and_queue()
+    compiled = cl.Program(context, source).build(options, cache_dir=False).k
 
     def run(launch, *arrays):
-        buffers = [new_buffer(array) for array in arrays]
+        buffers = [
+            cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
+            for array in (np.r_[WORDS, arrays[1]], *arrays)
+        ]
         # Arguments that overlap need another variant. No kernel reads that far.
         if launch.scalars[0] % 4 == 0:
-            buffers[1] = the_input().get_sub_region(WORDS.nbytes, arrays[1].nbytes)
-            cl.enqueue_copy(queue, buffers[1], arrays[1])
-        arguments = the_input(), *buffers, *map(U32, launch.scalars)
+            buffers[2] = buffers[0].get_sub_region(WORDS.nbytes, arrays[1].nbytes)
+        arguments = *buffers, *map(U32, launch.scalars)
         compiled(
             queue, launch.global_size, launch.local_size, *arguments, global_offset=(launch.offset, 0, 0)
         )
-        for array, buffer in zip(arrays, buffers):
+        for array, buffer in zip(arrays, buffers[1:]):
             cl.enqueue_copy(queue, array, buffer)
 
     return run
@@ -151,6 +144,10 @@ class Platform:
             self.worker = None
             return "crashes or hangs", None
 
+    def close(self):
+        if self.worker:
+            self.worker.shutdown()
+
 
 def problems_of(case, selected, peers):
     problem, values = selected.check(case)
@@ -184,6 +181,8 @@ def main():
         if problems := list(problems_of(case, selected, peers)):
             failed += 1
             print(report(seed, problems, random_case(*case)[0]), flush=True)
+    for platform in selected, *peers:
+        platform.close()
     print(f"{given.count - failed} passed, {failed} failed")
     return failed != 0
 

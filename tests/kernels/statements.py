@@ -81,10 +81,10 @@ class Kernel(ControlFlow):
         self.arrays, self.cell_bytes = [], 0
         self.branchiness = random.choice([0.1, 0.3, 0.45])
         self.vector_share = random.choice([0.03] * 7 + [0.7])  # with enough of them, vectors stay whole
-        self.budget = random.choice([4, 5, 6, 12])
+        self.budget = random.choice([6, 8, 10, 18])
         declarations = self.declarations()
         first = [hand_over(self.make)] if self.unit.has_c11_atomics and random.random() < 0.1 else []
-        block = self.block(Place(3, self.shares, ["end"] * self.leaves_early), random.choice([3, 3, 4, 5]))
+        block = self.block(Place(3, self.shares, ["end"] * self.leaves_early), random.choice([4, 5, 6, 8]))
         self.body = sequence([*first, block, *self.results(block)])
         declarations += "".join(f"  {each}\n" for each in self.unit.declarations)
         text = f"{self.prologue()}{declarations}{self.body.text}\nend:;\n}}\n"

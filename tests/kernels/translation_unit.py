@@ -1,5 +1,7 @@
 """What surrounds a random kernel's statements: its build options, and the definitions that they ask for."""
 
+import re
+
 FEATURES = "overflow open components unions volatile overloads helpers macros tables aligned asm ull atomics"
 FEATURES = FEATURES.split()
 EXACT_OPTIONS = {
@@ -22,6 +24,11 @@ SHARED_FUNCTIONS = {
     "digest(": "uint digest(record r) { return r.tag + 3 * r.code + 5 * r.pair[0] + 7 * r.pair[1]; }",
     "fold(": "uint fold(uint4 v) { return v.x + 3 * v.y + 5 * v.z + 7 * v.w; }",
 }
+
+
+def for_peers(options):
+    """PoCL has no OpenCL C 2.0, and each peer refuses one of these options."""
+    return re.sub("-cl-uniform-work-group-size|-cl-strict-aliasing", "", options).replace("CL2.0", "CL3.0") + " -DPEER"
 
 
 class TranslationUnit:
