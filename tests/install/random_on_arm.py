@@ -29,7 +29,8 @@ def failures(system, seeds):
     for seed in seeds:
         kernel, launches = random_kernels.random_case(seed, launches=2)
         # The largest offset that a 32-bit device takes.
-        launches = [each._replace(offset=min(each.offset, 2**32 - 1 - each.global_size[0])) for each in launches]
+        launches = [each._replace(offset=min(each.offset, 2**32 - 1 - each.global_size[0]))
+                    for each in launches]
         try:
             problem, _ = random_kernels.compare(kernel, launches, partial(build_for, system))
         except AssertionError as error:

@@ -53,7 +53,8 @@ def update(random, unit, name, address, value, space="global", kind="uint"):
     if random.random() < 0.2:
         return f"atomic_fetch_{name}({operands})"
     scope = "work_group" if space == "local" else "device"
-    return f"atomic_fetch_{name}_explicit({operands}, memory_order_{random.choice(ORDERS)}, memory_scope_{scope})"
+    order = random.choice(ORDERS)
+    return f"atomic_fetch_{name}_explicit({operands}, memory_order_{order}, memory_scope_{scope})"
 
 
 def add_to_bin(random, make):
@@ -80,7 +81,9 @@ def combine(random, make):
         values = value.value(m)[mask].view(dtype)
         operation.at(m.counters.view(dtype), np.full(values.size, BINS + number), values)
 
-    return effect(update(random, make.unit, name, f"&counters[{BINS + number}]", value.text, kind=kind) + ";", action)
+    return effect(
+        update(random, make.unit, name, f"&counters[{BINS + number}]", value.text, kind=kind) + ";", action
+    )
 
 
 def draw_tickets(random, make):
@@ -88,7 +91,9 @@ def draw_tickets(random, make):
         tickets = m.counters[TICKETS] + np.arange(mask.sum(), dtype=U32)
         m.counters[[SQUARES, TICKETS]] += U32([(tickets * tickets).sum(dtype=U32), tickets.size])
 
-    draw = random.choice([f"atomic_inc(&counters[{TICKETS}])", update(random, make.unit, "add", f"&counters[{TICKETS}]", 1)])
+    draw = random.choice(
+        [f"atomic_inc(&counters[{TICKETS}])", update(random, make.unit, "add", f"&counters[{TICKETS}]", 1)]
+    )
     return effect(f"{{ uint t = {draw}; atomic_add(&counters[{SQUARES}], t * t); }}", action)
 
 

@@ -43,7 +43,10 @@ PUNNED = Shape(
     "ulong",
     8,
     [Part("{e}", "ulong", [0]), Part("(({space} uint*)&{e})[{j}]", "uint", [0], 2)]
-    + [Part("(({space} float*)&{e})[1]", "float", [4]), Part("(({space} ushort*)&{e})[{j}]", "ushort", [0], 4)]
+    + [
+        Part("(({space} float*)&{e})[1]", "float", [4]),
+        Part("(({space} ushort*)&{e})[{j}]", "ushort", [0], 4),
+    ]
     + [Part("(*({space} uchar4*)&{e})", "uchar", [0, 1, 2, 3])],
     overlaps=True,
 )
@@ -99,7 +102,9 @@ class Array:
         unit = make.unit
         self.random, self.make, self.space, self.start = random, make, space, start
         self.shape, self.name = random_shape(random, unit), unit.name(f"{space}_cells")
-        self.length = {"global": MOST_ITEMS + MOST_PARTS, "local": LARGEST_GROUP + MOST_PARTS, "private": 2}[space]
+        self.length = {"global": MOST_ITEMS + MOST_PARTS, "local": LARGEST_GROUP + MOST_PARTS, "private": 2}[
+            space
+        ]
         self.size = self.length * self.shape.size
         self.staggers = random.random() < 0.6
         self.qualifiers = "volatile " * ("volatile" in unit.features and random.random() < 0.25) + space
@@ -128,7 +133,10 @@ class Array:
 
         def addresses(m):
             memory, start = self.memory(m)
-            return memory, (start + element.value(m) * self.shape.size + subscript.value(m) * size)[:, None] + within
+            return (
+                memory,
+                (start + element.value(m) * self.shape.size + subscript.value(m) * size)[:, None] + within,
+            )
 
         return part.text.format(e=f"{self.name}[{element.text}]", space=space, **words), addresses
 
@@ -167,7 +175,11 @@ class Array:
 
     def any_part(self, element, reading):
         """The bits of an integer may be no float that the options allow."""
-        parts = [each for each in self.shape.parts if not (reading and self.shape.overlaps and each.base == "float")]
+        parts = [
+            each
+            for each in self.shape.parts
+            if not (reading and self.shape.overlaps and each.base == "float")
+        ]
         part = self.random.choice(parts)
         index = self.make.any(0) if self.random.random() < 0.6 else constant(self.random.randrange(16))
         return part, element, remainder(index, part.count)
@@ -196,7 +208,6 @@ class Array:
 
         if is_local:
             reader = apply("({} + {}) % {}", lambda a, b, n: (a + b) % n, owner, make.leaf(), named("size"))
-            reader = named("lid") if random.random() < 0.1 else reader
             return self.exchange(owner, reader, store)
         if self.space == "private":
             owner, reader = (remainder(random.choice([constant(0), make.leaf()]), 2) for _ in range(2))
@@ -221,7 +232,8 @@ class Array:
 
     def clear_padding(self, cells):
         if self.space == "global":
-            cells[self.start:][: self.size].reshape(self.length, -1)[:, list(self.shape.padding)] = 0
+            starts = self.start + np.arange(self.length) * self.shape.size
+            cells[starts[:, None] + np.array(self.shape.padding, int)] = 0
 
 
 def type_of(part):

@@ -24,8 +24,9 @@ class ControlFlow:
         self.budget -= 1
         if place.depth == 0 or self.budget < 0 or self.random.random() >= self.branchiness:
             return self.simple_statement(place)
-        kind = self.random.choice([self.branch, self.branch, self.loop, self.loop, self.skip, self.switch])
-        statement = kind(place._replace(depth=place.depth - 1))
+        kinds = [self.branch, self.branch, self.loop, self.loop, self.skip, self.switch]
+        kinds += [self.key_by_key] * bool(self.sub_group_size)
+        statement = self.random.choice(kinds)(place._replace(depth=place.depth - 1))
         if "macros" in self.unit.features and self.random.random() < 0.3:
             name = self.unit.name("MACRO")
             self.unit.define(f"#define {name} " + statement.text.replace("\n", " \\\n"))
@@ -78,6 +79,22 @@ class ControlFlow:
         body = self.block(place._replace(together=False, jumps=[*place.jumps, label, label]), 3)
         return Statement(
             f"{{\n{body.text}\n}}\n{label}:;", lambda m, mask: m.arrive(label, body.run(m, mask))
+        )
+
+    def key_by_key(self, place):
+        """The items of a sub-group that share a key make the call together."""
+        key, call = apply("{} % 3", lambda a: a % 3, self.make.any(1)), self.collective()
+
+        def run(m, mask):
+            keys = key.value(m)
+            for each in range(3):
+                call.run(m, mask & (keys == each))
+            return mask
+
+        return Statement(
+            f"for (uint key = {key.text};;) {{\n"
+            f"if (key != sub_group_broadcast_first(key)) continue;\n{call.text}\nbreak;\n}}",
+            run,
         )
 
     def loop(self, place):

@@ -3,7 +3,18 @@
 from collections import namedtuple
 
 import numpy as np
-from machine import FIELDS, INPUT_WORDS, PRIVATE_WORDS, U32, VARIABLES, Statement, effect, quotient, signed, wide
+from machine import (
+    FIELDS,
+    INPUT_WORDS,
+    PRIVATE_WORDS,
+    U32,
+    VARIABLES,
+    Statement,
+    effect,
+    quotient,
+    signed,
+    wide,
+)
 from overflow import WRAPPING_COMPARISONS, WRAPPING_INDICES, WRAPPING_OPERATIONS
 
 Expression = namedtuple("Expression", "text value")
@@ -100,7 +111,9 @@ def constant(number):
 
 
 def add_to(name, term):
-    return effect(f"{name} += {term.text};", lambda m, mask: m.assign(name, m.names[name] + term.value(m), mask))
+    return effect(
+        f"{name} += {term.text};", lambda m, mask: m.assign(name, m.names[name] + term.value(m), mask)
+    )
 
 
 def with_operands(a, b, body):
@@ -124,7 +137,9 @@ class Expressions:
 
     def seed(self):
         """What people start generators and hashes from."""
-        return self.random.choice([self.position(), self.position(), named("(uint)get_global_id(0)"), self.leaf()])
+        return self.random.choice(
+            [self.position(), self.position(), named("(uint)get_global_id(0)"), self.leaf()]
+        )
 
     def wrapping(self, depth):
         return apply(*self.random.choice(WRAPPING_OPERATIONS), self.seed(), self.any(depth - 1))

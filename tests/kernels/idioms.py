@@ -39,7 +39,10 @@ LONG_LONG_OPERATIONS = [
     ("({} * 2654435761ULL + {}) % 1000003ULL", lambda a, b: (wide(a) * U32(2654435761) + b) % U32(1000003)),
     ("{} * 40503ULL / ({} | 1ULL)", lambda a, b: wide(a) * U32(40503) // (b | 1)),
     ("((int){} * 48271LL + {}) % 2147483647LL", lambda a, b: np.fmod(signed(a) * 48271 + b, 2147483647)),
-    ("(ulong)({} * 0x9E3779B97F4A7C15ULL) >> 32", lambda a, b: wide(a) * np.uint64(0x9E3779B97F4A7C15) >> U32(32)),
+    (
+        "(ulong)({} * 0x9E3779B97F4A7C15ULL) >> 32",
+        lambda a, b: wide(a) * np.uint64(0x9E3779B97F4A7C15) >> U32(32),
+    ),
     ("(float)(({} & 1023) * 3ULL + ({} & 7))", lambda a, b: (a & 1023) * 3 + (b & 7)),
     ("(1ULL << {} % 40) > {}", lambda a, b: np.uint64(1) << wide(a % 40) > b),
 ]
@@ -84,13 +87,19 @@ def call_overload(kernel, place):
 
 def long_long_arithmetic(kernel, place):
     make = kernel.make
-    return add_to(make.variable(), apply(*kernel.random.choice(LONG_LONG_OPERATIONS), make.seed(), make.any(0)))
+    return add_to(
+        make.variable(), apply(*kernel.random.choice(LONG_LONG_OPERATIONS), make.seed(), make.any(0))
+    )
 
 
 def read_table(kernel, place):
     random, make = kernel.random, kernel.make
-    kind, low, high = random.choice([("uint", 0, 2**32), ("char", -128, 128), ("ushort", 0, 9), ("float", 0, 999)])
-    name, entries = make.unit.name("table"), [random.randrange(low, high) for _ in range(random.choice([2, 5, 16, 40]))]
+    kind, low, high = random.choice(
+        [("uint", 0, 2**32), ("char", -128, 128), ("ushort", 0, 9), ("float", 0, 999)]
+    )
+    name, entries = make.unit.name("table"), [
+        random.randrange(low, high) for _ in range(random.choice([2, 5, 16, 40]))
+    ]
     make.unit.define(f"constant {kind} {name}[] = {{{', '.join(map(str, entries))}}};")
     index = random.choice([make.small_uniform(), make.position(), make.any(1)])
     entry = apply(f"{name}[{{}} % {len(entries)}]", lambda i: np.array(entries)[i % len(entries)], index)
@@ -106,7 +115,8 @@ def aligned_array(kernel, place):
         unit.define(f"constant {declaration} = {{1, 2, 3}};")
     else:
         unit.declarations.append(f"{space} {declaration};")
-    text = f"volatile size_t at = (size_t){name}; sum = a + OURS(at % {alignment}, 0);"
+    # The shift is by zero, which the compiler cannot know.
+    text = f"sum = a + OURS(((size_t){name} >> u0 / 64) % {alignment}, 0);"
     if space == "private":
         text += f" {name}[b % 3] = b; sum += {name}[b % 3] - b;"
     return computed(kernel.make, text, lambda a, b: a)
@@ -143,7 +153,10 @@ def search_private(kernel, name):
         f"uint {name}(const uint* words, uint limit) {{"
         f" for (int i = 0; i < {PRIVATE_WORDS}; i++) if (words[i] > limit) return i; return 99; }}",
         sequence(
-            [kernel.write_private(), add_to(kernel.make.variable(), Expression(f"{name}(p, {limit.text})", position))]
+            [
+                kernel.write_private(),
+                add_to(kernel.make.variable(), Expression(f"{name}(p, {limit.text})", position)),
+            ]
         ),
     )
 
@@ -169,7 +182,8 @@ def sum_in_group(kernel, name):
         sums, size = m.local.copy(), m.local.shape[1]
         sums[m.group, m.names["lid"]] = value.value(m)
         for step in 2 ** np.arange((size - 1).bit_length()):
-            sums[:, : size - step : 2 * step] += sums[:, step :: 2 * step]
+            takers = np.arange(0, size - step, 2 * step)
+            sums[:, takers] += sums[:, takers + step]
         m.local[m.group[mask]] = sums[m.group[mask]]
         m.assign(variable, m.names[variable] + sums[m.group, 0], mask)
 
@@ -177,7 +191,8 @@ def sum_in_group(kernel, name):
     return (
         f"uint {name}(local uint* sums, uint i, uint size, uint a) {{\n  sums[i] = a; {barrier}\n"
         "  for (uint step = 1; step < size; step *= 2) {\n"
-        f"    if ((i & 2 * step - 1) == 0 && i + step < size) sums[i] += sums[i + step];\n    {barrier}\n  }}\n"
+        "    if ((i & 2 * step - 1) == 0 && i + step < size) sums[i] += sums[i + step];\n"
+        f"    {barrier}\n  }}\n"
         f"  a = sums[0]; {barrier}\n  return a;\n}}",
         effect(f"{{ uint w = {name}(shared, lid, size, {value.text}); {variable} += w; }}", action),
     )
@@ -185,7 +200,9 @@ def sum_in_group(kernel, name):
 
 def call_helper(kernel, place):
     unit = kernel.make.unit
-    helpers = [mix_through_pointers, search_private, return_record] + 3 * [sum_in_group] * kernel.all_meet(place)
+    helpers = [mix_through_pointers, search_private, return_record] + 3 * [sum_in_group] * kernel.all_meet(
+        place
+    )
     definition, call = kernel.random.choice(helpers)(kernel, unit.name("helper"))
     unit.define(kernel.random.choice(QUALIFIERS) + definition)
     return call

@@ -33,7 +33,7 @@ WRAPPING_COMPARISONS = [
     ("(int)((wint){0} - (wint){1}) > 0", lambda a, b: signed(a - b) > 0),
     ("(int)((wint){0} * 0x4000001) >= (int){1}", lambda a, b: signed(a * U32(0x4000001)) >= signed(b)),
     ("(int)-(wint)({0} << 30) < 0", lambda a, b: signed(-(a << 30)) < 0),
-    ("(int)abs((int)({0} << 30)) >= 0", lambda a, b: a & 3 != 2),
+    ("(int)OURS(abs((int)({0} << 30)), abs_diff((int)({0} << 30), 0)) >= 0", lambda a, b: a & 3 != 2),
 ]
 WRAPPING_OPERATIONS = [
     (GENERATED + " & 0x7fffffff", lambda a, b: generated(a) & 0x7FFFFFFF),
@@ -46,13 +46,19 @@ WRAPPING_OPERATIONS = [
         "(int)((wint){0} * 73856093 ^ (wint){1} * 19349663) % 1000",
         lambda a, b: remainder(signed(a * U32(73856093) ^ b * U32(19349663)), 1000),
     ),
-    ("(int)((wint){0} * 0x6000000) / 0x6000000", lambda a, b: quotient(signed(a * U32(0x6000000)), 0x6000000)),
+    (
+        "(int)((wint){0} * 0x6000000) / 0x6000000",
+        lambda a, b: quotient(signed(a * U32(0x6000000)), 0x6000000),
+    ),
     ("(int)((wint){0} * (wint){0} * (wint){1}) >> 9", lambda a, b: signed(a * a * b) >> 9),
     ("(int)((wint){0} << {1}) >> 3", lambda a, b: signed(a << (b & 31)) >> 3),
     ("(int)((wint){0} << 27) / 8", lambda a, b: quotient(signed(a << 27), 8)),
     ("(long)-((wlong){0} << 62) >> 60", lambda a, b: (-(wide(a) << U64(62))).view(np.int64) >> 60),
     ("(long)(int)((wint){0} + (wint){1}) >> 8", lambda a, b: signed(a + b) >> 8),
-    ("(int)((wint)(ushort)~{0} * (ushort)~{1}) >> 4", lambda a, b: signed((~a & 0xFFFF) * (~b & 0xFFFF)) >> 4),
+    (
+        "(int)((wint)(ushort)~{0} * (ushort)~{1}) >> 4",
+        lambda a, b: signed((~a & 0xFFFF) * (~b & 0xFFFF)) >> 4,
+    ),
     ("(short)((char){0} * (short){1}) / 3", lambda a, b: quotient(short(a.astype(np.int8) * signed(b)), 3)),
     *WRAPPING_COMPARISONS,
 ]

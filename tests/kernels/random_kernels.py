@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 """Compares seeded random kernels on the selected OpenCL device with their meaning in numpy, and those of
-many types also with unoptimised scalar code. Prints the source, options and launch of each kernel that differs."""
+many types also with unoptimised scalar code. Prints each kernel that differs, and its launch."""
 
 import argparse
 import math
@@ -28,7 +28,7 @@ LOCAL_SIZES = [
     *((width, 1, 1) for width in (1, 3, 37, 64, 130, 256)),
     *((16, 16, 1), (8, 8, 1), (32, 8, 1), (5, 3, 2), (1, 16, 1), (48, 2, 2)),
 ]
-MOST_SECONDS = 120
+MOST_SECONDS = 60
 WORDS = np.random.default_rng(0).integers(0, 2**32, INPUT_WORDS, U32)
 # No part of these bytes is zero, and any float among them is normal.
 CELL_BYTES = WORDS.view(np.uint8) & 0x2F | 0x10
@@ -63,7 +63,12 @@ def compare(kernel, launches, build, is_peer=False):
     for launch in launches:
         cells = np.resize(CELL_BYTES[: kernel.cell_bytes + 1], kernel.cell_bytes + 1)
         machine = Machine(launch, kernel.fields, WORDS, first_counters(), cells)
-        expected = machine.out, machine.counters, cells, np.zeros(1 + machine.count * kernel.typed_bytes, np.uint8)
+        expected = (
+            machine.out,
+            machine.counters,
+            cells,
+            np.zeros(1 + machine.count * kernel.typed_bytes, np.uint8),
+        )
         got, unoptimised = [each.copy() for each in expected], [each.copy() for each in expected]
         kernel.run(machine)
         run(launch, *got)
@@ -137,7 +142,9 @@ class Platform:
         self.vendors, self.worker = vendors, None
 
     def check(self, case):
-        self.worker = self.worker or ProcessPoolExecutor(1, initializer=select_platform, initargs=[self.vendors])
+        self.worker = self.worker or ProcessPoolExecutor(
+            1, initializer=select_platform, initargs=[self.vendors]
+        )
         try:
             return self.worker.submit(check, case, bool(self.vendors)).result()
         except BrokenProcessPool:
@@ -173,7 +180,9 @@ def main():
     parser.add_argument(
         "--peer", action="append", default=[], metavar="VENDORS", help="also run on this OCL_ICD_VENDORS"
     )
-    parser.add_argument("--without", nargs="+", default=[], choices=FEATURES, help="leave these constructs out")
+    parser.add_argument(
+        "--without", nargs="+", default=[], choices=FEATURES, help="leave these constructs out"
+    )
     given = parser.parse_args()
     failed, selected, peers = 0, Platform(), [Platform(vendors) for vendors in given.peer]
     for seed in range(given.first, given.first + given.count):

@@ -59,7 +59,9 @@ SHARING_PROLOGUE = f"""  local uint shared[{LARGEST_GROUP}];
 
 def weighted_sum(names):
     weights = U32(range(1, 2 * len(names), 2))
-    return apply(" + ".join(f"{w} * {{}}" for w in weights), lambda *values: weights @ values, *map(named, names))
+    return apply(
+        " + ".join(f"{w} * {{}}" for w in weights), lambda *values: weights @ values, *map(named, names)
+    )
 
 
 class Kernel(ControlFlow):
@@ -149,7 +151,9 @@ class Kernel(ControlFlow):
         return add_to(self.make.variable(), self.make.any())
 
     def collective(self):
-        name, term = self.make.variable(), random_collective(self.random, self.sub_group_size, self.make.any(1))
+        name, term = self.make.variable(), random_collective(
+            self.random, self.sub_group_size, self.make.any(1)
+        )
         return effect(
             f"{name} += {term.text};", lambda m, mask: m.assign(name, m.names[name] + term.run(m, mask), mask)
         )

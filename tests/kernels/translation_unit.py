@@ -28,7 +28,10 @@ SHARED_FUNCTIONS = {
 
 def for_peers(options):
     """PoCL has no OpenCL C 2.0, and each peer refuses one of these options."""
-    return re.sub("-cl-uniform-work-group-size|-cl-strict-aliasing", "", options).replace("CL2.0", "CL3.0") + " -DPEER"
+    return (
+        re.sub("-cl-uniform-work-group-size|-cl-strict-aliasing", "", options).replace("CL2.0", "CL3.0")
+        + " -DPEER"
+    )
 
 
 class TranslationUnit:

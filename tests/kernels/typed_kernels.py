@@ -78,7 +78,9 @@ class TypedKernel(Kernel):
         kind = self.variables["t0"]
         if self.random.random() < 0.3 and kind.bits >= 32:
             name = self.random.choice(["reduce", "scan_inclusive", "scan_exclusive"])
-            operation = self.random.choice(["min", "max"] + ["add"] * (kind.base[0] in ("u" if self.exact else "ufd")))
+            operation = self.random.choice(
+                ["min", "max"] + ["add"] * (kind.base[0] in ("u" if self.exact else "ufd"))
+            )
             call = f"work_group_{name}_{operation}({self.typed.any(kind.scalar, 1)})"
             return f"t0 = {self.typed.tame(call, kind.scalar)} + ({kind.base})0;"
         return (
