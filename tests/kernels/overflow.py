@@ -33,7 +33,7 @@ WRAPPING_COMPARISONS = [
     ("(int)((wint){0} - (wint){1}) > 0", lambda a, b: signed(a - b) > 0),
     ("(int)((wint){0} * 0x4000001) >= (int){1}", lambda a, b: signed(a * U32(0x4000001)) >= signed(b)),
     ("(int)-(wint)({0} << 30) < 0", lambda a, b: signed(-(a << 30)) < 0),
-    ("(int)OURS(abs((int)({0} << 30)), abs_diff((int)({0} << 30), 0)) >= 0", lambda a, b: a & 3 != 2),
+    ("(int)OURS(abs((int)({0} << 30)), abs((long)(int)({0} << 30))) >= 0", lambda a, b: a & 3 != 2),
 ]
 WRAPPING_OPERATIONS = [
     (GENERATED + " & 0x7fffffff", lambda a, b: generated(a) & 0x7FFFFFFF),
