@@ -46,6 +46,7 @@ add_library(tandem-ir OBJECT
   passes/opaque_types.cpp
   passes/private_memory.cpp
   passes/row_walks.cpp
+  passes/split_records.cpp
   passes/unshared_volatile.cpp
   passes/vector_casts.cpp
   passes/vector_stores.cpp

@@ -63,6 +63,16 @@ class SubGroups(unittest.TestCase):
         run(source, (128,), (64,), data, np.uint32(2))
         np.testing.assert_array_equal(data, np.where((x % 3 != 0) & (x % 2 == 1), (x ^ 4) << 16, 0))
 
+    def test_what_an_exchange_found_crosses_a_barrier(self):
+        source = """kernel void k(global uint* out) {
+            size_t i = get_global_id(0); uint old = atomic_cmpxchg(&out[i], 0, 7), n = sub_group_reduce_add(1u);
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (i & 1) out[i + 64] = 1;
+            out[i] += old + n; }"""
+        out = np.arange(128, dtype=np.uint32)
+        run(source, (64,), (64,), out)
+        np.testing.assert_array_equal(out[:64], np.r_[23, 2 * np.arange(1, 64) + 16])
+
     def test_wide_vectors_with_debug_information(self):
         source = """#pragma OPENCL EXTENSION cl_khr_fp16 : enable
             kernel void k(global long* in, global short4* out) {

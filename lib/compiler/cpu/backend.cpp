@@ -148,6 +148,7 @@ class Generator {
     if (debug_info_) {
       lower_half(kernel_, *machine_.get());
       uncover_variables(kernel_);
+      split_records(kernel_);
       normalize_flow(kernel_);
       drop_promises(kernel_);
     } else {

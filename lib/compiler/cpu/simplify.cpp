@@ -127,6 +127,7 @@ void optimise_kernel(Function& kernel, const Machine& machine, const cpu::Kernel
   split_vectors();  // SROA and GVN make vectors and casts of their own
   run(last_passes);
   uncover_variables(kernel);
+  split_records(kernel);
 
   normalize_flow(kernel);
   drop_local_volatile(kernel);

@@ -71,6 +71,7 @@ std::span<const NamedPass> named_passes() {
       {"tandem-place-local-variables", on_each_function<place_local_variables>},
       {"tandem-place-private-memory", on_each_function<with_item_memory<place_private_memory>>},
       {"tandem-split-inductions", on_each_function<split_inductions>},
+      {"tandem-split-records", on_each_function<split_records>},
       {"tandem-unroll-row-walks", on_each_function<unroll_row_walks>},
       {"tandem-widen", on_each_function<widen_as_marked>},
   };

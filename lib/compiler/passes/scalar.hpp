@@ -30,6 +30,10 @@ void lower_work_item_functions(llvm::Function& kernel, const cpu::Variant& varia
 // Rewrites the bit casts and reductions that LLVM's scalarizer would leave as vectors.
 void expand_vector_casts(llvm::Function& function);
 
+// The fields of a result such as cmpxchg's are taken where it is made, so that no record passes a phi or a
+// barrier, where it would have no vector form.
+void split_records(llvm::Function& function);
+
 // memcpy, memmove and memset become loads and stores.
 void expand_memory_intrinsics(llvm::Function& function);
 
