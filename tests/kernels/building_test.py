@@ -48,6 +48,10 @@ class Extensions(unittest.TestCase):
             expression = f"__builtin_{name}f(x) + __builtin_{name}(x) + __builtin_elementwise_{name}((float2)x).y"
             assert_allclose(value_of(expression), 3 * function(0.5), 1e-6, err_msg=name)
         assert_allclose(value_of("__builtin_atan2f(x, 2)"), np.arctan2(0.5, 2), 1e-6)
+        prelude = """float parts(float x) {
+            float whole, rest = __builtin_modff(x, &whole); int power;
+            return __builtin_frexpf(whole, &power) + 10 * power + 100 * rest; }"""
+        assert_array_equal(value_of("parts(x + 6)", prelude, options="-cl-std=CL3.0"), 80.75)
         assert_array_equal(value_of("__builtin_lroundf(x) + 10 * __builtin_lrintf(x + 1)"), 21)
 
     def test_long_double_is_double(self):
@@ -88,7 +92,7 @@ class Refusals(unittest.TestCase):
     def test_what_has_no_code(self):
         for statement, reason in {
             "*x = (__bf16)*x;": "__bf16 is not supported",
-            "float whole; *x = __builtin_modff(*x, &whole);": "llvm.modf",
+            "__sync_fetch_and_add((global long long*)x, 1);": "atomics of more than 64 bits",
             "*x = (size_t)__builtin_frame_address(0);": "llvm.frameaddress",
             '__asm__("nop");': "inline assembly",
             "*x = fibonacci(*x);": "",

@@ -31,13 +31,14 @@ std::string quoted_name(const llvm::GlobalValue& global) {
 bool runs_in_kernels(llvm::Intrinsic::ID id) {
   namespace intrinsic = llvm::Intrinsic;
   if (id == intrinsic::not_intrinsic || intrinsic::isTargetIntrinsic(id)) return false;
-  if (llvm::isTriviallyVectorizable(id)) return id != intrinsic::modf && id != intrinsic::sincospi;
+  if (llvm::isTriviallyVectorizable(id)) return id != intrinsic::sincospi;
   const llvm::StringRef name = intrinsic::getBaseName(id).split('.').second;
-  constexpr llvm::StringRef families[] = {
-      "annotation", "arithmetic.fence", "assume",         "dbg.",    "debugtrap",        "expect",
-      "frexp",      "is.constant",      "lifetime.",      "memcpy",  "memmove",          "memset",
-      "objectsize", "prefetch",         "ptr.annotation", "ptrmask", "readcyclecounter", "sincos",
-      "trap",       "var.annotation",   "vector.reduce."};
+  constexpr llvm::StringRef families[] = {"annotation",     "arithmetic.fence", "assume",   "dbg.",
+                                          "debugtrap",      "expect",           "frexp",    "is.constant",
+                                          "lifetime.",      "memcpy",           "memmove",  "memset",
+                                          "modf",           "objectsize",       "prefetch", "ptr.annotation",
+                                          "ptrmask",        "readcyclecounter", "sincos",   "trap",
+                                          "var.annotation", "vector.reduce."};
   return name.ends_with(".with.overflow") ||
          llvm::any_of(families, [&](llvm::StringRef family) { return name.starts_with(family); });
 }
@@ -123,6 +124,11 @@ class Checker {
     const llvm::DebugLoc& at = instruction.getDebugLoc();
     if (llvm::isa<llvm::IndirectBrInst>(instruction))
       report(at, "a computed goto is not supported: use a switch");
+    const auto is_wide = [](const llvm::Value* value) {
+      return value->getType()->getScalarSizeInBits() > 64;
+    };
+    if (instruction.isAtomic() && (is_wide(&instruction) || llvm::any_of(instruction.operands(), is_wide)))
+      report(at, "atomics of more than 64 bits are not supported");
     std::string type = foreign_type(&instruction);
     if (type.empty() && llvm::isa<llvm::CastInst, llvm::CmpInst>(instruction))
       type = foreign_type(instruction.getOperand(0));
