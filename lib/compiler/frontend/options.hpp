@@ -1,16 +1,13 @@
 // The options of clBuildProgram, clCompileProgram and clLinkProgram.
 #pragma once
 
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace tandem::compiler {
+#include "binary/option_words.hpp"
 
-struct InvalidOptions : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+namespace tandem::compiler {
 
 struct Options {
   unsigned language_version = 120;
