@@ -9,7 +9,7 @@ add_custom_command(OUTPUT ${archive} COMMAND pack-builtins ${archive} ${modules}
 
 add_library(tandem-builtins STATIC
   archive.cpp atomics.cpp conversions.cpp half_forms.cpp import.cpp library.cpp lower_half.cpp memory.cpp
-  relational.cpp shortcuts.cpp signature.cpp soft_half.cpp sub_groups.cpp vector_forms.cpp ${archive})
+  relational.cpp shortcuts.cpp signature.cpp soft_half.cpp soft_rounding.cpp sub_groups.cpp vector_forms.cpp ${archive})
 set_source_files_properties(archive.cpp PROPERTIES
   OBJECT_DEPENDS ${archive} COMPILE_DEFINITIONS TANDEM_BUILTINS_ARCHIVE="${archive}")
 target_link_libraries(tandem-builtins PRIVATE tandem-llvm-headers)

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "compiler/builtins/lower_half.hpp"
+#include "compiler/builtins/soft_rounding.hpp"
 #include "compiler/cpu/inspect/debug_info.hpp"
 #include "compiler/cpu/item_loops.hpp"
 #include "compiler/cpu/simplify.hpp"
@@ -181,6 +182,7 @@ class Generator {
       if (!debug_info_) run_llvm_passes(*function, widened_passes, machine_.get());
       if (with_scalar_loops_.contains(function))
         run_llvm_passes(*function, scalar_loop_passes, machine_.get());
+      expand_rounding(*function, *machine_.get());
       expand_masked_accesses(*function, machine_.get()->getTargetTransformInfo(*function));
     }
     verify(module_);
