@@ -92,6 +92,27 @@ TEST(Relocation, EncodesAArch64Instructions) {
   EXPECT_EQ(relocated(aarch64_processor, R_AARCH64_LDST128_ABS_LO12_NC, 0x3dc00100, 0x15120), 0x3dc04900);
 }
 
+TEST(Relocation, MovesAnAdrpAwayFromTheEndOfItsPage) {
+  alignas(4096) static std::array<uint32_t, 2048> words;
+  const auto base = reinterpret_cast<uintptr_t>(words.data());
+  const auto bytes = std::as_writable_bytes(std::span(words));
+  for (const size_t index : {1021, 1022, 1023}) {
+    words[index] = 0x90000008;  // adrp x8
+    aarch64_processor.relocate({.type = R_AARCH64_ADR_PREL_PG_HI21,
+                                .place = bytes.subspan(4 * index),
+                                .address = base + 4 * index,
+                                .symbol = base + 0x5123,
+                                .detour = bytes.subspan(4 * 1100, detour_bytes)});
+  }
+  const auto branch = [](int from, int to) { return 0x14000000U | ((to - from) & 0x3ffffff); };
+  EXPECT_EQ(words[1021], 0xb0000028);  // five pages on
+  for (const auto& [place, detour] : {std::pair{1022, 1100}, {1023, 1102}}) {
+    EXPECT_EQ(words[place], branch(place, detour));
+    EXPECT_EQ(words[detour], 0x90000028);  // four pages on
+    EXPECT_EQ(words[detour + 1], branch(detour + 1, place + 1));
+  }
+}
+
 TEST(Relocation, RefusesWhatDoesNotFit) {
   EXPECT_THROW(relocated(arm_processor, R_ARM_CALL, 0xebfffffe, 0x8000000), std::runtime_error);
   EXPECT_THROW(relocated(x86_64_processor, R_X86_64_PC32, 0, uint64_t{1} << 40), std::runtime_error);

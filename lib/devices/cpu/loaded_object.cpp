@@ -107,6 +107,7 @@ class ElfFile {
 // Variables follow them.
 struct Layout {
   std::vector<std::optional<size_t>> sections;
+  size_t detours = 0;
   size_t stubs = 0;
   size_t slots = 0;
   size_t sealed_bytes = 0;
@@ -115,6 +116,7 @@ struct Layout {
 
   Layout(const ElfFile& file, size_t page) : sections(file.sections().size()) {
     place_sections(file, 0);
+    detours = reserve(uint64_t{detour_bytes} * ((bytes >> page_bits) + 1), detour_bytes);
     stubs = reserve(uint64_t{stub_bytes} * file.symbol_count(), stub_bytes);
     slots = reserve(uint64_t{sizeof(void*)} * file.symbol_count(), sizeof(void*));
     sealed_bytes = reserve(0, page);
@@ -187,6 +189,8 @@ struct Linker {
                             .place = target.subspan(entry.r_offset),
                             .address = address_of(target.data() + entry.r_offset),
                             .addend = entry.r_addend};
+      if (const size_t at = relocation.place.data() - image; at < layout.detours)
+        relocation.detour = {image + layout.detours + (at >> page_bits) * detour_bytes, detour_bytes};
       if (symbol != STN_UNDEF) bind(relocation, symbol);
       processor.relocate(relocation);
     }

@@ -67,13 +67,33 @@ void write_x86_64_stub(Bytes stub, uint64_t destination) {
   put<uint64_t>(stub.subspan(8), destination);
 }
 
+void put_page(Bytes adrp, uint64_t address, uint64_t of) {
+  const uint64_t pages = fitted((of >> page_bits) - (address >> page_bits), 21);
+  put_bits(adrp, 29, 2, pages);
+  put_bits(adrp, 5, 19, pages >> 2);
+}
+
+void put_branch(Bytes place, uint64_t address, uint64_t to) {
+  put<uint32_t>(place, 0x14000000);
+  put_bits(place, 0, 26, fitted(to - address, 28) >> 2);
+}
+
+// By erratum 843419 of the Cortex-A53, a load or store soon after an ADRP in the last two words of a page
+// may use a wrong address. So such an ADRP moves to where a branch follows it.
+void relocate_adrp(const Relocation& r, uint64_t of) {
+  constexpr uint64_t last_two_words = 0xff8;
+  if ((r.address & last_two_words) != last_two_words) return put_page(r.place, r.address, of);
+  field(r.detour, detour_bytes);
+  const Bytes detour = r.detour.subspan(r.address & 4 ? 8 : 0);
+  const auto address = reinterpret_cast<uintptr_t>(detour.data());
+  put(detour, word_at(r.place));
+  put_page(detour, address, of);
+  put_branch(detour.subspan(4), address + 4, r.address + 4);
+  put_branch(r.place, r.address, address);
+}
+
 void relocate_aarch64(const Relocation& r) {
   const uint64_t target = r.symbol + r.addend;
-  const auto page = [&](uint64_t of) {
-    const uint64_t pages = fitted((of >> 12) - (r.address >> 12), 21);
-    put_bits(r.place, 29, 2, pages);
-    put_bits(r.place, 5, 19, pages >> 2);
-  };
   const auto in_page = [&](uint64_t of, unsigned scale) { put_bits(r.place, 10, 12, (of & 0xfff) >> scale); };
   switch (r.type) {
     case R_AARCH64_NONE: return;
@@ -82,8 +102,8 @@ void relocate_aarch64(const Relocation& r) {
     case R_AARCH64_PREL32: return put<uint32_t>(r.place, fitted(target - r.address, 32));
     case R_AARCH64_CALL26:
     case R_AARCH64_JUMP26: return put_bits(r.place, 0, 26, fitted(r.callee + r.addend - r.address, 28) >> 2);
-    case R_AARCH64_ADR_PREL_PG_HI21: return page(target);
-    case R_AARCH64_ADR_GOT_PAGE: return page(r.slot);
+    case R_AARCH64_ADR_PREL_PG_HI21: return relocate_adrp(r, target);
+    case R_AARCH64_ADR_GOT_PAGE: return relocate_adrp(r, r.slot);
     case R_AARCH64_ADD_ABS_LO12_NC:
     case R_AARCH64_LDST8_ABS_LO12_NC: return in_page(target, 0);
     case R_AARCH64_LDST16_ABS_LO12_NC: return in_page(target, 1);
