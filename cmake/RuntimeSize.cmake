@@ -15,3 +15,13 @@ get_target_property(libraries tandem LINK_LIBRARIES)
 target_link_libraries(tandem-bare PRIVATE ${libraries})
 target_link_options(tandem-bare PRIVATE -nostdlib LINKER:-Bsymbolic ${TANDEM_RUNTIME_LINK_FLAGS})
 set_target_properties(tandem-bare PROPERTIES LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# What a toolchain adds to the C library. It must stay out of the link-time optimiser.
+if(TANDEM_C_LIBRARY_SOURCES)
+  add_library(c-library-additions OBJECT ${TANDEM_C_LIBRARY_SOURCES})
+  foreach(target IN ITEMS tandem tandem-bare host_app tandem-bench)
+    if(TARGET ${target})
+      target_link_libraries(${target} PRIVATE c-library-additions)
+    endif()
+  endforeach()
+endif()

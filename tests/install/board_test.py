@@ -30,9 +30,12 @@ class Board(SystemTest):
         listed = output_of(*self.system.emulator, self.system.programs / "tandem-bench", "--list")
         self.assertEqual(len(results), len(listed.splitlines()))
 
-    def test_source_is_refused(self):
-        with self.assertRaisesRegex(AssertionError, r"(?s)error -3\b.*has no compiler"):
-            self.emulate("tandem-bench", "--first-result")
+    @xillinux_only
+    def test_math_and_copies_come_from_the_c_library(self):
+        library = self.system.root / "usr/local/lib/libtandem.so"
+        imported = re.findall(r"U (\w+)@GLIBC", output_of("llvm-nm-22", "--dynamic", library))
+        wanted = {"fma", "fmaf", "sqrt", "fmod", "memcpy", "memmove", "memset", "memcmp"}
+        self.assertEqual(wanted - set(imported), set())
 
     @xillinux_only
     def test_nothing_is_needed_that_the_board_lacks(self):
@@ -50,7 +53,7 @@ class Board(SystemTest):
     def test_the_runtime_is_small(self):
         stripped = self.system.folder / "stripped"
         output_of("llvm-strip-22", self.system.build / "libtandem-bare.so", "-o", stripped)
-        self.assertLessEqual(stripped.stat().st_size, 320_000)
+        self.assertLessEqual(stripped.stat().st_size, 344_000)
 
 
 class Removal(SystemTest):

@@ -1,5 +1,7 @@
 """Cross-compiled kernels under QEMU."""
 
+from fractions import Fraction
+
 import numpy as np
 import random_on_arm
 from emulated import Local, SystemTest
@@ -21,6 +23,13 @@ def evaluate(system, type_name, x, y, expressions):
     return zip(expressions, out)
 
 
+def nearest(exact, dtype):
+    """Rounds a fraction once, to nearest and even."""
+    guess = dtype(float(exact))
+    around = [np.nextafter(guess, dtype(-np.inf)), guess, np.nextafter(guess, dtype(np.inf))]
+    return min(around, key=lambda x: (abs(Fraction(float(x)) - exact), x.tobytes()[0] & 1))
+
+
 class Kernels(SystemTest):
     def setUp(self):
         self.random = np.random.default_rng(0)
@@ -38,7 +47,7 @@ class Kernels(SystemTest):
                 "tan(x)": (np.tan(x), 5), "pow(x, y)": (x**y, 16),
                 "atan2(x, y)": (np.arctan2(x, y), 6), "fmod(x, y)": (np.fmod(x, y), 0),
                 "rint(x)": (np.rint(x), 0), "floor(-x)": (np.floor(-x), 0), "fmin(x, y)": (np.fmin(x, y), 0),
-                "fma(x, y, x)": (x * y + x, 0.501), "ldexp(x, 3)": (x * 8, 0),
+                "ldexp(x, 3)": (x * 8, 0),
                 "(long)(x * 0x1p40f)": (np.trunc(x * 2**40), 0),
             }
             for text, got in evaluate(self.system, name, *given, cases):
@@ -46,6 +55,38 @@ class Kernels(SystemTest):
                 with self.subTest(type=name, expression=text):
                     errors = abs(got - exact) / np.spacing(abs(exact).astype(dtype))
                     self.assertLessEqual(errors.max(), ulps)
+
+    def test_fma_rounds_once(self):
+        for name, dtype, tiny in ("float", np.float32, 1e-30), ("double", np.float64, 1e-200):
+            x, y = self.random.uniform(-9, 9, (2, COUNT)).astype(dtype)
+            half_digits = 2**(np.finfo(dtype).nmant // 2 + 1)
+            x[:4], y[:4] = (tiny, 4097, half_digits + 1, 1 / tiny), (tiny, 4097, half_digits + 3, tiny)
+            addends = {"(T)1": np.ones_like(x), "(T)0x1p-40f": np.full_like(x, 2**-40), "x": x,
+                       "-(T)0x1p-40f": np.full_like(x, -2**-40)}
+            cases = {f"fma(x, y, {text})": addend for text, addend in addends.items()}
+            for text, got in evaluate(self.system, name, x, y, cases):
+                triples = zip(x.tolist(), y.tolist(), cases[text].tolist())
+                expected = [nearest(Fraction(a) * Fraction(b) + Fraction(c), dtype) for a, b, c in triples]
+                np.testing.assert_array_equal(got, expected, f"{name} {text}")
+
+    def test_rounding_is_exact_and_calls_no_library(self):
+        cases = {"floor(x)": np.floor, "ceil(x)": np.ceil, "trunc(x)": np.trunc, "rint(x)": np.rint}
+        for name, dtype in ("float", np.float32), ("double", np.float64):
+            limits = np.finfo(dtype)
+            whole = 2.0**limits.nmant
+            edges = [0, limits.smallest_subnormal, 0.5, np.nextafter(dtype(0.5), dtype(0)), 1, 1.5, 2.5,
+                     whole - 0.5, whole - 1.5, whole, whole + 1, 2 * whole + 2, limits.max, np.inf]
+            x = self.random.uniform(-300, 300, COUNT).astype(dtype)
+            x[:2 * len(edges) + 1] = [*edges, *np.negative(edges), np.nan]
+            for text, got in evaluate(self.system, name, x, x, cases):
+                np.testing.assert_array_equal(got, cases[text](x), f"{name} {text}")
+                np.testing.assert_array_equal(np.signbit(got), np.signbit(x), f"{name} {text}")
+            source = f"""kernel void k(global {name}* p) {{
+                {name} x = p[get_global_id(0)];
+                p[get_global_id(0)] = {" * ".join(cases)} * round(x) + convert_int_rtn(x); }}"""
+            for target in self.system.processor, "x86-64":
+                code = self.system.compile(source, target=target).read_bytes()
+                self.assertNotRegex(code, rb"\0(floor|ceil|trunc|rint|round)f?\0", target)
 
     def test_64_bit_integers(self):
         x, y = self.random.integers(1, 2**64, (2, COUNT), np.uint64)
