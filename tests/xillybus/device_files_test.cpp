@@ -15,15 +15,20 @@ class DeviceFiles : public ::testing::Test {
  protected:
   void SetUp() override {
     if (!fuse_works()) GTEST_SKIP() << "FUSE cannot be mounted here";
-    simulator.emplace(std::vector<std::string>{"--bitstream", shipped("plain/loopback"), "--autoflush-ms",
-                                               "-1", "--buffer-bytes", "64"});
+    start({"--autoflush-ms", "-1", "--buffer-bytes", "64"});
+  }
+
+  void start(std::vector<std::string> options) {
+    TearDown();
+    options.insert(options.end(), {"--bitstream", shipped("plain/loopback")});
+    simulator.emplace(options);
     reader = open_file("read_32", O_RDONLY | O_NONBLOCK);
     writer = open_file("write_32", O_WRONLY | O_NONBLOCK);
   }
 
   void TearDown() override {
-    close(reader);
-    close(writer);
+    close(std::exchange(reader, -1));
+    close(std::exchange(writer, -1));
   }
 
   static int open_file(const std::string& name, int flags) {
@@ -78,6 +83,52 @@ TEST_F(DeviceFiles, FillUpAndThenTimeOutOnClose) {
   EXPECT_LT(total, block.size());
   EXPECT_EQ(close(std::exchange(writer, -1)), -1);
   EXPECT_EQ(errno, ETIMEDOUT);
+}
+
+TEST_F(DeviceFiles, HaveTheBuffersOfXillinux) {
+  const std::string block(4096, 'x');
+  const auto capacity = [&](int file) {
+    ssize_t total = 0;
+    for (ssize_t count = 0; count >= 0; count = write(file, block.data(), block.size())) total += count;
+    return total;
+  };
+  // A timer must not send a buffer part-filled.
+  start({"--fault", "hang=1", "--autoflush-ms", "-1"});
+  EXPECT_EQ(capacity(writer), 32 * (128 << 10));
+  const int narrow = open_file("write_8", O_WRONLY | O_NONBLOCK);
+  EXPECT_EQ(capacity(narrow), 8 * (16 << 10));
+  close(narrow);
+}
+
+TEST_F(DeviceFiles, SpendAWholeBufferOnEachFlush) {
+  start({"--fault", "hang=1"});
+  int flushes = 0;
+  for (; flushes < 100 && write(writer, "word", 4) == 4; ++flushes) fsync(writer);
+  EXPECT_EQ(errno, EAGAIN);
+  EXPECT_EQ(flushes, 32);
+}
+
+TEST_F(DeviceFiles, FlushByThemselvesOnlyOnceEarlierBuffersAreTaken) {
+  start({});
+  ASSERT_EQ(write(writer, "word", 4), 4);
+  EXPECT_EQ(receive(), "word");
+
+  start({"--fault", "hang=1", "--buffer-bytes", "64"});
+  const std::string block(4096, 'x');
+  ASSERT_EQ(write(writer, block.data(), 68), 68);
+  EXPECT_FALSE(becomes(reader, POLLIN, 50));
+  EXPECT_EQ(write(writer, block.data(), block.size()), 4 * 64 - 68);
+}
+
+TEST_F(DeviceFiles, NeverRecoverFromAFatalError) {
+  start({"--fault", "eio=1"});
+  EXPECT_EQ(write(writer, "word", 4), -1);
+  EXPECT_EQ(errno, EIO);
+  TearDown();
+  for (const char* name : {"write_32", "write_8"}) {
+    EXPECT_EQ(open_file(name, O_WRONLY), -1);
+    EXPECT_EQ(errno, EIO);
+  }
 }
 
 }  // namespace

@@ -148,7 +148,15 @@ TEST_P(Faults, DamagedRequestsFailTheirCommands) {
 
 TEST_P(Faults, InputOutputErrorsFailTheirCommands) {
   if (!uses_fuse()) GTEST_SKIP() << "pipes have no such error";
-  expect_failures_and_successes("eio=0.05", "Input/output error");
+  restart({"--fault", "eio=0.05"});
+  notice_restart();
+  for (unsigned round = 0; round < 400 && session->round_trip(); ++round) {
+  }
+  expect_reason("Input/output error");
+  EXPECT_FALSE(session->round_trip());
+  expect_reason("restart the board");
+  restart({});
+  expect_recovery();
 }
 
 TEST_P(Faults, InterruptionsAndBusyFilesOnlyDelay) {

@@ -20,20 +20,29 @@ constexpr unsigned longest_pause = 64;
 constexpr unsigned settling_cycles = 4;
 constexpr unsigned blind_settling_cycles = 65536;
 
+void size_buffers(Stream& stream, size_t given_bytes) {
+  constexpr size_t kibibyte = 1024;
+  const bool is_narrow = stream.port.word_bytes == 1;
+  const size_t usual_bytes = (!is_narrow ? 128 : stream.port.to_fpga ? 16 : 32) * kibibyte;
+  stream.buffer_bytes = given_bytes ? given_bytes : usual_bytes;
+  stream.buffers = given_bytes ? 4 : is_narrow ? 8 : 32;
+}
+
 }  // namespace
 
 Board::Board(std::unique_ptr<Model> model, const BoardOptions& options)
     : model_(std::move(model)), options_(options), faults_(options.fault_rates, options.seed) {
   for (const Port& port : model_->ports) {
     streams_.push_back({.port = port, .file_name = std::string("xillybus_") + port.name});
+    size_buffers(streams_.back(), options.buffer_bytes);
     *port.open = 0;
   }
   for (unsigned i = 0; i < reset_cycles; ++i) clock();
 }
 
 int Board::open(Stream& stream, int flags) {
-  if ((flags & O_ACCMODE) != (stream.port.to_fpga ? O_WRONLY : O_RDONLY)) return -ENODEV;
   if (broken_) return -EIO;
+  if ((flags & O_ACCMODE) != (stream.port.to_fpga ? O_WRONLY : O_RDONLY)) return -ENODEV;
   if (stream.is_open() || faults_.strikes(Fault::ebusy)) return -EBUSY;
   *stream.port.open = 1;
   quiet_cycles_ = 0;
@@ -43,22 +52,29 @@ int Board::open(Stream& stream, int flags) {
 void Board::close(Stream& stream) {
   *stream.port.open = 0;
   stream.bytes.clear();
+  stream.sent.clear();
   stream.unsent = 0;
   stream.at_end = false;
-  if (std::ranges::none_of(streams_, &Stream::is_open)) broken_ = hung_ = false;
+  if (std::ranges::none_of(streams_, &Stream::is_open)) {
+    broken_ = dead_;
+    hung_ = false;
+  }
   for (unsigned i = 0; i < reset_cycles; ++i) clock();
   quiet_cycles_ = 0;
 }
 
 size_t Board::room(const Stream& stream) const {
-  const size_t capacity = options_.buffer_bytes * options_.buffers;
-  return capacity - std::min(capacity, stream.bytes.size());
+  const size_t capacity = stream.buffer_bytes * stream.buffers;
+  // A buffer that was sent part-filled has no room either.
+  const size_t taken =
+      stream.port.to_fpga ? stream.sent.size() * stream.buffer_bytes + stream.unsent : stream.bytes.size();
+  return capacity - std::min(capacity, taken);
 }
 
 // What becomes of a transfer that could move that many bytes.
 ssize_t Board::disturb(size_t bytes) {
   if (faults_.strikes(Fault::hang)) hung_ = true;
-  if (faults_.strikes(Fault::eio)) broken_ = true;
+  if (faults_.strikes(Fault::eio)) broken_ = dead_ = true;
   if (broken_) return -EIO;
   if (faults_.strikes(Fault::eintr)) return -EINTR;
   return faults_.strikes(Fault::short_transfer) ? 1 + faults_.below(bytes) : bytes;
@@ -79,7 +95,9 @@ ssize_t Board::write(Stream& stream, std::span<const uint8_t> data) {
   if (count < 0) return count;
   stream.bytes.insert(stream.bytes.end(), data.begin(), data.begin() + count);
   if (faults_.strikes(Fault::bad_request)) spoil(stream.bytes, stream.bytes.size() - count, count);
-  stream.unsent = (stream.unsent + count) % options_.buffer_bytes;
+  stream.unsent += count;
+  stream.sent.insert(stream.sent.end(), stream.unsent / stream.buffer_bytes, stream.buffer_bytes);
+  stream.unsent %= stream.buffer_bytes;
   stream.last_write = stream.last_progress = Clock::now();
   return count;
 }
@@ -96,13 +114,17 @@ ssize_t Board::read(Stream& stream, std::span<uint8_t> data) {
 }
 
 short Board::poll(const Stream& stream) const {
-  if (broken_) return POLLERR;
-  if (stream.port.to_fpga) return room(stream) ? POLLOUT : 0;
-  return !stream.bytes.empty() || stream.at_end ? POLLIN : 0;
+  const short error = broken_ ? POLLERR : 0;
+  if (stream.port.to_fpga) return error | (room(stream) ? POLLOUT : 0);
+  return error | (!stream.bytes.empty() || stream.at_end ? POLLIN : 0);
 }
 
 // Bytes short of a word stay behind.
-void Board::flush(Stream& stream) { stream.unsent %= stream.port.word_bytes; }
+void Board::flush(Stream& stream) {
+  const size_t left = stream.unsent % stream.port.word_bytes;
+  if (stream.unsent > left) stream.sent.push_back(stream.unsent - left);
+  stream.unsent = left;
+}
 
 int Board::drained(const Stream& stream) const {
   if (broken_) return -EIO;
@@ -119,6 +141,7 @@ bool Board::holds_data() const {
 void Board::autoflush() {
   if (options_.autoflush_ms < 0) return;
   for (Stream& stream : streams_) {
+    if (!stream.sent.empty()) continue;
     if (Clock::now() - stream.last_write >= std::chrono::milliseconds(options_.autoflush_ms)) flush(stream);
   }
 }
@@ -126,7 +149,7 @@ void Board::autoflush() {
 bool Board::can_move(const Stream& stream) const {
   const Port& port = stream.port;
   if (!stream.is_open() || *port.blocked || broken_ || hung_) return false;
-  if (port.to_fpga) return stream.bytes.size() - stream.unsent >= port.word_bytes;
+  if (port.to_fpga) return !stream.sent.empty();
   return !stream.at_end && room(stream) >= port.word_bytes;
 }
 
@@ -152,6 +175,8 @@ void Board::clock() {
     if (*port.enable && port.to_fpga) {
       std::copy_n(stream.bytes.begin(), port.word_bytes, static_cast<uint8_t*>(port.data));
       for (unsigned byte = 0; byte < port.word_bytes; ++byte) stream.bytes.pop_front();
+      stream.sent.front() -= port.word_bytes;
+      if (stream.sent.front() == 0) stream.sent.pop_front();
     }
   }
 

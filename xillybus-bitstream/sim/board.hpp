@@ -22,9 +22,8 @@ using Clock = std::chrono::steady_clock;
 inline constexpr std::chrono::seconds close_patience{1};
 
 struct BoardOptions {
-  size_t buffer_bytes = size_t{64} << 10;
-  size_t buffers = 4;
-  int autoflush_ms = 0;  // never, if negative
+  size_t buffer_bytes = 0;  // of each of a stream's four DMA buffers; zero for those of Xillinux
+  int autoflush_ms = 10;    // never, if negative
   FaultRates fault_rates{};
   uint64_t seed = 1;
 };
@@ -33,6 +32,9 @@ struct BoardOptions {
 struct Stream {
   Port port;
   std::string file_name;
+  size_t buffer_bytes = 0;
+  size_t buffers = 0;
+  std::deque<size_t> sent;    // what the core has yet to take from each buffer that it was given
   std::deque<uint8_t> bytes;  // in the driver's buffers
   size_t unsent = 0;          // at their end: the part-filled buffer, which the core cannot see yet
   bool at_end = false;        // the logic has raised eof
@@ -81,7 +83,8 @@ class Board {
   std::vector<Stream> streams_;
   uint64_t cycles_ = 0;
   unsigned quiet_cycles_ = 0;
-  // Both last until every file is closed.
+  bool dead_ = false;  // the driver never forgets a fatal error
+  // Otherwise both last until every file is closed.
   bool broken_ = false;
   bool hung_ = false;
 };

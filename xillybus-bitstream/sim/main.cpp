@@ -68,7 +68,9 @@ void describe(CLI::App& app, Options& options) {
       ->each([&board](const std::string& setting) { set_fault(board.fault_rates, setting); })
       ->take_all();
   app.add_option("--seed", board.seed, "Of the faults");
-  app.add_option("--buffer-bytes", board.buffer_bytes, "Size of each of a stream's four DMA buffers")
+  app.add_option("--buffer-bytes", board.buffer_bytes,
+                 "Give each stream four DMA buffers of this size, not Xillinux's")
+      ->default_str("")
       ->check(CLI::IsMember({32, 64, 256, 1024, 4096, 16384, 65536, 262144, 1048576}));
   app.add_option("--autoflush-ms", board.autoflush_ms, "Delay until a part-filled buffer is sent; -1: never");
   app.add_option("command", options.command, "The command to run, after --")->required()->default_str("");

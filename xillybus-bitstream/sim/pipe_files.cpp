@@ -110,6 +110,8 @@ class PipeFiles final : public DeviceFiles {
     if (!pipe.held.empty()) {
       const ssize_t taken = board_.write(stream, pipe.held);
       if (taken > 0) pipe.held.erase(pipe.held.begin(), pipe.held.begin() + taken);
+      // A pipe cannot carry the request to flush.
+      if (pipe.held.empty()) board_.flush(stream);
     }
 
     if (!(events & POLLHUP)) return;

@@ -28,6 +28,8 @@ constexpr milliseconds busy_patience{2000};
     advice = "run on a Zedboard with Xillinux, or simulate one with: tandem-sim -- COMMAND";
   } else if (error == EBUSY || error == ENXIO) {
     advice = "end the other program that is using the board";
+  } else if (error == EIO) {
+    advice = "the Xillybus driver has met a fatal error, so load it again or restart the board";
   } else if (error == EACCES) {
     advice = "give this user access to the file, with a udev rule for instance";
   } else if (error == ENODEV) {
@@ -90,12 +92,18 @@ bool Link::has_output() {
   return !outgoing_.empty();
 }
 
+// Sends the last, part-filled DMA buffer now. Should that fail, the driver does so in 10 ms.
+void Link::flush() {
+  moved(write(writer_.fd(), "", 0), "write to", files_.write_path);
+  // FUSE drops a write of no bytes. The Linux driver has no fsync.
+  fsync(writer_.fd());
+}
+
 bool Link::write_some() {
   const ssize_t count = write(writer_.fd(), outgoing_.data() + sent_, outgoing_.size() - sent_);
   if (!moved(count, "write to", files_.write_path)) return false;
   sent_ += count;
-  // Writing nothing sends the last, part-filled DMA buffer now. Should it fail, the driver does so in 10 ms.
-  if (!has_output()) moved(write(writer_.fd(), "", 0), "write to", files_.write_path);
+  if (!has_output()) flush();
   return true;
 }
 

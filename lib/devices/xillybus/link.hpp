@@ -58,6 +58,7 @@ class Link {
   };
 
   bool has_output();
+  void flush();
   bool write_some();
   bool read_some();
   void move_some(bool wants_input, std::chrono::milliseconds patience);
