@@ -65,6 +65,12 @@ class GeneratorTest(unittest.TestCase):
             self.assertRegex(message, rf"it needs \d+ {resource}")
             self.assertIn("'large'", message)
 
+    def test_a_nearly_full_device_is_refused(self):
+        kernel = "kernel void k(global short* x) {{ short v = x[get_global_id(0)];\n" \
+                 " for (int k = 0; k < {}; ++k) v = v * (short)(v ^ k) >> 3;\n x[get_global_id(0)] = v; }}"
+        message = self.refusal(self.source(kernel.format(210)), "--sizing", "estimate")
+        self.assertRegex(message, r"needs 2[01]\d DSP blocks .*room for 198")
+
     def test_a_kernel_name_is_taken_once(self):
         files = self.source(COPY.format("same"), "a.cl") + self.source("\n" + COPY.format("same"), "b.cl")
         self.assertRegex(self.refusal(files), r"b\.cl:2: error: kernel 'same' is already .*a\.cl:1")

@@ -23,7 +23,7 @@ constexpr Resource resources[] = {{"DSP blocks", &CellCounts::dsps, true},
                                   {"flip-flops", &CellCounts::flip_flops, false},
                                   {"18-kbit block RAMs", &CellCounts::half_block_rams, false}};
 
-uint64_t room_for(const Resource& resource) { return xc7z020.*resource.count - vendor_logic.*resource.count; }
+uint64_t room_for(const Resource& resource) { return room.*resource.count; }
 
 unsigned bytes_per_item(const std::vector<LogicStream>& streams) {
   unsigned bytes = 0;

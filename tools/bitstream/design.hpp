@@ -12,7 +12,14 @@ inline constexpr CellCounts xc7z020{
     .luts = 53'200, .flip_flops = 106'400, .dsps = 220, .half_block_rams = 280};
 
 // An allowance for the vendor's core and the board's own logic, which the user adds.
-inline constexpr CellCounts vendor_logic{.luts = 4'000, .flip_flops = 4'000, .half_block_rams = 8};
+inline constexpr CellCounts vendor_logic{.luts = 6'000, .flip_flops = 6'000, .half_block_rams = 12};
+
+// What a design may take. A full device does not route, so a tenth of it stays free.
+inline constexpr CellCounts room{
+    .luts = xc7z020.luts * 9 / 10 - vendor_logic.luts,
+    .flip_flops = xc7z020.flip_flops * 9 / 10 - vendor_logic.flip_flops,
+    .dsps = xc7z020.dsps * 9 / 10 - vendor_logic.dsps,
+    .half_block_rams = xc7z020.half_block_rams * 9 / 10 - vendor_logic.half_block_rams};
 
 struct Kernel {
   KernelInfo info;

@@ -31,6 +31,7 @@ std::string report_text(const Design& design) {
   row("Total", "", design.cells());
   row("XC7Z020", "", xc7z020);
   row("Kept for Xillybus", "", vendor_logic);
+  row("Room that routes", "", room);
 
   text += design.synthesised ? "\nCells are counted by Yosys (synth_xilinx -family xc7), for all lanes.\n"
                              : "\nCells are estimated, for all lanes: Yosys did not run.\n";
