@@ -52,6 +52,6 @@ cd "$out"
 printf '%s\n' "$cpu_rows" "$(tail -n +2 <<<"$fpga_rows")" >experiment.csv
 echo "Wrote $out/experiment.csv"
 for call in clEnqueueWriteBuffer clEnqueueReadBuffer; do
-  gnuplot -c "$plot" "$call"
+  gnuplot -e "call = '$call'" "$plot"
   echo "Wrote $out/$call.png"
 done

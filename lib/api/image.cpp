@@ -111,8 +111,9 @@ cl_mem create_image(cl_context context_handle, const cl_mem_properties* property
   ImageLayout layout = checked_shape(format, description);
   const Pitch pitch{description->image_row_pitch, description->image_slice_pitch};
 
-  if (description->mem_object || layout.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
-    auto& parent = checked<Memory>(description->mem_object, CL_INVALID_IMAGE_DESCRIPTOR);
+  // The same field as mem_object, which some headers hide from strict C++.
+  if (description->buffer || layout.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+    auto& parent = checked<Memory>(description->buffer, CL_INVALID_IMAGE_DESCRIPTOR);
     require(&parent.context() == &context, CL_INVALID_CONTEXT, "mem_object belongs to another context");
     flags = inherit_memory_flags(flags, parent);
     require(!host_pointer, CL_INVALID_HOST_PTR, "an image made from a memory object takes no host_ptr");
