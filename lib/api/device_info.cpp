@@ -9,6 +9,7 @@
 #include "core/host_memory.hpp"
 #include "core/image_limits.hpp"
 #include "core/queue.hpp"
+#include "core/settings.hpp"
 
 namespace tandem {
 namespace {
@@ -77,7 +78,8 @@ Info describe(Device& device, cl_device_info name) {
     case CL_DEVICE_PLATFORM: return Info::of<cl_platform_id>(Platform::instance().handle());
     case CL_DEVICE_PROFILE:
       return Info::text(traits.embedded_profile || !compiles ? "EMBEDDED_PROFILE" : "FULL_PROFILE");
-    case CL_DRIVER_VERSION: return Info::text(TANDEM_VERSION);
+    case CL_DRIVER_VERSION:
+      return Info::text(settings().driver_version.empty() ? TANDEM_VERSION : settings().driver_version);
     case CL_DEVICE_VERSION: return Info::text(version_text(device.version()));
     case CL_DEVICE_NUMERIC_VERSION: return Info::of<cl_version>(device.version());
     // The form that the specification gives to "no submission to Khronos".
@@ -150,7 +152,8 @@ Info describe(Device& device, cl_device_info name) {
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return number(traits.cache_line_bytes);
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return Info::of<cl_ulong>(traits.max_constant_bytes);
     case CL_DEVICE_MAX_CONSTANT_ARGS: return number(32);
-    case CL_DEVICE_LOCAL_MEM_TYPE: return Info::of<cl_device_local_mem_type>(CL_GLOBAL);
+    case CL_DEVICE_LOCAL_MEM_TYPE:
+      return Info::of<cl_device_local_mem_type>(traits.local_memory_bytes ? CL_GLOBAL : CL_NONE);
     case CL_DEVICE_LOCAL_MEM_SIZE: return Info::of<cl_ulong>(traits.local_memory_bytes);
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: return size(traits.max_global_variable_bytes);

@@ -1,13 +1,28 @@
 // The platform, and the list of its devices.
 #include "api/platform.hpp"
 
+#include <algorithm>
+
 #include "api/entry.hpp"
 #include "api/icd.hpp"
 #include "api/info.hpp"
 #include "core/compiler.hpp"
+#include "core/settings.hpp"
 
 namespace tandem {
 namespace {
+
+// Those that every device has.
+std::vector<cl_name_version> common_extensions() {
+  const std::vector<Ref<Device>>& devices = Platform::instance().devices();
+  if (devices.empty()) return offered_extensions({}).extensions;
+  std::vector<cl_name_version> common;
+  for (const cl_name_version& entry : devices.front()->extensions().extensions) {
+    const auto has_it = [&](const Ref<Device>& device) { return device->extensions().has(entry.name); };
+    if (std::ranges::all_of(devices, has_it)) common.push_back(entry);
+  }
+  return common;
+}
 
 Info describe(cl_platform_info name) {
   switch (name) {
@@ -15,10 +30,10 @@ Info describe(cl_platform_info name) {
     case CL_PLATFORM_VERSION: return Info::text(version_text(platform_version()));
     case CL_PLATFORM_NUMERIC_VERSION: return Info::of<cl_version>(platform_version());
     case CL_PLATFORM_NAME:
+      return Info::text(settings().platform_name.empty() ? "Tandem" : settings().platform_name);
     case CL_PLATFORM_VENDOR: return Info::text("Tandem");
-    case CL_PLATFORM_EXTENSIONS: return Info::text(joined_names(offered_extensions({}).extensions, ' '));
-    case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-      return Info::array<cl_name_version>(offered_extensions({}).extensions);
+    case CL_PLATFORM_EXTENSIONS: return Info::text(joined_names(common_extensions(), ' '));
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return Info::array<cl_name_version>(common_extensions());
     case CL_PLATFORM_HOST_TIMER_RESOLUTION: return Info::of<cl_ulong>(1);
     case CL_PLATFORM_ICD_SUFFIX_KHR: return Info::text("TANDEM");
     default: fail(CL_INVALID_VALUE, "unknown platform query", name);

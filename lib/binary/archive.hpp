@@ -16,11 +16,15 @@ struct FormatError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Of the program binary. Every earlier version stays readable.
+inline constexpr uint32_t container_version = 2;
+
 // A number is unsigned LEB128. A string or a list is its length followed by its items.
 class Archive {
  public:
   Archive() = default;  // for writing
-  explicit Archive(std::string_view input) : reading_(true), input_(input) {}
+  explicit Archive(std::string_view input, uint32_t version = container_version)
+      : reading_(true), version_(version), input_(input) {}
 
   template <class... Fields>
   void operator()(Fields&... each) {
@@ -34,6 +38,7 @@ class Archive {
   }
 
   bool reading() const { return reading_; }
+  uint32_t version() const { return version_; }
   std::string take_output() { return std::move(output_); }
   void expect_end() const;
 
@@ -65,6 +70,7 @@ class Archive {
   }
 
   bool reading_ = false;
+  uint32_t version_ = container_version;
   std::string_view input_;
   std::string output_;
 };
@@ -78,8 +84,8 @@ std::string encode(const Values&... values) {
 
 // Throws FormatError.
 template <class T>
-T decode(std::string_view bytes) {
-  Archive archive(bytes);
+T decode(std::string_view bytes, uint32_t version = container_version) {
+  Archive archive(bytes, version);
   T value{};
   archive(value);
   archive.expect_end();

@@ -20,6 +20,9 @@ class CachedCompiler final : public Compiler {
   // The library is installed. Asking does not load it.
   bool available() const { return !identity_.empty(); }
 
+  // Differs between any two builds of it.
+  const std::string& identity() const { return identity_; }
+
   const Cache& cache() const { return cache_; }
 
   BuildResult compile(const CompileJob& job) override;

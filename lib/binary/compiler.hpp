@@ -49,6 +49,7 @@ struct BuildResult {
   std::string log;
   Module module;
   std::vector<Dependency> dependencies;
+  std::vector<Inclusion> inclusions;
   bool repeatable = true;  // false when the source reads the clock, through __TIME__ for instance
 };
 

@@ -7,10 +7,8 @@
 namespace tandem {
 namespace {
 
-// The line end shows up a transfer in text mode.
-constexpr std::string_view magic = "TANDEM\r\n";
 constexpr size_t word_bytes = 4;
-constexpr size_t version_offset = magic.size();
+constexpr size_t version_offset = container_magic.size();
 constexpr size_t size_offset = version_offset + word_bytes;
 constexpr size_t digest_offset = size_offset + word_bytes;
 constexpr size_t header_bytes = digest_offset + digest_length;
@@ -34,14 +32,14 @@ std::string write_container(std::span<const Module> modules) {
   for (const Module& module : modules) body += encode(module);
   if (body.size() > max_file_bytes) throw FormatError("the program binary would be larger than 1 GiB");
 
-  std::string bytes(magic);
+  std::string bytes(container_magic);
   append_word(bytes, container_version);
   append_word(bytes, body.size());
   return bytes + digest(body) + body;
 }
 
 std::vector<Module> read_container(std::string_view bytes) {
-  if (!bytes.starts_with(magic)) throw FormatError("this is not a Tandem program binary");
+  if (!bytes.starts_with(container_magic)) throw FormatError("this is not a Tandem program binary");
   if (bytes.size() < header_bytes) throw FormatError("the program binary is cut short");
   const uint32_t version = word_at(bytes, version_offset);
   if (version == 0 || version > container_version) {
@@ -56,7 +54,7 @@ std::vector<Module> read_container(std::string_view bytes) {
   if (digest(body) != bytes.substr(digest_offset, digest_length)) {
     throw FormatError("the program binary is damaged: its checksum does not match");
   }
-  return decode<std::vector<Module>>(body);
+  return decode<std::vector<Module>>(body, version);
 }
 
 }  // namespace tandem

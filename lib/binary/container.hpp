@@ -1,7 +1,6 @@
 // The program binary: what CL_PROGRAM_BINARIES and tandem-cc write. docs/programs.md gives the format.
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,8 +10,8 @@
 
 namespace tandem {
 
-// Every earlier version stays readable.
-inline constexpr uint32_t container_version = 1;
+// How it starts. The line end shows up a transfer in text mode.
+inline constexpr std::string_view container_magic = "TANDEM\r\n";
 
 // Takes one module per address width.
 std::string write_container(std::span<const Module> modules);

@@ -37,10 +37,17 @@ void fields(Archive& archive, KernelInfo& kernel) {
           kernel.required_sub_group_size);
 }
 
+void fields(Archive& archive, Inclusion& inclusion) {
+  archive(inclusion.name, inclusion.is_angled, inclusion.named_in, inclusion.text);
+}
+
+void fields(Archive& archive, Recipe& recipe) { archive(recipe.source, recipe.options, recipe.inclusions); }
+
 void fields(Archive& archive, Module& module) {
   archive.choice(module.kind, ModuleKind::executable);
   archive(module.address_bits, module.bitcode, module.kernels, module.variable_bytes);
   machine_code_fields(archive, module.machine_code);
+  if (archive.version() >= 2) archive(module.compiler, module.recipe);
 }
 
 void fields(Archive& archive, NamedCode& named) { archive(named.kernel, named.code); }
@@ -78,7 +85,7 @@ void fields(Archive& archive, Dependency& dependency) { archive(dependency.path,
 
 void fields(Archive& archive, BuildResult& result) {
   archive.choice(result.status, BuildStatus::no_compiler);
-  archive(result.log, result.module, result.dependencies);
+  archive(result.log, result.module, result.dependencies, result.inclusions);
 }
 
 }  // namespace tandem

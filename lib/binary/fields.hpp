@@ -9,6 +9,8 @@ namespace tandem {
 // These are part of the program binary: a change needs a new container version.
 void fields(Archive& archive, ArgumentInfo& argument);
 void fields(Archive& archive, KernelInfo& kernel);
+void fields(Archive& archive, Inclusion& inclusion);
+void fields(Archive& archive, Recipe& recipe);
 void fields(Archive& archive, Module& module);
 
 // These are stored under cpu::abi_version: a change needs a new one.

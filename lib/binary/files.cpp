@@ -1,9 +1,12 @@
 #include "binary/files.hpp"
 
+#include <dirent.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
+#include <memory>
 
 #include "binary/digest.hpp"
 
@@ -29,6 +32,11 @@ std::optional<std::string> read_all(const OpenFile& file) {
   return bytes;
 }
 
+bool starts_with(const OpenFile& file, std::string_view bytes) {
+  std::string start(bytes.size(), '\0');
+  return pread(file.descriptor(), start.data(), start.size(), 0) > 0 && start == bytes;
+}
+
 bool write_all(const OpenFile& file, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = write(file.descriptor(), bytes.data(), bytes.size());
@@ -36,6 +44,18 @@ bool write_all(const OpenFile& file, std::string_view bytes) {
     if (count > 0) bytes.remove_prefix(count);
   }
   return true;
+}
+
+std::vector<std::string> list_folder(const std::string& path) {
+  std::vector<std::string> paths;
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(path.c_str()), closedir);
+  while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
+    if (entry->d_name[0] == '.') continue;
+    std::string item = path + "/" + entry->d_name;
+    const auto place = std::ranges::lower_bound(paths, item);
+    paths.insert(place, std::move(item));
+  }
+  return paths;
 }
 
 std::string path_state(const std::string& path) {

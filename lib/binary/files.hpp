@@ -1,4 +1,4 @@
-// The little file handling that the cache and the compiler share.
+// The little file handling that the runtime and the compiler share.
 #pragma once
 
 #include <fcntl.h>
@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace tandem {
 
@@ -35,7 +36,12 @@ OpenFile open_for_reading(const std::string& path, int folder = AT_FDCWD);
 
 // Nothing unless it is a readable regular file within max_file_bytes.
 std::optional<std::string> read_all(const OpenFile& file);
+// Reads only that much of a file.
+bool starts_with(const OpenFile& file, std::string_view bytes);
 bool write_all(const OpenFile& file, std::string_view bytes);
+
+// The paths of what is in it, sorted, without hidden files. None if it is no readable folder.
+std::vector<std::string> list_folder(const std::string& path);
 
 // All that the preprocessor can learn from a path: folder_state, the digest of a readable file, or nothing.
 std::string path_state(const std::string& path);

@@ -11,10 +11,13 @@
 namespace tandem {
 
 // What kernels may use in logic. The driver offers it and tandem-cc compiles for it, so they see one program.
-inline constexpr const char* logic_extensions[] = {
-    "cl_khr_byte_addressable_store",        "cl_khr_global_int32_base_atomics",
-    "cl_khr_global_int32_extended_atomics", "cl_khr_int64_base_atomics",
-    "cl_khr_int64_extended_atomics",        "__opencl_c_int64"};
+inline constexpr const char* logic_extensions[] = {"cl_khr_byte_addressable_store",
+                                                   "cl_khr_global_int32_base_atomics",
+                                                   "cl_khr_global_int32_extended_atomics",
+                                                   "cl_khr_int64_base_atomics",
+                                                   "cl_khr_int64_extended_atomics",
+                                                   "cles_khr_int64",
+                                                   "__opencl_c_int64"};
 
 // Moves an offset by `scale` times the first four bytes of a value argument, modulo 2^32.
 struct LogicShift {

@@ -59,6 +59,7 @@ add_library(tandem-compiler MODULE
   frontend/build.cpp
   frontend/clang_header.cpp
   frontend/idioms.cpp
+  frontend/inclusions.cpp
   frontend/kernel_info.cpp
   frontend/limits.cpp
   frontend/link_checks.cpp

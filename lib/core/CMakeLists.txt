@@ -21,6 +21,7 @@ add_library(tandem SHARED
   object.cpp
   platform.cpp
   program.cpp
+  program_search.cpp
   queue.cpp
   residency.cpp
   settings.cpp

@@ -44,6 +44,8 @@ Compiler& shared_compiler() { return cached_compiler(); }
 
 bool compiler_available() { return cached_compiler().available(); }
 
+std::string compiler_identity() { return cached_compiler().identity(); }
+
 std::optional<std::string> save_source(std::string_view source) {
   return cached_compiler().cache().publish(source, ".cl");
 }
@@ -51,7 +53,7 @@ std::optional<std::string> save_source(std::string_view source) {
 Dialect dialect_of(const DeviceTraits& traits) {
   return {.address_bits = traits.address_bits,
           .device_version = traits.version,
-          .language_version = traits.version,
+          .language_version = settings().ignore_language_limit ? UINT32_MAX : traits.version,
           .extensions = offered_extensions(traits.extensions).language_names(),
           .embedded_profile = traits.embedded_profile,
           .max_variable_bytes = traits.max_global_variable_bytes};

@@ -123,7 +123,7 @@ class Driver {
 };
 
 // Raised with every change to these headers that a compiled driver would notice.
-inline constexpr unsigned driver_interface_version = 1;
+inline constexpr unsigned driver_interface_version = 2;
 
 struct DriverRequest {
   unsigned instance = 0;   // how often POCL_DEVICES named this driver before

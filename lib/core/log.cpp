@@ -1,5 +1,6 @@
 #include "core/log.hpp"
 
+#include <cctype>
 #include <cstdarg>
 #include <cstdio>
 #include <string_view>
@@ -28,7 +29,9 @@ constexpr Word words[] = {
 
 unsigned requested_topics() {
   unsigned topics = 0;
-  for (const std::string& request : split(settings().debug, ',')) {
+  for (std::string& request : split(settings().debug, ',')) {
+    request.erase(0, request.find_first_not_of(' '));
+    for (char& letter : request) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     for (const Word& word : words) {
       if (request.starts_with(word.prefix)) topics |= word.topics;
     }

@@ -9,7 +9,6 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "core/log.hpp"
 #include "core/settings.hpp"
 
 namespace tandem {
@@ -83,8 +82,10 @@ std::vector<Ref<Device>> open_devices() {
     named.push_back(driver);
     const std::string path = find_module(driver);
     if (path.empty()) {
-      // Silent by default, since the name may be meant for PoCL, which reads the same variable.
-      log(Topic::error, "POCL_DEVICES: there is no driver named %s", requested.c_str());
+      std::fprintf(stderr,
+                   "tandem: no %s device: POCL_DEVICES takes pthread, basic, xillybus and the drivers in "
+                   "TANDEM_DRIVER_PATH, separated by spaces\n",
+                   requested.c_str());
       continue;
     }
     try {
@@ -120,6 +121,13 @@ const std::vector<Ref<Device>>& Platform::devices() {
 const std::string& module_directory() {
   static const std::string& directory = *new std::string(locate_modules());
   return directory;
+}
+
+std::string share_directory() {
+  // Not by "..", since a build without the compiler has no folder of modules.
+  std::string prefix = module_directory();
+  for (int level = 0; level < 2; ++level) prefix = prefix.substr(0, prefix.rfind('/'));
+  return prefix + "/share/tandem";
 }
 
 cl_ulong now() {

@@ -26,6 +26,9 @@ class Platform : public ApiObject<cl_platform_id, Kind::platform, CL_INVALID_PLA
 // The folder of the driver modules and the compiler, found from the place of libtandem.so.
 TANDEM_EXPORT const std::string& module_directory();
 
+// share/tandem of the same installation.
+TANDEM_EXPORT std::string share_directory();
+
 // Nanoseconds on the clock that profiling and the timer queries share.
 TANDEM_EXPORT cl_ulong now();
 

@@ -7,13 +7,15 @@
 #include "binary/spirv.hpp"
 #include "core/compiler.hpp"
 #include "core/log.hpp"
+#include "core/program_search.hpp"
 #include "core/settings.hpp"
 
 namespace tandem {
 namespace {
 
 std::string with_extra_flags(const std::string& options) {
-  return options + " " + settings().extra_build_flags;
+  const std::string& extra = settings().extra_build_flags;
+  return options + (options.empty() || extra.empty() ? "" : " ") + extra;
 }
 
 BuildStatus adopt(BuildResult result, DeviceBuild& build) {
@@ -62,7 +64,8 @@ Program::Program(Context& context, Origin origin, Devices devices, std::vector<D
       builds_(std::move(builds)) {
   builds_.resize(devices_.size());
   try {
-    if (origin_ == Origin::il) il_ = std::make_unique<spirv::Specializable>(source_);
+    // IL needs the compiler. Saying so here keeps its parser out of a build without one.
+    if (origin_ == Origin::il && compiler_available()) il_ = std::make_unique<spirv::Specializable>(source_);
   } catch (const FormatError& error) {
     fail(CL_INVALID_VALUE, error.what());
   }
@@ -186,6 +189,10 @@ Program::Step Program::compile_step(ModuleKind kind, const std::string& options,
     if (!device.traits().compiles_source) {
       build.log = "error: this device takes only binaries and built-in kernels\n";
       return BuildStatus::no_compiler;
+    }
+    if (!compiler_available() && job.kind == ModuleKind::executable &&
+        !device.traits().offline_target.empty()) {
+      return adopt(find_built_program(job.source.text, job.options, device), build);
     }
     Dialect dialect = dialect_of(device.traits());
     if (last.module && dialect == job.dialect) {

@@ -22,6 +22,9 @@ struct Settings {
   std::string devices = text_setting("POCL_DEVICES").value_or("pthread");
   std::string driver_path = text_setting("TANDEM_DRIVER_PATH").value_or("");
   std::string xillybus_folders = text_setting("TANDEM_XILLYBUS_DIRS").value_or("");
+  std::string platform_name = text_setting("POCL_PLATFORM_NAME_OVERRIDE").value_or("");
+  std::string driver_version = text_setting("POCL_DRIVER_VERSION_OVERRIDE").value_or("");
+  uint64_t cpu_vendor_id = number_setting({"POCL_CPU_VENDOR_ID_OVERRIDE"});
   std::string debug = text_setting("POCL_DEBUG").value_or("");
 
   uint64_t compute_units =
@@ -33,6 +36,9 @@ struct Settings {
   bool specialize_launches = switch_setting("POCL_WORK_GROUP_SPECIALIZATION", true);
 
   std::string extra_build_flags = text_setting("POCL_EXTRA_BUILD_FLAGS").value_or("");
+  bool ignore_language_limit = switch_setting("POCL_IGNORE_CL_STD", false);
+  std::string program_path = text_setting("TANDEM_PROGRAM_PATH").value_or("");
+  std::string temporary_folder = text_setting("TMPDIR").value_or("");
   bool use_cache = switch_setting("POCL_KERNEL_CACHE", true);
   std::string cache_root = text_setting("POCL_CACHE_DIR").value_or("");
   std::string user_cache_root = text_setting("XDG_CACHE_HOME").value_or("");

@@ -16,6 +16,9 @@ struct DeviceTraits {
   cl_device_type type = CL_DEVICE_TYPE_ACCELERATOR;
   bool embedded_profile = false;
   bool compiles_source = false;  // accepts source and SPIR-V, where the compiler is installed
+  // tandem-cc's name for the device. Where the compiler is not installed, a source is looked up among the
+  // programs that were built ahead for it.
+  std::string offline_target;
   // Of OpenCL and OpenCL C: 300 or 310. Version 3.1 includes SPIR-V, so without the compiler it counts
   // as 3.0.
   unsigned version = 300;

@@ -32,6 +32,7 @@ Compiler& shared_compiler() {
 }
 
 bool compiler_available() { return false; }
+std::string compiler_identity() { return {}; }
 std::optional<std::string> save_source(std::string_view) { return {}; }
 Dialect dialect_of(const DeviceTraits&) { return {}; }
 

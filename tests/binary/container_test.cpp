@@ -19,7 +19,9 @@ Module sample_module() {
           .bitcode = "bitcode",
           .kernels = {kernel},
           .variable_bytes = 12,
-          .machine_code = {{{"triple", "cpu", "+neon"}, "data", {{"scale", code}}}}};
+          .machine_code = {{{"triple", "cpu", "+neon"}, "data", {{"scale", code}}}},
+          .compiler = "maker",
+          .recipe = {"source", "-DN=1", {{"a.h", true, 0, "text"}}}};
 }
 
 std::string sample_binary() {
@@ -46,6 +48,8 @@ TEST(Container, KeepsEveryField) {
   const cpu::KernelCode& code = modules[0].machine_code.at(0).kernels.at(0).code;
   EXPECT_EQ(code.object, std::string("\0ELF", 4));
   EXPECT_EQ(code.assumes, sample_module().machine_code[0].kernels[0].code.assumes);
+  EXPECT_EQ(modules[0].compiler, "maker");
+  EXPECT_TRUE(modules[0].recipe.inclusions.at(0).is_angled);
   EXPECT_EQ(write_container(modules), sample_binary());
 }
 
@@ -72,11 +76,10 @@ TEST(Container, SaysWhenItIsTooLarge) {
 }
 
 TEST(Container, StepsOverMachineCodeOfAnotherAbi) {
-  Module module = sample_module();
-  module.machine_code.clear();
-  std::string bytes = encode(module);
-  bytes.pop_back();  // the empty list of machine code
-  bytes += encode(1U, cpu::abi_version + 1, std::string("laid out in some other way"));
+  const Module module = sample_module();
+  const std::string bytes =
+      encode(0U, module.address_bits, module.bitcode, module.kernels, module.variable_bytes, 1U,
+             cpu::abi_version + 1, std::string("laid out in some other way"), module.compiler, module.recipe);
   const auto opened = decode<Module>(bytes);
   EXPECT_EQ(opened.bitcode, "bitcode");
   EXPECT_TRUE(opened.machine_code.empty());

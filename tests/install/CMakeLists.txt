@@ -9,15 +9,16 @@ function(add_install_test part)
 endfunction()
 
 add_install_test(packages)
+add_install_test(portability)
 if(TARGET tandem-cluster)
   add_install_test(cluster)
 endif()
 
-# Skipped, and the two below with it, where zig is not to be had.
+# Skipped, and those below with it, where zig is not to be had.
 add_test(NAME install.cross COMMAND ${PROJECT_SOURCE_DIR}/scripts/cross xillinux)
 set_tests_properties(install.cross PROPERTIES ENVIRONMENT TANDEM_CC=${PROJECT_BINARY_DIR}/bin/tandem-cc
   FIXTURES_SETUP tarball PROCESSORS 2 TIMEOUT 1800 SKIP_RETURN_CODE 69)
-foreach(part IN ITEMS board kernels)
+foreach(part IN ITEMS board kernels source)
   add_install_test(${part} FIXTURES_REQUIRED tarball SKIP_REGULAR_EXPRESSION "Ran 0 tests.*OK")
 endforeach()
 

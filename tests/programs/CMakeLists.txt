@@ -18,9 +18,14 @@ add_executable(run-program faulty_disk.cpp run_program.cpp)
 set_target_properties(run-program PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(run-program PRIVATE OpenCL::OpenCL)
 tandem_add_opencl_test(program-process-tests
-  SOURCES cache_test.cpp limits_test.cpp process_test.cpp strides_test.cpp tandem_cc_test.cpp
+  SOURCES built_ahead_test.cpp cache_test.cpp identity_test.cpp limits_test.cpp process_test.cpp strides_test.cpp
+          tandem_cc_test.cpp
   DEVICES basic)
 target_compile_definitions(program-process-tests PRIVATE
   RUN_PROGRAM="$<TARGET_FILE:run-program>" TANDEM_CC="$<TARGET_FILE:tandem-cc>" CLANG="${TANDEM_KERNEL_CLANG}"
-  TANDEM_LIBRARY="$<TARGET_FILE:tandem>" BASIC_DRIVER="$<TARGET_FILE:tandem-basic>")
+  TANDEM_LIBRARY="$<TARGET_FILE:tandem>" BASIC_DRIVER="$<TARGET_FILE:tandem-basic>"
+  SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 add_dependencies(program-process-tests run-program tandem-cc)
+if(TARGET tandem-sim)
+  target_compile_definitions(program-process-tests PRIVATE TANDEM_SIM="$<TARGET_FILE:tandem-sim>")
+endif()

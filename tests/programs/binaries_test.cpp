@@ -46,11 +46,13 @@ TEST_F(Binaries, EachDeviceGetsAStatus) {
 }
 
 // Made once from samples/sample.cl, and never again: users keep such files.
-TEST_F(Binaries, Version1StillRuns) {
-  const Program program = from_binary(read_file(SAMPLES "/version_1.bin"));
-  check(build_code(program));
-  EXPECT_EQ(answer(program), 115);
-  EXPECT_EQ(answer(program), 116);
+TEST_F(Binaries, EveryVersionStillRuns) {
+  for (const char* sample : {SAMPLES "/version_1.bin", SAMPLES "/version_2.bin"}) {
+    const Program program = from_binary(binary_of(from_binary(read_file(sample))));
+    check(build_code(program));
+    EXPECT_EQ(answer(program), 115);
+    EXPECT_EQ(answer(program), 116);
+  }
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
-#include "programs/process_test.hpp"
+#include "programs/offline_test.hpp"
 
 namespace tandem::test {
 namespace {
 
 namespace fs = std::filesystem;
 
-class TandemCc : public ProcessTest {
+class TandemCc : public OfflineTest {
  protected:
   TandemCc() {
     scratch.write("src/step size.h", "#define STEP 3");
@@ -15,18 +15,8 @@ class TandemCc : public ProcessTest {
         "global int total = 1; int next(int step) { return get_global_id(0) ? total : total + step; }");
   }
 
-  std::string cc(const std::string& arguments) const { return shell("'" TANDEM_CC "' " + arguments); }
   std::string build(const std::string& arguments) const {
     return cc("-b '-cl-std=CL3.0 -DN=2' " + arguments + " src/main.cl next.cl -o out.bin");
-  }
-
-  // The settings that select a copy of the runtime alone.
-  std::string without_compiler() const {
-    fs::create_directories(scratch / "bare/tandem");
-    fs::copy_file(TANDEM_LIBRARY, scratch / "bare/libtandem.so");
-    fs::copy(BASIC_DRIVER, scratch / "bare/tandem");
-    scratch.write("bare/icd/tandem.icd", scratch / "bare/libtandem.so\n");
-    return "OCL_ICD_VENDORS=bare/icd";
   }
 };
 
@@ -35,6 +25,23 @@ TEST_F(TandemCc, ItsBinaryRunsWithoutTheCompiler) {
   const std::string bare = without_compiler();
   EXPECT_EQ(run_program("out.bin '' 1", bare), "answer 7\nno compiler\n");
   EXPECT_EQ(count(run_program("src/main.cl ''", bare), "OpenCL error -3\n"), 1);
+}
+
+TEST_F(TandemCc, OnlyTheCompilerThatMadeMachineCodeKeepsIt) {
+  ASSERT_EQ(build(""), "");
+  EXPECT_EQ(count(cc("--describe out.bin"), "made by this compiler"), 1);
+  EXPECT_EQ(run_program("out.bin ''"), "answer 7\nno compiler\n");
+#if defined(__x86_64__)
+  const std::string bare = without_compiler();
+  for (const std::string version : {"1", "2"}) {
+    const std::string sample = "'" SAMPLES "/version_" + version + ".bin'";
+    EXPECT_EQ(count(cc("--describe " + sample), "made by another compiler"), 2);
+    EXPECT_EQ(run_program(sample + " '' 1 1", "POCL_KERNEL_CACHE=0"), "answer 115\nanswer 116\ncompiled\n");
+    EXPECT_EQ(run_program(sample + " '' 1 1", bare), "answer 115\nanswer 116\nno compiler\n");
+  }
+  EXPECT_EQ(run_program("'" SAMPLES "/sample.cl' -cl-std=CL3.0", bare + " TANDEM_PROGRAM_PATH='" SAMPLES "'"),
+            "answer 115\nno compiler\n");
+#endif
 }
 
 TEST_F(TandemCc, LinksSpirvWithSource) {

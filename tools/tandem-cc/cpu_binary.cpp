@@ -65,6 +65,7 @@ std::string make_cpu_binary(Sources& sources, const std::vector<std::string>& ta
       Dialect dialect = dialect_of(cpu::language_traits());
       dialect.address_bits = address_bits(target);
       module = modules.insert(modules.end(), sources.build(dialect));
+      module->compiler = compiler_identity();
     }
     module->machine_code.push_back(generate(*module, target, general));
   }

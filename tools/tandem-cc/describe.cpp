@@ -5,6 +5,7 @@
 
 #include "binary/container.hpp"
 #include "binary/logic_target.hpp"
+#include "core/compiler.hpp"
 
 namespace tandem::cc {
 namespace {
@@ -46,16 +47,31 @@ void print_machine_code(const MachineCode& machine_code) {
               target.features.c_str(), bytes);
 }
 
+void print_recipe(const Recipe& recipe) {
+  if (recipe.source.empty()) return;
+  std::printf("  source %s, options '%s'\n", recipe.source.c_str(), recipe.options.c_str());
+  for (const Inclusion& each : recipe.inclusions) {
+    if (!each.text.empty()) std::printf("  includes %s\n", each.name.c_str());
+  }
+}
+
+void print_compiler(const std::string& identity) {
+  std::printf("  made by %s compiler %s\n", identity == compiler_identity() ? "this" : "another",
+              identity.empty() ? "(unnamed)" : identity.c_str());
+}
+
 }  // namespace
 
 void print_description(std::string_view binary) {
   for (const Module& module : read_container(binary)) {
     std::printf("%s for %" PRIu32 "-bit addresses: %zu bytes of bitcode\n", name_of(module.kind),
                 module.address_bits, module.bitcode.size());
+    print_recipe(module.recipe);
     for (const KernelInfo& kernel : module.kernels) print_kernel(kernel);
     if (module.variable_bytes != 0)
       std::printf("  program-scope variables: %" PRIu64 " bytes\n", module.variable_bytes);
     for (const MachineCode& machine_code : module.machine_code) print_machine_code(machine_code);
+    if (!module.machine_code.empty()) print_compiler(module.compiler);
   }
 }
 

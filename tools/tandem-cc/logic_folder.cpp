@@ -14,6 +14,7 @@ Dialect logic_dialect() {
   DeviceTraits traits;
   traits.extensions.assign(std::begin(logic_extensions), std::end(logic_extensions));
   traits.address_bits = logic_address_bits;
+  traits.embedded_profile = true;
   return dialect_of(traits);
 }
 
@@ -24,6 +25,7 @@ std::string logic_binary(Module program) {
     logic.kernels.push_back({kernel.name, {.object = shared_compiler().logic_hash(program, kernel)}});
   }
   program.machine_code = {std::move(logic)};
+  program.compiler = compiler_identity();
   return write_container({&program, 1});
 }
 
@@ -31,7 +33,7 @@ std::string logic_binary(Module program) {
 
 void make_logic_folder(Sources& sources, const std::string& folder, bitstream::Sizing sizing) {
   const std::vector<Module> programs = sources.build_apart_or_together(logic_dialect());
-  const bitstream::Job job{programs, module_directory() + "/../../share/tandem/shell", folder, sizing};
+  const bitstream::Job job{programs, share_directory() + "/shell", folder, sizing};
   try {
     std::fputs(bitstream::write_folder(shared_compiler(), job).c_str(), stdout);
   } catch (const bitstream::Refusal& refusal) {

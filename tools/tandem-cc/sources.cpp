@@ -3,8 +3,10 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 
 #include "binary/files.hpp"
+#include "binary/recipe.hpp"
 #include "core/compiler.hpp"
 
 namespace tandem::cc {
@@ -32,6 +34,8 @@ std::string read_file(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view bytes) {
+  std::error_code shows_in_open;
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), shows_in_open);
   const OpenFile file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file || !write_all(file, bytes))
     throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
@@ -51,7 +55,14 @@ Module Sources::accept(BuildResult result) {
   return std::move(result.module);
 }
 
+Module Sources::accept_whole(const SourceFile& file, BuildResult result) {
+  result.module.recipe = {text_digest(file.text), options_, std::move(result.inclusions)};
+  return accept(std::move(result));
+}
+
 Module Sources::build(const Dialect& dialect) {
+  if (files_.size() == 1)
+    return accept_whole(files_[0], shared_compiler().compile({files_[0], {}, options_, dialect}));
   std::vector<Module> objects;
   std::vector<const Module*> inputs;
   objects.reserve(files_.size());
@@ -71,7 +82,8 @@ std::vector<Module> Sources::build_apart_or_together(const Dialect& dialect) {
   }
   std::vector<Module> programs;
   programs.reserve(results.size());
-  for (BuildResult& result : results) programs.push_back(accept(std::move(result)));
+  for (size_t i = 0; i < results.size(); ++i)
+    programs.push_back(accept_whole(files_[i], std::move(results[i])));
   return programs;
 }
 

@@ -33,6 +33,8 @@ class Sources {
 
  private:
   Module accept(BuildResult result);
+  // A program of one file is what clBuildProgram would make of its text, so it gets a recipe.
+  Module accept_whole(const SourceFile& file, BuildResult result);
 
   std::vector<SourceFile> files_;
   std::string options_;

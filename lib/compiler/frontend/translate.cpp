@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/frontend/ast_repairs.hpp"
+#include "compiler/frontend/inclusions.hpp"
 #include "compiler/frontend/limits.hpp"
 #include "compiler/frontend/source_files.hpp"
 #include "compiler/prepare.hpp"
@@ -98,11 +99,13 @@ class EmitIr final : public clang::ASTFrontendAction {
 
   std::unique_ptr<llvm::Module> module;
   bool read_clock = false;
+  std::vector<Inclusion> inclusions;
 
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
                                                         llvm::StringRef) override {
     enforce_limits(clang.getPreprocessor());
+    record_inclusions(clang.getPreprocessor(), inclusions);
     std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(clang, "program", context_);
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
@@ -164,6 +167,7 @@ std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const Compil
 
   result.log = without_program_folder(log);
   result.repeatable = !action.read_clock;
+  result.inclusions = std::move(action.inclusions);
   if (!succeeded || !action.module) return nullptr;
   for (llvm::Function& function : *action.module) function.addFnAttr(source_order_attribute);
   return std::move(action.module);

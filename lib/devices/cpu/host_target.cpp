@@ -19,7 +19,22 @@ bool has_feature(const Target& target, const std::string& signed_name) {
   return ("," + target.features + ",").find("," + signed_name + ",") != std::string::npos;
 }
 
+bool has_features(const Target& target, std::string_view list) {
+  return std::ranges::all_of(split(list, ','), [&](const auto& name) { return has_feature(target, name); });
+}
+
 #if defined(__x86_64__)
+
+constexpr uint32_t amd_vendor_id = 0x1022;
+constexpr uint32_t intel_vendor_id = 0x8086;
+
+const char* highest_level(const Target& target) {
+#define LIST(name) "+" name ","
+  if (!has_features(target, TANDEM_SSE_FEATURES(LIST))) return "x86-64";
+  if (!has_features(target, TANDEM_AVX2_FEATURES(LIST))) return "x86-64-v2";
+#undef LIST
+  return has_features(target, "+avx512f,+avx512vl,+avx512bw,+avx512dq,+avx512cd") ? "x86-64-v4" : "x86-64-v3";
+}
 
 Host detect() {
   const std::string& limit = settings().cpu_level;
@@ -37,12 +52,16 @@ Host detect() {
   }
 #undef DETECT
   const bool fma = has_feature(target, "+fma");
-  if (has_feature(target, "+avx512f")) return {target, "avx512", 64, fma};
-  if (has_feature(target, "+avx2")) return {target, "avx2", 32, fma};
-  return {target, "sse", 16, fma};
+  const uint32_t vendor = __builtin_cpu_is("amd") ? amd_vendor_id : intel_vendor_id;
+  const char* offline = highest_level(target);
+  if (has_feature(target, "+avx512f")) return {target, "avx512", 64, fma, offline, vendor};
+  if (has_feature(target, "+avx2")) return {target, "avx2", 32, fma, offline, vendor};
+  return {target, "sse", 16, fma, offline, vendor};
 }
 
 #elif defined(__aarch64__) || defined(__arm__)
+
+constexpr uint32_t arm_vendor_id = 0x13b5;
 
 Host detect() {
   const unsigned long capabilities = getauxval(AT_HWCAP);
@@ -51,14 +70,16 @@ Host detect() {
   Target target{aarch64_triple, "generic", ""};
   TANDEM_AARCH64_FEATURES(DETECT)
   const bool fma = true;
+  const char* offline = "cortex-a53";
 #else
   Target target{arm_triple, "generic", ""};
   TANDEM_ARM_FEATURES(DETECT)
   const bool fma = has_feature(target, "+vfp4");
+  const char* offline = has_features(target, "+vfp4,+hwdiv-arm") ? "cortex-a7" : "cortex-a9";
 #endif
 #undef DETECT
-  if (has_feature(target, "+neon")) return {target, "neon", 16, fma};
-  return {target, "scalar", 4, fma};
+  if (has_feature(target, "+neon")) return {target, "neon", 16, fma, offline, arm_vendor_id};
+  return {target, "scalar", 4, fma, "", arm_vendor_id};
 }
 
 #else
@@ -74,9 +95,7 @@ const Host& host() {
 
 bool runs_on_host(const Target& target) {
   const Target& own = host().target;
-  return target.triple == own.triple &&
-         std::ranges::all_of(split(target.features, ','),
-                             [&](const auto& name) { return has_feature(own, name); });
+  return target.triple == own.triple && has_features(own, target.features);
 }
 
 }  // namespace tandem::cpu

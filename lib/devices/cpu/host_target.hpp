@@ -10,6 +10,8 @@ struct Host {
   const char* level = "";  // "avx512", "avx2", "sse", "neon" or "scalar"
   unsigned vector_bytes = 4;
   bool has_fma = false;
+  const char* offline_target = "";  // one of tandem-cc's that runs here
+  uint32_t vendor_id = 0;           // PCI's
 };
 
 const Host& host();

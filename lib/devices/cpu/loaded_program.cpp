@@ -19,6 +19,8 @@ constexpr size_t max_distinct_facts = 4;
 
 // The one that uses most of the host's features.
 const MachineCode* best_machine_code(const Module& module) {
+  // Another compiler's code may have faults that this one has lost.
+  if (compiler_available() && module.compiler != compiler_identity()) return nullptr;
   const auto feature_count = [](const MachineCode& code) {
     return std::ranges::count(code.target.features, '+');
   };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "binary/cpu_abi.hpp"
+#include "core/compiler.hpp"
 #include "core/settings.hpp"
 #include "devices/cpu/host_target.hpp"
 #include "devices/cpu/machine.hpp"
@@ -114,15 +115,21 @@ DeviceTraits device_traits(const std::string& driver) {
   DeviceTraits traits = language_traits();
   traits.name = driver + "-" + host().level + "-" + processor_name();
   traits.native_kernels = true;
+  traits.offline_target = host().offline_target;
+  if (!compiler_available()) {
+    traits.embedded_profile = true;
+    traits.extensions.emplace_back("cles_khr_int64");
+  }
 
   const Settings& given = settings();
+  traits.vendor_id = given.cpu_vendor_id ? given.cpu_vendor_id : host().vendor_id;
   traits.max_group_size =
       given.max_group_size ? std::min<uint64_t>(given.max_group_size, max_group_size) : max_group_size;
   traits.preferred_group_multiple = std::min(item_granule, traits.max_group_size);
   traits.vector_bytes = host().vector_bytes;
 
   traits.global_memory_bytes = usable_memory();
-  traits.max_allocation_bytes = traits.global_memory_bytes / 2;
+  traits.max_allocation_bytes = traits.global_memory_bytes;
   traits.local_memory_bytes = given.local_memory_bytes
                                   ? std::min<uint64_t>(given.local_memory_bytes, traits.max_allocation_bytes)
                                   : default_local_bytes;

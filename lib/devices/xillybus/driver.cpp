@@ -18,6 +18,8 @@ namespace {
 // CL_EVENT_DEVICE_CYCLES_TANDEM, of the extension cl_tandem_event_cycles.
 constexpr cl_event_info event_device_cycles = 0x7E00;
 
+constexpr cl_uint xilinx_vendor_id = 0x10ee;  // PCI's
+
 // Buffers that do not fit on the chip stay in the host's memory, so that is the limit.
 cl_ulong usable_memory() {
   const cl_ulong half = cl_ulong{1} * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
@@ -30,7 +32,10 @@ DeviceTraits describe(const Board& board) {
   traits.name = board.simulated() ? "xillybus-simulated" : "xillybus";
   traits.name +=
       board.memory_bytes() ? "-shell-" + std::to_string(board.memory_bytes() >> 10) + "KiB" : "-plain";
+  traits.vendor_id = xilinx_vendor_id;
+  traits.embedded_profile = true;
   traits.compiles_source = true;
+  traits.offline_target = logic_triple;
   traits.address_bits = logic_address_bits;
   traits.extensions = {std::begin(logic_extensions), std::end(logic_extensions)};
   traits.extensions.emplace_back("cl_tandem_event_cycles");
@@ -40,7 +45,7 @@ DeviceTraits describe(const Board& board) {
   traits.has_own_memory = true;
   traits.global_memory_bytes = usable_memory();
   traits.max_allocation_bytes = traits.max_constant_bytes =
-      std::min<cl_ulong>(traits.global_memory_bytes / 2, position_limit);
+      std::min<cl_ulong>(traits.global_memory_bytes, position_limit);
   traits.single_fp |= CL_FP_DENORM | CL_FP_FMA | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   return traits;
 }

@@ -1,5 +1,5 @@
 // The source of the stored binaries:
-// tandem-cc -b -cl-std=CL3.0 --target x86-64 --target cortex-a9 sample.cl -o version_1.bin
+// tandem-cc -b -cl-std=CL3.0 --target x86-64 --target cortex-a9 sample.cl -o version_N.bin
 typedef struct {
   char tag;
   int4 values;
