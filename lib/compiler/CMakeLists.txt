@@ -63,6 +63,7 @@ add_library(tandem-compiler MODULE
   frontend/clang_header.cpp
   frontend/constant_addresses.cpp
   frontend/idioms.cpp
+  frontend/inclusions.cpp
   frontend/ir_repairs.cpp
   frontend/kernel_info.cpp
   frontend/kernel_limits.cpp

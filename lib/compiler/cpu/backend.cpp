@@ -8,6 +8,7 @@
 
 #include "binary/bound_abi.hpp"
 #include "compiler/builtins/lower_half.hpp"
+#include "compiler/builtins/soft_rounding.hpp"
 #include "compiler/cpu/around_waits.hpp"
 #include "compiler/cpu/inspect/debug_info.hpp"
 #include "compiler/cpu/item_loops.hpp"
@@ -187,6 +188,7 @@ class Generator {
       if (!debug_info_) run_llvm_passes(*function, widened_passes, machine_.get());
       if (with_scalar_loops_.contains(function))
         run_llvm_passes(*function, scalar_loop_passes, machine_.get());
+      expand_rounding(*function, *machine_.get());
       expand_masked_accesses(*function, machine_.get()->getTargetTransformInfo(*function));
     }
     verify(module_);
