@@ -109,6 +109,14 @@ class Alignment(unittest.TestCase):
                     out[i] = (size_t)(a + n) % 1024 + (size_t)(b + n) % 4096 + b[at + n] - a[at + n] + first[0];"""
                 assert_array_equal(results(body), IDS, body)
 
+    def test_words_at_any_byte_of_a_private_array(self):
+        body = """uchar bytes[40]; for (int j = 0; j < n; ++j) bytes[j] = i + j;
+                  out[i] = *(int*)(bytes + i % 30) + *(short*)(bytes + 3);"""
+        at = IDS + IDS % 30
+        word = sum((at + j) % 256 << 8 * j for j in range(4))
+        half = ((IDS + 3) % 256 + ((IDS + 4) % 256 << 8)).astype(np.int16)
+        assert_array_equal(results(body, n=40), (word + half).astype(np.int32))
+
 
 class FastMath(unittest.TestCase):
     def test_fences_keep_what_an_addition_lost(self):

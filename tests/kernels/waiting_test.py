@@ -45,6 +45,17 @@ class Locks(unittest.TestCase):
         )
         assert_array_equal(found, 4 * (np.arange(192) % 4 + 1))
 
+    def test_a_lock_without_fences_guards_plain_memory(self):
+        for take, give in (
+            (LOCK, "atomic_xchg(lock, 0);"),
+            ("while (atomic_or(lock, 1)) {}", "*lock = 0;"),
+        ):
+            total = np.zeros(1, np.int32)
+            source = f"""kernel void k(volatile global int* lock, global int* total, int n) {{
+                for (int round = 0; round < n; ++round) {{ {take} *total += 1; {give} }} }}"""
+            run(source, (4,), (1,), np.zeros(2, np.int32), total, np.int32(200_000))
+            self.assertEqual(total[0], 800_000)
+
     def test_ticket_lock_in_local_memory(self):
         for serving, wait in (("volatile local", ""), ("local", "mem_fence(CLK_LOCAL_MEM_FENCE)")):
             self.tickets(

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/passes/scalar.hpp"
 #include "compiler/vectorize/obstacles.hpp"
 #include "compiler/vectorize/primitives.hpp"
 #include "compiler/vectorize/shapes.hpp"
@@ -48,6 +49,27 @@ bool waits_beside_collectives(const Flow& flow, ArrayRef<Instruction*> collectiv
 }
 
 }  // namespace
+
+void fence_waits(Function& kernel) {
+  SmallVector<Instruction*> writes;
+  bool watches = false;
+  for (Instruction& each : instructions(kernel)) {
+    if (isa<FenceInst>(each) || (!each.isAtomic() && !each.isVolatile())) continue;
+    watches |= !each.use_empty();
+    if (!isa<LoadInst>(each)) writes.push_back(&each);
+  }
+  if (!watches) return;
+  normalize_flow(kernel);
+  const Flow flow(kernel);
+  const SmallVector<Wait, 2> waits = find_waits(flow);
+  if (waits.empty()) return;
+  for (Instruction* write : writes) IRBuilder<>(write).CreateFence(AtomicOrdering::Release);
+  for (const Wait& wait : waits) {
+    SmallVector<BasicBlock*> exits;
+    wait.loop->getUniqueExitBlocks(exits);
+    for (BasicBlock* exit : exits) IRBuilder<>(exit, exit->getFirstInsertionPt()).CreateFence(AtomicOrdering::Acquire);
+  }
+}
 
 void separate_collectives(Function& kernel) {
   SmallVector<Instruction*> collectives;

@@ -7,6 +7,7 @@
 
 #include "compiler/builtins/lower_half.hpp"
 #include "compiler/cpu/arguments.hpp"
+#include "compiler/cpu/around_waits.hpp"
 #include "compiler/cpu/hold_collectives.hpp"
 #include "compiler/cpu/inspect/checks.hpp"
 #include "compiler/passes/defined_behaviour.hpp"
@@ -110,6 +111,7 @@ void optimise_kernel(Function& kernel, const Machine& machine, const cpu::Kernel
                      SubGroups sub_groups) {
   const auto run = [&](StringRef pipeline) { run_llvm_passes(kernel, pipeline, machine.get()); };
   run(value_passes);
+  if (has_loops(kernel)) fence_waits(kernel);
   // The second round unrolls the loops whose bounds the first has taken out of private arrays.
   for (int round = 0; round < 2 && has_loops(kernel); ++round) run(loop_passes);
 

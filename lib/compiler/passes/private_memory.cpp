@@ -1,6 +1,8 @@
 #include "compiler/passes/private_memory.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/KnownBits.h>
 
 #include "binary/cpu_abi.hpp"
 #include "compiler/vectorize/address.hpp"
@@ -13,6 +15,9 @@ namespace {
 
 // An interleaved array is indexed in 32 bits, over all slots of the largest group.
 constexpr uint64_t max_interleaved_bytes = cpu::compact_limit / (2 * cpu::max_group_size);
+
+// For reads just outside an array whose values go unused. Interleaved, they are a whole row of slots away.
+constexpr uint64_t margin_bytes = 32;
 
 Value* slot(IRBuilderBase& builder) { return call_primitive(builder, Primitive::slot, builder.getInt32Ty()); }
 
@@ -27,6 +32,13 @@ Value* array_offset(IRBuilderBase& builder, uint64_t start) {
 
 Value* arena(IRBuilderBase& builder) { return call_primitive(builder, Primitive::arena, builder.getPtrTy()); }
 
+// Programs cast pointers to bytes into pointers to words anywhere, so what an access claims is no proof.
+bool is_aligned(const Address& address, uint64_t bytes, const DataLayout& layout) {
+  if (!isPowerOf2_64(bytes) || address.constant % static_cast<int64_t>(bytes) != 0) return false;
+  return !address.index ||
+         countr_zero(address.scale) + computeKnownBits(address.index, layout).countMinTrailingZeros() >= Log2_64(bytes);
+}
+
 // False if the variable is used in any way but aligned loads and stores at narrowed addresses.
 bool collect_accesses(Value& pointer, AllocaInst& variable, SmallVectorImpl<Use*>& accesses) {
   const DataLayout& layout = variable.getDataLayout();
@@ -35,8 +47,9 @@ bool collect_accesses(Value& pointer, AllocaInst& variable, SmallVectorImpl<Use*
     if (isa<GetElementPtrInst>(user)) return collect_accesses(*user, variable, accesses);
     if (!isa<LoadInst>(user) && !(isa<StoreInst>(user) && use.getOperandNo() == 1)) return false;
     accesses.push_back(&use);
-    return decompose(&pointer, layout).root == &variable &&
-           getLoadStoreAlignment(user).value() == layout.getTypeStoreSize(getLoadStoreType(user));
+    const Address address = decompose(&pointer, layout);
+    const uint64_t bytes = layout.getTypeStoreSize(getLoadStoreType(user));
+    return address.root == &variable && getLoadStoreAlignment(user).value() == bytes && is_aligned(address, bytes, layout);
   });
 }
 
@@ -112,7 +125,10 @@ void place_private_memory(Function& function, ItemMemory& memory) {
     if (auto* variable = dyn_cast<AllocaInst>(&instruction);
         variable && isa<ConstantInt>(variable->getArraySize()))
       variables.push_back(variable);
+  if (variables.empty()) return;
+  memory.reserve(margin_bytes, Align());
   for (AllocaInst* variable : variables) place(*variable, memory);
+  memory.reserve(margin_bytes, Align());
 }
 
 }  // namespace tandem::compiler
