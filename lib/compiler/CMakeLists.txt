@@ -26,35 +26,8 @@ add_library(tandem-llvm INTERFACE)
 target_link_libraries(tandem-llvm INTERFACE
   tandem-llvm-headers "$<LINK_GROUP:RESCAN,${llvm_archives}>" ZLIB::ZLIB PkgConfig::ZSTD Threads::Threads)
 
-# All that works on LLVM IR, which the plugin for opt shares. The back end adds its sources.
-add_library(tandem-ir OBJECT
-  passes/barrier_state.cpp
-  passes/cut_barriers.cpp
-  passes/defined_behaviour.cpp
-  passes/drop_promises.cpp
-  passes/explicit_layout.cpp
-  passes/guard_division.cpp
-  passes/inductions.cpp
-  passes/inline_everything.cpp
-  passes/llvm_passes.cpp
-  passes/local_atomics.cpp
-  passes/local_variables.cpp
-  passes/lower_printf.cpp
-  passes/memory_intrinsics.cpp
-  passes/narrow_addresses.cpp
-  passes/normalize_flow.cpp
-  passes/opaque_types.cpp
-  passes/private_memory.cpp
-  passes/row_walks.cpp
-  passes/split_records.cpp
-  passes/unshared_volatile.cpp
-  passes/vector_casts.cpp
-  passes/vector_stores.cpp
-  passes/work_item_functions.cpp
-  prepare.cpp
-  program_ir.cpp
-  targets.cpp
-)
+# All that works on LLVM IR, which the plugin for opt shares. Each layer adds its sources.
+add_library(tandem-ir OBJECT prepare.cpp targets.cpp)
 target_link_libraries(tandem-ir PUBLIC tandem-llvm-headers)
 
 add_library(tandem-compiler MODULE
@@ -81,7 +54,7 @@ set(clang_header ${llvm_libraries}/clang/22/include/opencl-c-base.h)
 set_source_files_properties(frontend/clang_header.cpp PROPERTIES
   COMPILE_DEFINITIONS TANDEM_CLANG_HEADER="${clang_header}" OBJECT_DEPENDS ${clang_header})
 
-foreach(part IN ITEMS builtins cpu vectorize rtl spirv)
+foreach(part IN ITEMS ir analysis passes builtins cpu rtl spirv)
   add_subdirectory(${part})
 endforeach()
 
@@ -102,6 +75,6 @@ install(TARGETS tandem-compiler LIBRARY DESTINATION ${TANDEM_MODULE_INSTALL_DIRE
 
 # Runs the passes by name: opt-22 -load-pass-plugin=libtandem-passes.so -passes=tandem-guard-division
 if(TANDEM_TESTS)
-  add_library(tandem-passes MODULE passes/plugin.cpp passes/registry.cpp)
-  target_link_libraries(tandem-passes PRIVATE tandem-ir)
+  add_library(tandem-passes MODULE plugin.cpp)
+  target_link_libraries(tandem-passes PRIVATE tandem-ir tandem-builtins)
 endif()

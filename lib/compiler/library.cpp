@@ -4,6 +4,7 @@
 #include "binary/compiler.hpp"
 #include "compiler/cpu/backend.hpp"
 #include "compiler/frontend/build.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/prepare.hpp"
 #include "compiler/rtl/backend.hpp"
 #include "compiler/session.hpp"

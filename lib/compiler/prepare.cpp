@@ -9,8 +9,8 @@
 #include <stdexcept>
 
 #include "compiler/builtins/import.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/legalise.hpp"
-#include "compiler/program_ir.hpp"
 
 namespace tandem::compiler {
 namespace {
@@ -47,6 +47,16 @@ void use_c_convention(llvm::Module& module) {
 
 }  // namespace
 
+std::span<const Legalisation> legalisations() {
+  static constexpr Legalisation all[] = {{"lower-printf", lower_printf},
+                                         {"import-builtins", import_builtins},
+                                         {"explicit-layout", make_layout_explicit},
+                                         {"lower-opaque-types", lower_opaque_types},
+                                         {"guard-division", guard_division},
+                                         {"use-c-convention", use_c_convention}};
+  return all;
+}
+
 std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const Module& program,
                                              std::string_view name, bool keep_lines) {
   std::unique_ptr<llvm::Module> module = open_bitcode(context, program.bitcode);
@@ -71,12 +81,7 @@ std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const M
   hide_all_but(*module, *kernel);
   kernel->setLinkage(llvm::GlobalValue::ExternalLinkage);
 
-  lower_printf(*module);
-  import_builtins(*module);
-  make_layout_explicit(*module);
-  lower_opaque_types(*module);
-  guard_division(*module);
-  use_c_convention(*module);
+  for (const Legalisation& each : legalisations()) each.run(*module);
   return module;
 }
 
@@ -86,16 +91,6 @@ std::unique_ptr<llvm::Module> prepare_data(llvm::LLVMContext& context, const Mod
   keep_only(*module, name_shared_variables(*module));
   make_layout_explicit(*module);
   return module;
-}
-
-bool needs_lines_for_loops(const llvm::Function& function) {
-  const llvm::Attribute order = function.getFnAttribute(source_order_attribute);
-  return order.isValid() && order.getValueAsString() != loop_ends_marked;
-}
-
-bool has_flag(const llvm::Module& module, const char* flag) {
-  const auto* value = llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(flag));
-  return value && !value->isZero();
 }
 
 }  // namespace tandem::compiler

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <random>
 
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/spirv/read.hpp"
 #include "compiler/spirv/validate.hpp"
 

@@ -1,12 +1,16 @@
 target_sources(tandem-ir PRIVATE
+  argument_uses.cpp
   arguments.cpp
   around_waits.cpp
   backend.cpp
-  hold_collectives.cpp
+  compilation.cpp
+  group_steps.cpp
+  histograms.cpp
   item_loops.cpp
   machine.cpp
-  simplify.cpp
-  tally.cpp
+  pipeline.cpp
+  scalar_steps.cpp
   work_bound.cpp
 )
 add_subdirectory(inspect)
+add_subdirectory(vectorize)

@@ -2,8 +2,9 @@
 
 #include <llvm/IR/InstIterator.h>
 
-#include "compiler/vectorize/address.hpp"
-#include "compiler/vectorize/primitives.hpp"
+#include "compiler/analysis/address.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/passes/calls.hpp"
 
 using namespace llvm;
 
@@ -13,16 +14,6 @@ namespace {
 bool points_into_block(const ArgumentInfo& argument, const Type* type) {
   return type->isPointerTy() &&
          (argument.kind == ArgumentKind::image || argument.kind == ArgumentKind::value);
-}
-
-// InstCombine removes the copy again if the kernel only reads it.
-void copy_by_value(Argument& parameter, Type* type, Align align) {
-  IRBuilder<> builder(&*parameter.getParent()->getEntryBlock().begin());
-  AllocaInst* copy = builder.CreateAlloca(type);
-  copy->setAlignment(align);
-  parameter.replaceAllUsesWith(copy);
-  builder.CreateMemCpy(copy, align, &parameter, align, copy->getDataLayout().getTypeAllocSize(type));
-  parameter.addAttr(Attribute::getWithAlignment(parameter.getContext(), align));
 }
 
 }  // namespace
@@ -45,8 +36,12 @@ void describe_parameters(Function& kernel, const KernelInfo& info, const cpu::Va
     parameter.addAttr(Attribute::NoAlias);
     parameter.addAttr(Attribute::ReadOnly);
     parameter.addAttr(Attribute::getWithDereferenceableBytes(context, offsets[index + 1] - offsets[index]));
-    if (Type* type = declared.getParamByValType(index))
-      copy_by_value(parameter, type, declared.getParamAlignment(index).valueOrOne());
+    if (Type* type = declared.getParamByValType(index)) {
+      const Align align = declared.getParamAlignment(index).valueOrOne();
+      copy_by_value(parameter, type, align);
+      // With that, InstCombine removes the copy again if the kernel only reads it.
+      parameter.addAttr(Attribute::getWithAlignment(context, align));
+    }
   }
 }
 
@@ -65,7 +60,7 @@ void fold_known_words(Function& kernel, const KernelInfo& info, const cpu::Varia
     const Address address = decompose(load->getPointerOperand(), kernel.getDataLayout());
     const auto* parameter = dyn_cast<Argument>(address.base);
     if (parameter && points_into_block(info.arguments[parameter->getArgNo()], parameter->getType()))
-      fold(*load, offsets[parameter->getArgNo()] + address.constant);
+      fold(*load, offsets[parameter->getArgNo()] + address.displacement);
   }
 }
 

@@ -7,7 +7,7 @@
 
 namespace tandem::compiler {
 
-// Tells the optimiser what the variant promises, and gives each work-item its own copy of a struct.
+// Tells the optimiser what the variant assumes, and gives each work-item its own copy of a struct.
 void describe_parameters(llvm::Function& kernel, const KernelInfo& info, const cpu::Variant& variant);
 
 // Puts in the variant's known words, wherever the kernel reads one.

@@ -2,11 +2,11 @@
 
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/analysis/shapes.hpp"
+#include "compiler/analysis/waits.hpp"
+#include "compiler/cpu/vectorize/obstacles.hpp"
+#include "compiler/ir/primitives.hpp"
 #include "compiler/passes/scalar.hpp"
-#include "compiler/vectorize/obstacles.hpp"
-#include "compiler/vectorize/primitives.hpp"
-#include "compiler/vectorize/shapes.hpp"
-#include "compiler/vectorize/waits.hpp"
 
 using namespace llvm;
 
@@ -58,7 +58,7 @@ void fence_waits(Function& kernel) {
     watches |= !each.use_empty();
     if (!isa<LoadInst>(each)) writes.push_back(&each);
   }
-  if (!watches) return;
+  if (!watches || !has_loops(kernel)) return;
   normalize_flow(kernel);
   const Flow flow(kernel);
   const SmallVector<Wait, 2> waits = find_waits(flow);
@@ -67,7 +67,8 @@ void fence_waits(Function& kernel) {
   for (const Wait& wait : waits) {
     SmallVector<BasicBlock*> exits;
     wait.loop->getUniqueExitBlocks(exits);
-    for (BasicBlock* exit : exits) IRBuilder<>(exit, exit->getFirstInsertionPt()).CreateFence(AtomicOrdering::Acquire);
+    for (BasicBlock* exit : exits)
+      IRBuilder<>(exit, exit->getFirstInsertionPt()).CreateFence(AtomicOrdering::Acquire);
   }
 }
 

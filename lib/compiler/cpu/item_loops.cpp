@@ -5,11 +5,11 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/cpu/arguments.hpp"
+#include "compiler/cpu/vectorize/branches.hpp"
+#include "compiler/cpu/vectorize/values.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/barrier_state.hpp"
-#include "compiler/program_ir.hpp"
-#include "compiler/vectorize/branches.hpp"
-#include "compiler/vectorize/primitives.hpp"
-#include "compiler/vectorize/values.hpp"
 
 using namespace llvm;
 
@@ -123,7 +123,7 @@ class ItemLoops {
     const unsigned lanes = tile.lane_dimension;
     const unsigned rows = tile.row_dimension;
     if (!plan.partial) {
-      splice(*widen(flow, tile, context_.unit), ids);
+      splice(*widen(flow, tile, context_.unit, context_.callees), ids);
       return;
     }
     Value* lanes_end = builder_.CreateNUWAdd(ids[lanes], number(tile.span()));
@@ -136,7 +136,7 @@ class ItemLoops {
                                        builder_.CreateICmpULE(rows_end, size(rows)));
       builder_.CreateCondBr(fits, full, partial, mostly_true(builder_.getContext()));
       builder_.SetInsertPoint(full);
-      Value* ran = splice(*widen(flow, tile, context_.unit), ids);
+      Value* ran = splice(*widen(flow, tile, context_.unit, context_.callees), ids);
       builder_.CreateCondBr(ran, done, partial, mostly_true(builder_.getContext()));
       builder_.SetInsertPoint(partial);
     }
@@ -149,7 +149,7 @@ class ItemLoops {
     over(rows, rows_end, tile.rows, 1, [&] {
       over(lanes, lanes_end, tile.span(), tile.width, [&] {
         Value* active = minimum(builder_.CreateSub(size(lanes), inner[lanes]), number(tile.width));
-        splice(*widen(flow, *plan.partial, context_.unit), inner,
+        splice(*widen(flow, *plan.partial, context_.unit, context_.callees), inner,
                builder_.CreateTrunc(active, builder_.getInt32Ty()));
       });
     });

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "binary/cpu_abi.hpp"
+#include "compiler/cpu/vectorize/plan.hpp"
 #include "compiler/passes/cut_barriers.hpp"
-#include "compiler/vectorize/plan.hpp"
 
 namespace tandem::compiler {
 
@@ -11,6 +11,7 @@ struct GroupContext {
   const KernelInfo& kernel;
   const Extents& extents;
   const VectorUnit& unit;
+  Callees& callees;
 };
 
 // The length of the loop over a dimension. `given` fetches one of the sizes in cpu::WorkGroup.

@@ -5,7 +5,6 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
-#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
@@ -28,17 +27,6 @@ void register_targets() {
   }
   // LLVM would call routines for converting 128-bit integers, which 32-bit hosts lack.
   cl::getRegisteredOptions().at("expand-fp-convert-bits")->addOccurrence(0, "", "64");
-}
-
-VectorUnit vector_unit_of(const TargetMachine& machine) {
-  const auto has = [&](StringRef feature) { return machine.getMCSubtargetInfo()->checkFeatures(feature); };
-  const Triple& triple = machine.getTargetTriple();
-  if (triple.isAArch64()) return {.registers = 32, .has_fma = true};
-  if (triple.isARM()) return {.has_fma = has("+vfp4"), .has_doubles = false};
-  if (has("+avx512bw"))
-    return {.register_bits = 512, .registers = 32, .narrowest_masked_access = 1, .has_fma = true};
-  if (has("+avx2")) return {.register_bits = 256, .narrowest_masked_access = 4, .has_fma = has("+fma")};
-  return {.has_fma = has("+fma")};
 }
 
 // LLVM's schedulers compare each access in a block with all before it, up to a barrier. Empty assembly is

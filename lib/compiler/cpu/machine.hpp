@@ -4,7 +4,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "binary/cpu_abi.hpp"
-#include "compiler/vectorize/tile.hpp"
+#include "compiler/cpu/vectorize/vector_unit.hpp"
 
 namespace tandem::compiler {
 
@@ -27,7 +27,7 @@ class Machine {
 
  private:
   std::unique_ptr<llvm::TargetMachine> machine_;
-  VectorUnit unit_;
+  VectorUnit unit_{};
 };
 
 }  // namespace tandem::compiler

@@ -6,9 +6,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "binary/bound_abi.hpp"
-#include "compiler/passes/evolution.hpp"
-#include "compiler/vectorize/address.hpp"
-#include "compiler/vectorize/primitives.hpp"
+#include "compiler/analysis/evolution.hpp"
+#include "compiler/ir/primitives.hpp"
 
 using namespace llvm;
 

@@ -10,8 +10,7 @@
 #include "compiler/frontend/kernel_limits.hpp"
 #include "compiler/frontend/link_checks.hpp"
 #include "compiler/frontend/translate.hpp"
-#include "compiler/prepare.hpp"
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/spirv/read.hpp"
 #include "compiler/spirv/validate.hpp"
 
@@ -83,10 +82,6 @@ bool make_executable(llvm::Module& ir, BuildResult& result) {
   Module& module = result.module;
   for (llvm::Function* kernel : kernels)
     check_sub_group_size(module.kernels.emplace_back(describe_kernel(*kernel)));
-  if (const std::string errors = limit_errors(ir, module.kernels); !errors.empty()) {
-    result.log += errors;
-    return false;
-  }
   share_observed_constants(ir);
   for (const llvm::GlobalValue* variable : shared_variables(ir)) {
     const uint64_t bytes =
@@ -101,7 +96,9 @@ void finish(llvm::Module& ir, ModuleKind kind, BuildResult& result) {
   result.module.kind = kind;
   result.module.address_bits = ir.getDataLayout().getPointerSizeInBits();
   result.module.bitcode = write_bitcode(ir);
-  result.status = BuildStatus::success;
+  const std::string errors = limit_errors(ir, result.module);
+  result.log += errors;
+  if (errors.empty()) result.status = BuildStatus::success;
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 
 using namespace llvm;
 

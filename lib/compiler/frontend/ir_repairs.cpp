@@ -6,10 +6,9 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/passes/llvm_passes.hpp"
-#include "compiler/prepare.hpp"
-#include "compiler/program_ir.hpp"
 
 using namespace llvm;
 

@@ -7,7 +7,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/MathExtras.h>
 
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 
 namespace tandem::compiler {
 namespace {

@@ -2,13 +2,12 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
-#include "compiler/builtins/import.hpp"
-#include "compiler/passes/scalar.hpp"
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
+#include "compiler/passes/calls.hpp"
+#include "compiler/prepare.hpp"
 
 using namespace llvm;
 
@@ -19,30 +18,22 @@ constexpr uint64_t large_builtin = 1024;  // instructions
 constexpr uint64_t max_private_bytes = uint64_t{1} << 30;
 constexpr uint64_t max_private_bytes_side_by_side = uint64_t{64} << 20;
 
-// With all calls inlined.
-class Sizes {
- public:
-  explicit Sizes(uint64_t of_declaration) : of_declaration_(of_declaration) {}
-
-  uint64_t of(const Function& function) {
-    if (function.isDeclaration()) return function.isIntrinsic() ? 0 : of_declaration_;
-    if (const auto known = sizes_.find(&function); known != sizes_.end()) return known->second;
-    uint64_t size = 0;
-    for (const Instruction& each : instructions(function)) {
-      // Variables go into registers.
-      if (isa<AllocaInst, LifetimeIntrinsic>(each) ||
-          isa_and_nonnull<AllocaInst>(getLoadStorePointerOperand(&each)))
-        continue;
-      const auto* call = dyn_cast<CallInst>(&each);
-      size = SaturatingAdd(size, uint64_t{1}, call ? of(*call->getCalledFunction()) : 0);
-    }
-    return sizes_[&function] = size;
+// With all calls inlined, and every builtin taken to be large.
+uint64_t most_instructions(const Function& function, DenseMap<const Function*, uint64_t>& known) {
+  if (function.isDeclaration()) return function.isIntrinsic() ? 0 : large_builtin;
+  if (const auto found = known.find(&function); found != known.end()) return found->second;
+  uint64_t size = 0;
+  for (const Instruction& each : instructions(function)) {
+    const auto* call = dyn_cast<CallInst>(&each);
+    size = SaturatingAdd(size, uint64_t{1}, call ? most_instructions(*call->getCalledFunction(), known) : 0);
   }
+  return known[&function] = size;
+}
 
- private:
-  uint64_t of_declaration_;
-  DenseMap<const Function*, uint64_t> sizes_;
-};
+uint64_t planned_instructions(LLVMContext& context, const tandem::Module& program, const std::string& name) {
+  const auto prepared = prepare_kernel(context, program, name, /*keep_lines=*/false);
+  return plan_inlining(*prepared->getFunction(name), !has_flag(*prepared, flag_debug)).instructions;
+}
 
 // All work-items of a group, or of a sub-group, then hold their private memory at once.
 bool has_items_side_by_side(Function& kernel) {
@@ -55,27 +46,19 @@ bool has_items_side_by_side(Function& kernel) {
 
 }  // namespace
 
-std::string limit_errors(Module& executable, const std::vector<KernelInfo>& kernels) {
-  // Builtins are imported to be measured only where their sizes may matter.
-  Sizes rough(large_builtin);
-  Sizes exact(0);
-  std::unique_ptr<Module> with_builtins;
-  const auto is_too_long = [&](const Function& kernel) {
-    if (rough.of(kernel) <= max_kernel_instructions) return false;
-    if (!with_builtins) import_builtins(*(with_builtins = CloneModule(executable)));
-    return exact.of(*with_builtins->getFunction(kernel.getName())) > max_kernel_instructions;
-  };
-
+std::string limit_errors(llvm::Module& executable, const tandem::Module& program) {
+  DenseMap<const Function*, uint64_t> sizes;
   std::string errors;
-  for (const KernelInfo& info : kernels) {
+  for (const KernelInfo& info : program.kernels) {
     Function& kernel = *executable.getFunction(info.name);
     const auto report = [&](const std::string& problem) {
       if (const DISubprogram* place = kernel.getSubprogram())
         errors += place->getFilename().str() + ":" + std::to_string(place->getLine()) + ": ";
       errors += "error: kernel '" + info.name + "' " + problem + "\n";
     };
-    if (is_too_long(kernel))
-      report("has more than 4 million instructions with its calls inlined: use loops, or split it");
+    if (most_instructions(kernel, sizes) > max_kernel_instructions &&
+        planned_instructions(executable.getContext(), program, info.name) > max_kernel_instructions)
+      report("has more than 4 million instructions after inlining: use loops, or split it");
     if (info.private_bytes <= max_private_bytes_side_by_side) continue;
     const uint64_t limit =
         has_items_side_by_side(kernel) ? max_private_bytes_side_by_side : max_private_bytes;

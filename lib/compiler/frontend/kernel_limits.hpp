@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "binary/kernel_info.hpp"
+#include "binary/module.hpp"
 
 namespace llvm {
 class Module;
@@ -11,7 +11,7 @@ class Module;
 
 namespace tandem::compiler {
 
-// One error a line; empty if none. The executable has no recursion.
-std::string limit_errors(llvm::Module& executable, const std::vector<KernelInfo>& kernels);
+// One error a line; empty if none. `executable` is the IR of `program`, and has no recursion.
+std::string limit_errors(llvm::Module& executable, const Module& program);
 
 }  // namespace tandem::compiler

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 
 namespace tandem::compiler {
 

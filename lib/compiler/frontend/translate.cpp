@@ -15,7 +15,7 @@
 #include "compiler/frontend/limits.hpp"
 #include "compiler/frontend/overloads.hpp"
 #include "compiler/frontend/source_files.hpp"
-#include "compiler/prepare.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/session.hpp"
 
 namespace tandem::compiler {

@@ -2,7 +2,8 @@
 
 #include <llvm/IR/InstIterator.h>
 
-#include "compiler/vectorize/primitives.hpp"
+#include "compiler/ir/calls.hpp"
+#include "compiler/ir/primitives.hpp"
 
 using namespace llvm;
 
@@ -61,7 +62,8 @@ class Planner {
   }
 
   static bool is_pure(const Instruction& value) {
-    return !isa<PHINode, FreezeInst, AllocaInst>(value) && !value.mayReadOrWriteMemory();
+    return !isa<PHINode, FreezeInst, AllocaInst>(value) && !value.mayReadOrWriteMemory() &&
+           !callee_of(&value);
   }
 
   bool can_recompute(const Instruction& value, unsigned& budget) const {

@@ -4,8 +4,8 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallBitVector.h>
 
+#include "compiler/analysis/shapes.hpp"
 #include "compiler/passes/private_memory.hpp"
-#include "compiler/vectorize/shapes.hpp"
 
 namespace tandem::compiler {
 

@@ -9,9 +9,8 @@
 
 #include <set>
 
+#include "compiler/ir/primitives.hpp"
 #include "compiler/passes/barrier_state.hpp"
-#include "compiler/vectorize/address.hpp"
-#include "compiler/vectorize/primitives.hpp"
 
 using namespace llvm;
 

@@ -2,8 +2,8 @@
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/Dominators.h>
 
+#include "compiler/ir/primitives.hpp"
 #include "compiler/passes/scalar.hpp"
-#include "compiler/vectorize/primitives.hpp"
 
 using namespace llvm;
 

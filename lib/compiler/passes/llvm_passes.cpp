@@ -12,9 +12,9 @@
 
 #include <stdexcept>
 
+#include "compiler/analysis/address.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/defined_behaviour.hpp"
-#include "compiler/program_ir.hpp"
-#include "compiler/vectorize/address.hpp"
 
 using namespace llvm;
 
@@ -70,11 +70,10 @@ bool parse_pass(StringRef name, FunctionPassManager& passes, ArrayRef<PassBuilde
   return false;
 }
 
-}  // namespace
-
-void run_llvm_passes(Function& function, StringRef pipeline, TargetMachine* machine) {
+template <typename Unit>
+void run_pipeline(Unit& unit, const Triple& triple, StringRef pipeline, TargetMachine* machine) {
   // Kernels have no C library, so no loop may turn into a call to one.
-  TargetLibraryInfoImpl library(function.getParent()->getTargetTriple());
+  TargetLibraryInfoImpl library(triple);
   library.disableAllFunctions();
 
   PassBuilder builder(machine);
@@ -92,14 +91,28 @@ void run_llvm_passes(Function& function, StringRef pipeline, TargetMachine* mach
   });
   builder.registerLoopAnalyses(loops);
   builder.registerFunctionAnalyses(functions);
+  builder.registerCGSCCAnalyses(components);
   builder.registerModuleAnalyses(modules);
   builder.crossRegisterProxies(loops, functions, components, modules);
   builder.registerPipelineParsingCallback(parse_pass);
 
-  FunctionPassManager passes;
+  PassManager<Unit> passes;
   if (Error error = builder.parsePassPipeline(passes, pipeline))
     throw std::runtime_error(toString(std::move(error)));
-  passes.run(function, functions);
+  passes.run(unit, std::get<AnalysisManager<Unit>&>(std::tie(functions, modules)));
+}
+
+}  // namespace
+
+void run_llvm_passes(Function& function, StringRef pipeline, TargetMachine* machine) {
+  run_pipeline(function, function.getParent()->getTargetTriple(), pipeline, machine);
+}
+
+void infer_effects(Function& kernel) {
+  const AttributeList own = kernel.getAttributes();
+  run_pipeline(*kernel.getParent(), kernel.getParent()->getTargetTriple(), "cgscc(function-attrs)", nullptr);
+  // Its regions will inherit them, and do more than it does.
+  kernel.setAttributes(own);
 }
 
 }  // namespace tandem::compiler

@@ -15,4 +15,7 @@ namespace tandem::compiler {
 void run_llvm_passes(llvm::Function& function, llvm::StringRef pipeline,
                      llvm::TargetMachine* machine = nullptr);
 
+// Tells each caller what memory its callees may touch.
+void infer_effects(llvm::Function& kernel);
+
 }  // namespace tandem::compiler

@@ -2,8 +2,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/scalar.hpp"
-#include "compiler/program_ir.hpp"
 
 using namespace llvm;
 

@@ -3,8 +3,8 @@
 #include <llvm/IR/Module.h>
 
 #include "binary/printf_abi.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/legalise.hpp"
-#include "compiler/program_ir.hpp"
 
 namespace tandem::compiler {
 namespace {

@@ -1,13 +1,13 @@
 // An access that stays in an object below 2 GiB has an offset that fits 32 bits. So the offset may be
 // computed modulo 2^32, where extensions and truncations change nothing and cannot hide a stride.
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/analysis/address.hpp"
+#include "compiler/ir/calls.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/scalar.hpp"
-#include "compiler/program_ir.hpp"
-#include "compiler/vectorize/address.hpp"
-#include "compiler/vectorize/primitives.hpp"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -18,28 +18,10 @@ namespace {
 constexpr int64_t max_displacement = int64_t{1} << 22;  // well inside the gap above cpu::compact_limit
 constexpr unsigned max_depth = 24;
 
-bool is_small(const Value* pointer) {
-  const unsigned space = pointer->getType()->getPointerAddressSpace();
-  if (space == local_space || space == private_space) return true;
-  if (cast<Instruction>(*pointer->user_begin())->getDataLayout().getPointerSizeInBits() == 32) return true;
-  SmallVector<const Value*> objects;
-  getUnderlyingObjects(pointer, objects, nullptr, 0);
-  return all_of(objects, [](const Value* object) {
-    const auto* argument = dyn_cast<Argument>(object);
-    return isa<GlobalVariable, AllocaInst>(object) ||
-           (argument && argument->getAttributes().hasAttribute(small_attribute));
-  });
-}
-
 // variable + constant, modulo 2^32. The variable may be null.
 struct Narrow {
   Value* variable = nullptr;
   uint32_t constant = 0;
-};
-
-struct Sum {
-  SmallMapVector<Value*, uint64_t, 4> terms;  // with their factors
-  uint64_t constant = 0;
 };
 
 class Narrower {
@@ -47,60 +29,21 @@ class Narrower {
   explicit Narrower(Function& function) : builder_(function.getContext()), function_(function) {}
 
   void rewrite(Use& pointer) {
-    if (!isa<GetElementPtrInst>(pointer) || !is_small(pointer)) return;
-    Sum sum;
-    Value* root = pointer;
-    while (auto* step = dyn_cast<GEPOperator>(root)) {
-      const unsigned bits = function_.getDataLayout().getIndexTypeSizeInBits(step->getType());
-      SmallMapVector<Value*, APInt, 4> variables;
-      APInt constant(bits, 0);
-      if (!step->collectOffset(function_.getDataLayout(), bits, variables, constant)) return;
-      sum.constant += constant.getSExtValue();
-      for (const auto& [index, factor] : variables) {
-        if (index->getType()->getScalarSizeInBits() < 32) return;
-        add_terms(sum, index, factor.getSExtValue(), bits, 0);
-      }
-      root = step->getPointerOperand();
-    }
-    pointer.set(rebuild(root, sum, cast<Instruction>(pointer.getUser())));
+    if (!isa<GetElementPtrInst>(pointer) || !is_in_small_object(pointer, function_.getDataLayout())) return;
+    const Address address = decompose(pointer, function_.getDataLayout());
+    if (isa<GEPOperator>(address.root)) return;
+    pointer.set(rebuild(address, cast<Instruction>(pointer.getUser())));
   }
 
  private:
-  // A common factor can be taken only out of arithmetic that is word-sized or does not wrap.
-  static void add_terms(Sum& sum, Value* value, uint64_t factor, unsigned word_bits, unsigned depth) {
-    Value* left = nullptr;
-    Value* right = nullptr;
-    uint64_t constant = 0;
-    const bool opens = value->getType()->getScalarSizeInBits() == word_bits && depth < 6;
-    const auto add = [&](Value* term, uint64_t times) {
-      add_terms(sum, term, factor * times, word_bits, depth + 1);
-    };
-    if (const auto* number = dyn_cast<ConstantInt>(value)) {
-      sum.constant += factor * number->getSExtValue();
-    } else if (opens && match(value, m_AddLike(m_Value(left), m_Value(right)))) {
-      add(left, 1);
-      add(right, 1);
-    } else if (opens && match(value, m_Mul(m_Value(left), m_ConstantInt(constant)))) {
-      add(left, constant);
-    } else if (opens && match(value, m_Shl(m_Value(left), m_ConstantInt(constant))) && constant < 32) {
-      add(left, uint64_t{1} << constant);
-    } else if (opens &&
-               match(value, m_CombineOr(m_ZExt(m_NUWShl(m_Value(left), m_ConstantInt(constant))),
-                                        m_SExtLike(m_NSWShl(m_Value(left), m_ConstantInt(constant))))) &&
-               left->getType()->isIntegerTy(32) && constant < 32) {
-      sum.terms[left] += factor << constant;
-    } else {
-      sum.terms[value] += factor;
-    }
-  }
-
-  Value* rebuild(Value* root, const Sum& sum, Instruction* access) {
+  Value* rebuild(const Address& sum, Instruction* access) {
+    Value* root = sum.root;
     uint64_t factors = 8;
     for (const auto& [term, factor] : sum.terms) factors |= factor;
     const int64_t scale = int64_t{1} << countr_zero(factors);
 
     // The terms nearest the root come first, since they tend to change least often.
-    Narrow index{.constant = static_cast<uint32_t>(sum.constant / scale)};
+    Narrow index{.constant = static_cast<uint32_t>(sum.constant >> Log2_64(scale))};
     for (const auto& [term, factor] : reverse(sum.terms)) {
       const Narrow part = narrow(term, 0);
       builder_.SetInsertPoint(access);
@@ -113,7 +56,7 @@ class Narrower {
       displacement = 0;
     }
     if (index.variable) root = indexed(builder_, root, index.variable, scale);
-    return displaced(builder_, root, displacement + static_cast<int64_t>(sum.constant % scale));
+    return displaced(builder_, root, displacement + (sum.constant & (scale - 1)));
   }
 
   Narrow plus(Narrow a, Narrow b) {
@@ -134,12 +77,13 @@ class Narrower {
 
   Narrow narrow(Value* value, unsigned depth) {
     if (const auto* constant = dyn_cast<ConstantInt>(value))
-      return {nullptr, static_cast<uint32_t>(constant->getValue().trunc(32).getZExtValue())};
+      return {nullptr, static_cast<uint32_t>(constant->getValue().sextOrTrunc(32).getZExtValue())};
     if (const auto found = known_.find(value); found != known_.end()) return found->second;
-    std::optional<Narrow> result = depth < max_depth ? narrow_arithmetic(value, depth) : std::nullopt;
+    const bool opens = depth < max_depth && value->getType()->getScalarSizeInBits() >= 32;
+    std::optional<Narrow> result = opens ? narrow_arithmetic(value, depth) : std::nullopt;
     if (!result) {
       move_behind(value);
-      result = {builder_.CreateTrunc(value, builder_.getInt32Ty())};
+      result = {builder_.CreateSExtOrTrunc(value, builder_.getInt32Ty())};
     }
     return known_[value] = *result;
   }
@@ -190,6 +134,10 @@ void narrow_addresses(Function& function) {
     if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction))
       pointers.push_back(&instruction.getOperandUse(0));
     if (isa<StoreInst>(instruction)) pointers.push_back(&instruction.getOperandUse(1));
+    if (!callee_of(&instruction)) continue;
+    for (Use& argument : cast<CallInst>(instruction).args())
+      if (argument->getType() == PointerType::get(function.getContext(), private_space))
+        pointers.push_back(&argument);
   }
   Narrower narrower(function);
   for (Use* pointer : pointers) narrower.rewrite(*pointer);

@@ -4,8 +4,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/legalise.hpp"
-#include "compiler/program_ir.hpp"
 
 namespace tandem::compiler {
 namespace {

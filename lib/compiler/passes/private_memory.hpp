@@ -24,7 +24,7 @@ llvm::Value* slot_address(llvm::IRBuilderBase& builder, uint64_t start, uint64_t
 // The driver's memory has only cpu::memory_alignment, so what needs more is moved up by less than `align`.
 llvm::Value* aligned_up(llvm::IRBuilderBase& builder, llvm::Value* start, llvm::Align align);
 
-// Needs narrowed addresses.
-void place_private_memory(llvm::Function& function, ItemMemory& memory);
+// For the kernel and the functions that it calls, which never run twice at once. Needs narrowed addresses.
+void place_private_memory(llvm::Function& kernel, ItemMemory& memory);
 
 }  // namespace tandem::compiler

@@ -4,22 +4,16 @@
 #include <llvm/IR/Function.h>
 
 #include "binary/cpu_abi.hpp"
-#include "compiler/vectorize/tile.hpp"
+#include "compiler/analysis/tile.hpp"
 
 namespace tandem::compiler {
-
-// With its calls inlined. The build refuses more.
-inline constexpr uint64_t max_kernel_instructions = 4'000'000;
-
-// Leaves the kernel as the only function with a body.
-void inline_everything(llvm::Function& kernel);
 
 inline constexpr std::array<uint32_t, 3> single_item{1, 1, 1};
 
 // What a kernel needs of its work-group.
 enum class GroupUse : uint8_t { none, ids, cooperation };
 
-// Ask these before lower_work_item_functions().
+// Ask these before lower_work_item_functions(). They look at all functions of the module.
 GroupUse group_use(llvm::Function& kernel);
 SubGroups sub_groups_of(llvm::Function& kernel, const KernelInfo& info, const cpu::Variant& variant);
 
@@ -42,7 +36,9 @@ void drop_private_volatile(llvm::Function& function);
 void drop_local_volatile(llvm::Function& function);
 
 // Drops hints that do not survive widening, and alignment that a host pointer may not have.
-void drop_promises(llvm::Function& function);
+void drop_hints(llvm::Function& function);
+
+bool has_loops(const llvm::Function& function);
 
 // Establishes what Flow needs.
 void normalize_flow(llvm::Function& function);
@@ -57,7 +53,7 @@ void split_inductions(llvm::Function& function);
 void narrow_addresses(llvm::Function& function);
 
 // Gives them places at the start of local memory, and returns how many bytes they take.
-uint64_t place_local_variables(llvm::Function& kernel);
+uint64_t place_local_variables(llvm::Module& module);
 
 // One thread runs a whole group, so atomics on local memory need not be atomic.
 void lower_local_atomics(llvm::Function& function);

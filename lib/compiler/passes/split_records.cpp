@@ -41,9 +41,24 @@ class Fields {
   DenseMap<std::pair<Value*, unsigned>, Value*> fields_;
 };
 
+void rebuild_result(Function& function) {
+  normalize_flow(function);
+  for (BasicBlock& block : function) {
+    auto* end = dyn_cast<ReturnInst>(block.getTerminator());
+    if (!end) continue;
+    IRBuilder<> builder(end);
+    Value* result = PoisonValue::get(function.getReturnType());
+    for (unsigned index = 0; index < function.getReturnType()->getStructNumElements(); ++index)
+      result =
+          builder.CreateInsertValue(result, builder.CreateExtractValue(end->getReturnValue(), index), index);
+    end->setOperand(0, result);
+  }
+}
+
 }  // namespace
 
 void split_records(Function& function) {
+  if (function.getReturnType()->isStructTy()) rebuild_result(function);
   SmallVector<ExtractValueInst*> reads;
   for (Instruction& instruction : instructions(function))
     if (auto* read = dyn_cast<ExtractValueInst>(&instruction); read && read->getNumIndices() == 1)

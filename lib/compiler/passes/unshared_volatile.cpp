@@ -3,9 +3,9 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/analysis/waits.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/scalar.hpp"
-#include "compiler/program_ir.hpp"
-#include "compiler/vectorize/waits.hpp"
 
 using namespace llvm;
 

@@ -3,8 +3,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/scalar.hpp"
-#include "compiler/vectorize/layout.hpp"
 
 using namespace llvm;
 

@@ -4,8 +4,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/defined_behaviour.hpp"
-#include "compiler/program_ir.hpp"
 
 using namespace llvm;
 

@@ -2,9 +2,9 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/scalar.hpp"
-#include "compiler/program_ir.hpp"
-#include "compiler/vectorize/primitives.hpp"
 
 using namespace llvm;
 
@@ -198,12 +198,14 @@ GroupUse group_use(Function& kernel) {
   if (any_of(kernel.args(), is_local) || any_of(kernel.getParent()->globals(), is_local))
     return GroupUse::cooperation;
   GroupUse use = GroupUse::none;
-  for (const Instruction& instruction : instructions(kernel)) {
-    const StringRef name = callee_name(instruction);
+  for (const Function& function : *kernel.getParent()) {
+    if (function.use_empty()) continue;
+    const StringRef name = function.getName();
     if (name == "__tandem_barrier" || name == "__tandem_group_scratch" || name.starts_with(sub_group_prefix))
       return GroupUse::cooperation;
     const RangeQuery* query = find_range_query(name);
-    if (query && query->observes_groups && !instruction.use_empty()) use = GroupUse::ids;
+    if (query && query->observes_groups && !all_of(function.users(), std::mem_fn(&Value::use_empty)))
+      use = GroupUse::ids;
   }
   return use;
 }

@@ -1,5 +1,5 @@
 // What the work-items of a work-group or a sub-group do together.
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/spirv/calls.hpp"
 #include "compiler/spirv/families.hpp"
 

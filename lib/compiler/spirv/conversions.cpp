@@ -1,5 +1,5 @@
 // Conversions between numbers, and casts of pointers.
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/spirv/calls.hpp"
 #include "compiler/spirv/families.hpp"
 

@@ -1,7 +1,7 @@
 // The instruction set OpenCL.std, whose instructions are builtins of OpenCL C under other numbers.
 #include <spirv/unified1/OpenCL.std.h>
 
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/spirv/calls.hpp"
 #include "compiler/spirv/families.hpp"
 

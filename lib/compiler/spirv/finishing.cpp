@@ -5,7 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 
 namespace tandem::spirv {
 namespace {

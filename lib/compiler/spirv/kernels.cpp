@@ -3,7 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/spirv/calls.hpp"
 #include "compiler/spirv/families.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/spirv/families.hpp"
 
 namespace tandem::spirv {

@@ -1,7 +1,7 @@
 // Types, laid out as OpenCL C lays them out.
 #include <llvm/IR/Module.h>
 
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/spirv/families.hpp"
 
 namespace tandem::spirv {

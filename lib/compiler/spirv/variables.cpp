@@ -1,7 +1,7 @@
 // OpVariable, in functions and outside them.
 #include <llvm/IR/Module.h>
 
-#include "compiler/program_ir.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/spirv/calls.hpp"
 #include "compiler/spirv/families.hpp"
 

@@ -11,8 +11,8 @@
 #include "binary/cpu_abi.hpp"
 #include "binary/fault_abi.hpp"
 #include "compiler/cpu/inspect/origins.hpp"
-#include "compiler/program_ir.hpp"
-#include "compiler/vectorize/primitives.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 
 using namespace llvm;
 

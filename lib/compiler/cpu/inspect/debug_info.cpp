@@ -6,8 +6,9 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
-#include "compiler/program_ir.hpp"
-#include "compiler/vectorize/address.hpp"
+#include "compiler/analysis/address.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 
 using namespace llvm;
 

@@ -5,8 +5,8 @@
 #include <llvm/IR/Module.h>
 
 #include "binary/cpu_abi.hpp"
-#include "compiler/program_ir.hpp"
-#include "compiler/vectorize/primitives.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 
 using namespace llvm;
 

@@ -1,0 +1,9 @@
+target_sources(tandem-ir PRIVATE
+  address.cpp
+  divergence.cpp
+  flow.cpp
+  folded_index.cpp
+  shapes.cpp
+  speculation.cpp
+  waits.cpp
+)

@@ -1,0 +1,44 @@
+// Where work-items that run in step take different paths, and where they meet again.
+#pragma once
+
+#include "compiler/analysis/flow.hpp"
+
+namespace tandem::compiler {
+
+class Divergence {
+ public:
+  // Items that go to an ignored block are taken to be gone. Whatever follows one must be ignored too.
+  explicit Divergence(const Flow& flow, llvm::SmallPtrSet<const llvm::BasicBlock*, 16> ignored = {})
+      : flow_(flow), ignored_(std::move(ignored)) {}
+
+  // Records that the items may disagree at the branch that ends `block`. False if that was known.
+  bool split_at(const llvm::BasicBlock* block);
+
+  bool any() const { return !splitting_blocks_.empty(); }
+  bool splits(const llvm::BasicBlock* block) const { return splitting_blocks_.contains(block); }
+
+  // Items may leave it in different iterations or by different exits.
+  bool splits(const llvm::Loop* loop) const { return splitting_loops_.contains(loop); }
+
+  // Items may arrive over different edges or at different times, so its phis differ between them.
+  bool joins(const llvm::BasicBlock* block) const { return joins_.contains(block); }
+
+  // Of the items that entered the scope, perhaps only some reach the node.
+  bool is_conditional(const FlowNode& node) const { return conditional_.contains(&node); }
+
+  // Whenever one item runs the block, all do.
+  bool runs_together(const llvm::BasicBlock* block) const;
+
+ private:
+  void spread(const Scope& scope, unsigned from);
+  void split_loop(const llvm::Loop* loop);
+
+  const Flow& flow_;
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 16> ignored_;
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 8> splitting_blocks_;
+  llvm::SmallPtrSet<const llvm::Loop*, 4> splitting_loops_;
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 8> joins_;
+  llvm::SmallPtrSet<const FlowNode*, 8> conditional_;
+};
+
+}  // namespace tandem::compiler

@@ -1,0 +1,55 @@
+#include "compiler/analysis/folded_index.hpp"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace tandem::compiler {
+namespace {
+
+constexpr size_t max_steps = 64;
+
+bool may_fold(const Instruction& step) {
+  return isa<PHINode, FreezeInst, TruncInst, ZExtInst, SExtInst, MinMaxIntrinsic>(step) ||
+         is_contained({Instruction::Sub, Instruction::SRem, Instruction::URem}, step.getOpcode()) ||
+         match(&step, m_AddLike(m_Value(), m_Value())) || match(&step, m_Not(m_Value())) ||
+         match(&step, m_Intrinsic<Intrinsic::abs>());
+}
+
+struct Search {
+  const Shapes& likely;
+  SmallPtrSet<const Value*, 16> seen{};
+  bool found_stride = false;
+
+  bool stays_or_moves_by(const Value* value, uint64_t stride) {
+    if (const Stride known = likely[value].lane) {
+      found_stride |= known != 0;
+      return known == 0 || AbsoluteValue(*known) == stride;
+    }
+    if (!seen.insert(value).second) return true;
+    if (seen.size() > max_steps) return false;
+
+    const auto* step = cast<Instruction>(value);
+    uint64_t constant = 0;
+    const bool shifts = match(step, m_Shl(m_Value(), m_ConstantInt(constant))) && constant < 32;
+    if (shifts || match(step, m_Mul(m_Value(), m_ConstantInt(constant)))) {
+      const uint64_t factor = shifts ? uint64_t{1} << constant : constant;
+      return factor != 0 && stride % factor == 0 && stays_or_moves_by(step->getOperand(0), stride / factor);
+    }
+    const bool selects = isa<SelectInst>(step);
+    return (selects || may_fold(*step)) &&
+           all_of(drop_begin(step->operands(), selects),
+                  [&](const Value* operand) { return stays_or_moves_by(operand, stride); });
+  }
+};
+
+}  // namespace
+
+bool is_folded_index(const Value* index, uint64_t stride, const Shapes& likely) {
+  Search search{likely};
+  return search.stays_or_moves_by(index, stride) && search.found_stride;
+}
+
+}  // namespace tandem::compiler

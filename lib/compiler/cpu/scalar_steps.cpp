@@ -1,0 +1,130 @@
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/cpu/histograms.hpp"
+#include "compiler/cpu/inspect/checks.hpp"
+#include "compiler/cpu/steps.hpp"
+#include "compiler/cpu/vectorize/layout.hpp"
+#include "compiler/ir/calls.hpp"
+#include "compiler/passes/calls.hpp"
+#include "compiler/passes/llvm_passes.hpp"
+#include "compiler/passes/scalar.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+// Each lane of a tile has a copy.
+constexpr uint64_t max_private_bytes_in_tiles = uint64_t{1} << 20;
+
+bool has_vectors(const Function& function) {
+  return any_of(instructions(function), [](const Instruction& instruction) {
+    return instruction.getType()->isVectorTy() ||
+           any_of(instruction.operand_values(), [](const Value* v) { return v->getType()->isVectorTy(); });
+  });
+}
+
+}  // namespace
+
+void adopt_target(Compilation& compilation) {
+  compilation.machine.adopt(compilation.module);
+  if (!compilation.code.has_debug_info) stripNonLineTableDebugInfo(compilation.module);
+  compilation.kernel->setName("kernel");
+}
+
+// Decided before any pass sees a constant, so that every variant rounds alike.
+void settle_fusion(Compilation& compilation) {
+  const bool has_fma = compilation.machine.unit().has_fma;
+  for (Function& function : compilation.module) {
+    const bool is_query = function.getName() == "__tandem_has_fma";
+    if (!is_query && function.getIntrinsicID() != Intrinsic::fmuladd) continue;
+    for (User* user : make_early_inc_range(function.users())) {
+      auto* call = cast<CallInst>(user);
+      IRBuilder<> builder(call);
+      const SmallVector<Value*> operands(call->args());
+      if (is_query)
+        call->replaceAllUsesWith(builder.getInt32(has_fma));
+      else if (has_fma)
+        call->replaceAllUsesWith(builder.CreateIntrinsic(call->getType(), Intrinsic::fma, operands));
+      else
+        call->replaceAllUsesWith(
+            builder.CreateFAdd(builder.CreateFMul(operands[0], operands[1]), operands[2]));
+      call->eraseFromParent();
+    }
+  }
+}
+
+void inline_by_cost(Compilation& compilation) {
+  // Checks and descriptions follow each pointer to its variable, within one function.
+  const bool may_keep_calls = !compilation.code.assumes.checked && !compilation.code.has_debug_info;
+  inline_calls(*compilation.kernel, plan_inlining(*compilation.kernel, may_keep_calls));
+  for (Function* function : compilation.functions()) {
+    function->setAttributes(function->getAttributes().removeFnAttributes(function->getContext()));
+    compilation.machine.set_attributes(*function);
+  }
+}
+
+void add_checks(Compilation& compilation) {
+  check_bounds(*compilation.kernel, compilation.info);
+  check_barriers(*compilation.kernel);
+}
+
+void lower_work_items(Compilation& compilation) {
+  cpu::KernelCode& code = compilation.code;
+  const GroupUse use = group_use(*compilation.kernel);
+  if (use == GroupUse::none) code.assumes.group_size = {};
+  code.ignores_groups =
+      use == GroupUse::none || (use == GroupUse::ids && code.assumes.group_size == single_item);
+  compilation.sub_groups = sub_groups_of(*compilation.kernel, compilation.info, code.assumes);
+  for (Function* function : compilation.functions())
+    lower_work_item_functions(*function, code.assumes, compilation.sub_groups);
+}
+
+// The second round unrolls the loops whose bounds the first has taken out of private arrays.
+void optimise_loops(Function& function, Compilation& compilation) {
+  for (int round = 0; round < 2 && has_loops(function); ++round) {
+    run_llvm_passes(
+        function,
+        "loop-mssa(loop-rotate,licm<allowspeculation>),instcombine<no-verify-fixpoint>,simplifycfg,"
+        "unroll-short-loops,promote-variables,infer-generic-pointers,instcombine<no-verify-fixpoint>,"
+        "simplifycfg",
+        compilation.machine.get());
+  }
+}
+
+void choose_vector_layout(Function& function, Compilation& compilation) {
+  if (!has_vectors(function)) return;
+  const cpu::KernelCode& code = compilation.code;
+  if (compilation.sub_groups.size == 0) {
+    if (code.assumes.group_size == single_item && !code.ignores_groups) return;
+    // A callee has the width of its callers, which is too great for whole vectors.
+    if (!is_callee(function) && !makes_calls(function)) {
+      normalize_flow(function);
+      if (should_keep_vectors(Flow(function), compilation.machine.unit())) return;
+    }
+  }
+  compilation.with_split_vectors.insert(&function);
+}
+
+void split_vectors(Function& function, Compilation& compilation) {
+  if (!compilation.with_split_vectors.contains(&function)) return;
+  expand_vector_casts(function);
+  run_llvm_passes(function, "scalarizer<load-store>", compilation.machine.get());
+}
+
+void privatize_histogram(Compilation& compilation) {
+  if (compilation.code.ignores_groups && compilation.vectorizes)
+    compilation.histogram = divert_additions(*compilation.kernel);
+}
+
+void place_memory(Compilation& compilation) {
+  place_private_memory(*compilation.kernel, compilation.memory);
+  compilation.code.local_bytes =
+      compilation.histogram ? histogram_bytes : place_local_variables(compilation.module);
+  if (compilation.memory.bytes_per_slot() > max_private_bytes_in_tiles) compilation.vectorizes = false;
+}
+
+}  // namespace tandem::compiler

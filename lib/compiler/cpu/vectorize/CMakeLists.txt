@@ -1,0 +1,19 @@
+target_sources(tandem-ir PRIVATE
+  access_groups.cpp
+  arithmetic.cpp
+  branches.cpp
+  callees.cpp
+  estimate.cpp
+  layout.cpp
+  masked_accesses.cpp
+  memory.cpp
+  obstacles.cpp
+  plan.cpp
+  report.cpp
+  serial.cpp
+  shuffles.cpp
+  sub_groups.cpp
+  values.cpp
+  vector_unit.cpp
+  widen.cpp
+)

@@ -1,0 +1,174 @@
+#include "compiler/cpu/vectorize/access_groups.hpp"
+
+#include <llvm/IR/DataLayout.h>
+
+#include "compiler/analysis/folded_index.hpp"
+#include "compiler/ir/program.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+constexpr int64_t max_record_fields = 16;
+constexpr int64_t max_run_bytes = 64;
+constexpr size_t max_open_groups = 32;  // keeps the search linear in the length of a block
+
+bool is_regular(Stride stride, const AccessGroup& group) {
+  const int64_t bytes = group.element_bytes;
+  if (group.element->isVectorTy()) return stride == 0 || stride == bytes;
+  return stride == 0 || stride == -bytes ||
+         (stride > 0 && *stride % bytes == 0 && *stride / bytes <= max_record_fields);
+}
+
+Stride likely_stride(const AccessGroup& group, const Shapes& likely) {
+  const Address& address = group.address;
+  if (const Stride stride = likely[address.base].lane) return stride;
+  const bool is_folded = address.index() && likely[address.root].lane == 0 &&
+                         group.element_bytes % address.scale() == 0 &&
+                         is_folded_index(address.index(), group.element_bytes / address.scale(), likely);
+  return is_folded ? Stride(group.element_bytes) : std::nullopt;
+}
+
+AccessGroup start_group(Instruction& access, const Shapes& shapes, const Shapes& likely) {
+  const DataLayout& layout = access.getDataLayout();
+  AccessGroup group{.address = decompose(getLoadStorePointerOperand(&access), layout),
+                    .element = getLoadStoreType(&access),
+                    .stores = isa<StoreInst>(access),
+                    .anchor = &access};
+  group.element_bytes = layout.getTypeStoreSize(group.element);
+  group.fields.push_back({&access, group.address.displacement});
+  const Stride known = shapes[group.address.base].lane;
+  const Stride guess = likely_stride(group, likely);
+  if (is_regular(known, group)) {
+    group.stride = known;
+  } else if (!known && is_regular(guess, group) && !(group.stores && guess == 0)) {
+    group.stride = guess;
+    group.is_likely = true;
+  }
+  return group;
+}
+
+// How far apart its fields may lie.
+int64_t window_bytes(const AccessGroup& group) {
+  if (group.element->isVectorTy()) return group.element_bytes;
+  if (group.stride) return std::max(*group.stride, group.element_bytes);
+  return std::min(max_run_bytes, max_record_fields * group.element_bytes);
+}
+
+bool can_join(const AccessGroup& group, const AccessGroup& single) {
+  const int64_t offset = single.fields.front().offset;
+  const bool same_kind_of_element =
+      group.element == single.element ||
+      (group.element_bytes == single.element_bytes && !single.element->isVectorTy() &&
+       CastInst::isBitCastable(group.element, single.element));
+  if (group.stores != single.stores || group.address.base != single.address.base || !same_kind_of_element)
+    return false;
+  const int64_t extent =
+      std::max(offset, group.fields.back().offset) - std::min(offset, group.fields.front().offset);
+  return extent < window_bytes(group) && extent % group.element_bytes == 0 &&
+         (offset - group.fields.front().offset) % group.element_bytes == 0 &&
+         none_of(group.fields, [&](const Field& field) { return field.offset == offset; });
+}
+
+// Whether a field may touch the same bytes as `other`, for one work-item.
+bool may_overlap(const AccessGroup& group, const Field& field, Instruction& other) {
+  Value* pointer = getLoadStorePointerOperand(&other);
+  const Address address = decompose(pointer, other.getDataLayout());
+  if (address.base != group.address.base) return !are_distinct_objects(pointer, group.address.base);
+  const int64_t bytes = other.getDataLayout().getTypeStoreSize(getLoadStoreType(&other));
+  return address.displacement < field.offset + group.element_bytes &&
+         field.offset < address.displacement + bytes;
+}
+
+// A group that may still grow, with the stores that a load would have to pass to join it.
+struct OpenGroup {
+  AccessGroup* group;
+  SmallVector<Instruction*> later_stores;
+
+  bool admits(const AccessGroup& single) const {
+    return can_join(*group, single) && none_of(later_stores, [&](Instruction* store) {
+             return may_overlap(single, single.fields.front(), *store);
+           });
+  }
+
+  // Notes an access of another group. False if this one must end before it.
+  bool pass(Instruction& access) {
+    if (group->stores)
+      return none_of(group->fields, [&](const Field& field) { return may_overlap(*group, field, access); });
+    if (isa<StoreInst>(access)) later_stores.push_back(&access);
+    return later_stores.size() <= max_open_groups;
+  }
+};
+
+// A transposing kernel moves along its rows in the dimension in which memory is consecutive.
+void spread_over_rows(AccessGroup& group, const Shapes& shapes, const Tile& tile) {
+  if (tile.rows == 1 || group.stride || group.fields.size() != 1) return;
+  if (shapes[group.address.base].row != group.element_bytes ||
+      tile.rows * group.element_bytes > window_bytes(group))
+    return;
+  group.spans_rows = true;
+  const Field first = group.fields.front();
+  for (unsigned row = 1; row < tile.rows; ++row)
+    group.fields.push_back({first.access, first.offset + row * group.element_bytes, row});
+}
+
+}  // namespace
+
+AccessKind AccessGroup::kind() const {
+  if (!stride) return irregular_kind();
+  if (stride == 0) return AccessKind::uniform;
+  return std::abs(*stride) == element_bytes ? AccessKind::consecutive : AccessKind::interleaved;
+}
+
+AccessKind AccessGroup::irregular_kind() const {
+  if (element->isVectorTy()) return AccessKind::transposed;
+  const bool writes_gaps = stores && length() != fields.size();
+  return fields.size() > 1 && !writes_gaps ? AccessKind::transposed : AccessKind::scattered;
+}
+
+AccessGroups::AccessGroups(const Flow& flow, const Shapes& shapes, const Tile& tile,
+                           ArrayRef<Stride> parameters) {
+  const Shapes likely = Shapes::likely(flow, tile, parameters);
+  for (BasicBlock* block : flow.blocks()) add_block(*block, shapes, likely);
+  for (AccessGroup& group : groups_) {
+    spread_over_rows(group, shapes, tile);
+    const Loop* loop = flow.loops().getLoopFor(group.anchor->getParent());
+    const bool reads_along = tile.rows == 1 && !group.stores && group.stride == group.element_bytes &&
+                             group.address.index() &&
+                             group.address.base->getType()->getPointerAddressSpace() == global_space;
+    // As down a column.
+    const auto advance = reads_along && loop ? advance_in(*loop, group.address.index()) : std::nullopt;
+    group.prefetches = !tile.partial && advance && advance->adds_run_time_distance;
+    group.streams = reads_along && !loop;
+  }
+}
+
+// Loads move up to the first of their group and stores down to the last, never past an access
+// that they may overlap.
+void AccessGroups::add_block(BasicBlock& block, const Shapes& shapes, const Shapes& likely) {
+  SmallVector<OpenGroup> open;
+  for (Instruction& access : block) {
+    if (!access.mayReadOrWriteMemory()) continue;
+    if (!isa<LoadInst, StoreInst>(access) || is_per_item(access) || accesses_odd_width(access)) {
+      open.clear();
+      continue;
+    }
+    AccessGroup single = start_group(access, shapes, likely);
+    const auto* found = find_if(open, [&](const OpenGroup& candidate) { return candidate.admits(single); });
+    const bool joins = found != open.end();
+    AccessGroup* group = joins ? found->group : &groups_.emplace_back(single);
+    group_of_[&access] = group;
+    erase_if(open, [&](OpenGroup& other) { return other.group != group && !other.pass(access); });
+    if (joins) {
+      const Field field = single.fields.front();
+      group->fields.insert(std::ranges::upper_bound(group->fields, field.offset, {}, &Field::offset), field);
+      if (group->stores) group->anchor = &access;
+    } else if (window_bytes(*group) > group->element_bytes) {
+      if (open.size() == max_open_groups) open.erase(open.begin());
+      open.push_back({group});
+    }
+  }
+}
+
+}  // namespace tandem::compiler

@@ -1,0 +1,62 @@
+// Gathers the loads or stores of neighbouring fields into groups, and picks how each is widened.
+#pragma once
+
+#include <deque>
+
+#include "compiler/analysis/address.hpp"
+#include "compiler/analysis/shapes.hpp"
+
+namespace tandem::compiler {
+
+enum class AccessKind : uint8_t {
+  uniform,      // one element for all lanes
+  consecutive,  // forwards or backwards
+  interleaved,  // short records side by side: wide accesses and shuffles
+  transposed,  // a run of fields, or a whole vector, somewhere for each lane: one access a lane, and shuffles
+  scattered,   // a gather or a scatter for each field
+};
+
+struct Field {
+  llvm::Instruction* access;
+  int64_t offset;  // from the group's base, in bytes
+  unsigned row = 0;
+};
+
+struct AccessGroup {
+  Address address;  // of the first access; only what leads to its base counts
+  llvm::Type* element = nullptr;
+  int64_t element_bytes = 0;
+  bool stores = false;
+  llvm::SmallVector<Field, 4> fields;   // by offset
+  llvm::Instruction* anchor = nullptr;  // where all of them happen: the first load or the last store
+
+  Stride stride;            // of the base along the lanes, if it has a kind of its own
+  bool is_likely = false;   // the stride needs a check, and irregular_kind() is the fallback
+  bool spans_rows = false;  // the fields are one access in each row of the tile
+
+  // It reads a short piece of each of many rows, which is more streams than the processor follows.
+  bool prefetches = false;
+  // The next tiles go on reading where this one stops.
+  bool streams = false;
+
+  // Counts the gaps too.
+  unsigned length() const { return (fields.back().offset - fields.front().offset) / element_bytes + 1; }
+  AccessKind kind() const;
+  AccessKind irregular_kind() const;
+};
+
+class AccessGroups {
+ public:
+  AccessGroups(const Flow& flow, const Shapes& shapes, const Tile& tile, llvm::ArrayRef<Stride> parameters);
+
+  // Null for anything but a plain load or store.
+  const AccessGroup* group_of(const llvm::Instruction& access) const { return group_of_.lookup(&access); }
+
+ private:
+  void add_block(llvm::BasicBlock& block, const Shapes& shapes, const Shapes& likely);
+
+  std::deque<AccessGroup> groups_;
+  llvm::DenseMap<const llvm::Instruction*, AccessGroup*> group_of_;
+};
+
+}  // namespace tandem::compiler

@@ -1,0 +1,253 @@
+#include "compiler/cpu/vectorize/estimate.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <cmath>
+
+#include "compiler/cpu/vectorize/serial.hpp"
+#include "compiler/ir/primitives.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+constexpr double step_cost = 2;
+constexpr double rare_weight = 0.001;
+constexpr unsigned max_traced_phis = 24;
+
+bool is_free(const Instruction& instruction) {
+  return isa<PHINode, BitCastInst, FreezeInst, GetElementPtrInst, ExtractValueInst, InsertValueInst>(
+             instruction) ||
+         primitive_of(&instruction) != Primitive::none;
+}
+
+bool is_slow(const Instruction& instruction) {
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  return instruction.getOpcode() == Instruction::FDiv || instruction.isIntDivRem() ||
+         (call && call->getIntrinsicID() == Intrinsic::sqrt);
+}
+
+// In scalar code if there are no `widened` accesses.
+double latency_of_one(const Instruction& instruction, const AccessGroups* widened) {
+  if (is_free(instruction) || isa<StoreInst>(instruction)) return 0;
+  const AccessGroup* group = widened ? widened->group_of(instruction) : nullptr;
+  if (isa<LoadInst>(instruction)) return group && group->kind() == AccessKind::scattered ? 60 : 5;
+  if (is_slow(instruction)) return 14;
+  if (instruction.getType()->isFloatingPointTy() || instruction.getOpcode() == Instruction::Mul) return 4;
+  if (!widened) return 1;
+  return isa<CmpInst>(instruction) ? 4 : 2;
+}
+
+}  // namespace
+
+Estimate::Estimate(const Flow& flow, const Tile& tile, Planning& planning, ArrayRef<Stride> parameters)
+    : analysis_(flow, tile, parameters),
+      tile_(tile),
+      planning_(planning),
+      unit_(planning.unit),
+      costs_(unit_.costs) {
+  const BlockSet rare = behind_rare_edges(flow, [](const BranchInst&) { return true; });
+  for (const BasicBlock* source : flow.blocks()) {
+    if (shapes().is_skipped(source)) continue;
+    Block& block = blocks_.emplace_back();
+    block.weight = flow.likely_runs(source) * (rare.contains(source) ? rare_weight : 1);
+    const Loop* loop = flow.loops().getLoopFor(source);
+    if (loop && shapes().divergence().splits(loop)) block.idle_lanes = 0.3;
+    for (const Instruction& instruction : *source) add_instruction(instruction, block);
+    if (shapes().divergence().splits(source)) {
+      const bool ends_loop = loop && loop->isLoopExiting(source);
+      block.scalar_cycles += costs_.misprediction / (ends_loop ? 4 : 1);
+    }
+    block.latency = latency_of(*source, true);
+    block.scalar_latency = latency_of(*source, false);
+    block.registers = pressure_in(*source);
+  }
+}
+
+// A short block overlaps with its next runs, except for what they wait for.
+double Estimate::time_of(double cycles, Latency latency) const {
+  return std::max({cycles, latency.carried, latency.longest * std::min(1.0, cycles / costs_.lookahead)});
+}
+
+double Estimate::own_cycles(unsigned parts, unsigned rows) const {
+  double total = step_cost;
+  for (const Block& block : blocks_) {
+    const double in_registers = std::min(1.0, unit_.registers / block.registers.in(parts, rows));
+    const double cycles = block.cycles.in(parts, rows) * (2.5 - 1.5 * in_registers);
+    total += block.weight * time_of(cycles, block.latency) / (1 - block.idle_lanes);
+  }
+  return total;
+}
+
+double Estimate::own_scalar_cycles() const {
+  double total = 1;
+  for (const Block& block : blocks_)
+    total += block.weight * time_of(block.scalar_cycles, block.scalar_latency);
+  return total;
+}
+
+double Estimate::cycles_per_item(unsigned parts, unsigned rows) const {
+  double total = own_cycles(parts, rows);
+  for (const auto& [callee, runs] : callees_) total += runs * callee->own_cycles(parts, rows);
+  return total / (tile_.width * parts * rows);
+}
+
+double Estimate::scalar_cycles_per_item() const {
+  double total = own_scalar_cycles();
+  for (const auto& [callee, runs] : callees_) total += runs * callee->own_scalar_cycles();
+  return total;
+}
+
+double Estimate::vector_instructions(unsigned parts, unsigned rows) const {
+  double total = instructions_.in(parts, rows);
+  for (const auto& [callee, runs] : callees_) total += callee->instructions_.in(parts, rows);
+  return total;
+}
+
+bool Estimate::rows_share_accesses() const {
+  return any_of(instructions(analysis_.flow.function()), [&](const Instruction& access) {
+    const AccessGroup* group = analysis_.accesses.group_of(access);
+    return group && shapes()[&access].is_vector() &&
+           (group->kind() != AccessKind::consecutive || shapes()[&access].row == 0);
+  });
+}
+
+double Estimate::registers_for(Type* type) const {
+  const uint64_t bits =
+      type->isSized() ? analysis_.flow.function().getDataLayout().getTypeSizeInBits(type) : 32;
+  return std::max(1.0, static_cast<double>(bits * tile_.width) / unit_.register_bits);
+}
+
+void Estimate::add_access(const AccessGroup& group, Shape shape, Amount& cycles) const {
+  const double vector = registers_for(group.element) * (group.stores ? 2 : 1) * costs_.load;
+  const double lanes = tile_.width;
+  double& cost = cycles.of(shape);
+  if (group.is_likely) cost += 5 * costs_.vector;
+  switch (group.kind()) {
+    case AccessKind::uniform:
+    case AccessKind::consecutive: cost += vector; break;
+    case AccessKind::interleaved:
+      cost += 2 * vector * *group.stride / group.element_bytes / group.fields.size();
+      break;
+    case AccessKind::transposed:
+      cost += 3 * vector;
+      if (group.spans_rows)
+        cycles.of({.lane = std::nullopt}) += costs_.scatter_per_lane * lanes;
+      else
+        cost += lanes / group.fields.size();
+      break;
+    case AccessKind::scattered:
+      cost += (group.stores ? costs_.scatter_per_lane : costs_.gather_per_lane) * lanes;
+      break;
+  }
+}
+
+void Estimate::add_call(Version version, Block& block) {
+  version.parts = 1;
+  std::unique_ptr<Estimate>& callee = planning_.estimates[version];
+  if (!callee) {
+    callee = std::make_unique<Estimate>(planning_.callees.flow_of(*version.function), version.tile(),
+                                        planning_, version.parameters);
+  }
+  callees_[callee.get()] += block.weight;
+  for (const auto& [inner, runs] : callee->callees_) callees_[inner] += block.weight * runs;
+  const Shape vector{.lane = std::nullopt};
+  block.cycles.of(vector) += costs_.call;
+  instructions_.of(vector) += 1 + version.parameters.size();
+}
+
+void Estimate::add_instruction(const Instruction& instruction, Block& block) {
+  if (is_free(instruction)) return;
+  if (shapes()[&instruction].is_vector())
+    if (const auto version = planning_.callees.version_for(instruction, shapes(), tile_, true))
+      return add_call(*version, block);
+  const AccessGroup* group = analysis_.accesses.group_of(instruction);
+  const double alone = is_per_item(instruction) ? costs_.atomic
+                       : is_slow(instruction)   ? costs_.slow
+                       : group                  ? costs_.load
+                                                : costs_.scalar;
+  block.scalar_cycles += instruction.getType()->isFloatingPointTy() ? std::max(alone, costs_.vector) : alone;
+
+  Shape shape = shapes()[&instruction];
+  if (!shape.is_vector()) {
+    // A scalar that moves by a constant from row to row is computed once.
+    if (shape.row) shape.row = 0;
+    block.cycles.of(shape) += alone;
+    return;
+  }
+  const double before = block.cycles.in(1, 1);
+  if (group) {
+    add_access(*group, shape, block.cycles);
+  } else if (is_combinable(instruction, shapes())) {
+    block.cycles.of({}) += costs_.atomic;
+    block.cycles.of(shape) += costs_.slow;
+  } else if (is_per_item(instruction)) {
+    // Its lanes cost what they would alone, which would only hide the differences between tiles.
+    block.cycles.of(shape) += tile_.width;
+    block.scalar_cycles += 1 - costs_.atomic;
+  } else {
+    block.cycles.of(shape) +=
+        registers_for(instruction.getType()) * (is_slow(instruction) ? costs_.slow : costs_.vector);
+  }
+  instructions_.of(shape) += 1 + block.cycles.in(1, 1) - before;
+}
+
+Estimate::Latency Estimate::latency_of(const BasicBlock& block, bool widened) const {
+  // When each value is ready, counted from `start`, or from the top of the block.
+  const auto ready_times = [&](const PHINode* start) {
+    DenseMap<const Value*, double> ready;
+    if (start) ready[start] = 0;
+    for (const Instruction& instruction : make_range(block.getFirstNonPHIIt(), block.end())) {
+      double time = start ? -INFINITY : 0;
+      for (const Value* operand : instruction.operands())
+        time = std::max(time, ready.lookup_or(operand, -INFINITY));
+      // The scalars of a tile run ahead of its vectors.
+      if (!widened || shapes()[&instruction].is_vector())
+        time += latency_of_one(instruction, widened ? &analysis_.accesses : nullptr);
+      ready[&instruction] = time;
+    }
+    return ready;
+  };
+  Latency result;
+  for (const auto& [value, time] : ready_times(nullptr)) result.longest = std::max(result.longest, time);
+  const Loop* loop = analysis_.flow.loops().getLoopFor(&block);
+  if (!loop) return result;
+  if (loop->getNumBlocks() > 1 || hasNItemsOrMore(block.phis(), max_traced_phis)) {
+    result.carried = result.longest / 2;
+    return result;
+  }
+  for (const PHINode& phi : block.phis())
+    result.carried = std::max(result.carried, ready_times(&phi).lookup(phi.getIncomingValueForBlock(&block)));
+  return result;
+}
+
+// Counts only the vectors that the block uses: the others can wait on the stack at little cost.
+Estimate::Amount Estimate::pressure_in(const BasicBlock& block) const {
+  SmallPtrSet<const Value*, 32> live;
+  Amount now;
+  Amount most;
+  const auto count = [&](const Value& value, double sign) {
+    const Shape shape = shapes()[&value];
+    if (shape.is_vector() && !value.getType()->isIntegerTy(1) && !value.getType()->isPointerTy())
+      now.of(shape) += sign * registers_for(value.getType());
+  };
+  for (const Instruction& value : block) {
+    const bool lives_on = any_of(value.users(), [&](const User* user) {
+      return isa<PHINode>(user) || cast<Instruction>(user)->getParent() != &block;
+    });
+    if (lives_on && live.insert(&value).second) count(value, 1);
+  }
+  for (const Instruction& instruction : reverse(block)) {
+    if (now.in(2, 2) > most.in(2, 2)) most = now;
+    if (isa<PHINode>(instruction)) break;
+    if (live.erase(&instruction)) count(instruction, -1);
+    for (const Value* operand : instruction.operands())
+      if (live.insert(operand).second) count(*operand, 1);
+  }
+  most.of({}) += 3;  // for constants and broadcasts
+  return most;
+}
+
+}  // namespace tandem::compiler

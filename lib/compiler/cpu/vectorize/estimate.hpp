@@ -1,0 +1,84 @@
+// A model of what a region costs, in cycles.
+#pragma once
+
+#include <array>
+
+#include "compiler/cpu/vectorize/widen.hpp"
+
+namespace tandem::compiler {
+
+struct Planning;
+
+// Measures a region once for a choice of dimensions and width. The cost of any number of parts
+// and rows follows from that.
+class Estimate {
+ public:
+  Estimate(const Flow& flow, const Tile& tile, Planning& planning, llvm::ArrayRef<Stride> parameters = {});
+
+  const Shapes& shapes() const { return analysis_.shapes; }
+
+  double cycles_per_item(unsigned parts, unsigned rows) const;
+  double scalar_cycles_per_item() const;
+
+  // False if each row only runs along memory of its own.
+  bool rows_share_accesses() const;
+  double vector_instructions(unsigned parts, unsigned rows) const;
+
+ private:
+  // A quantity, by how often a tile repeats it.
+  struct Amount {
+    std::array<double, 4> terms{};
+
+    double& of(Shape shape) { return terms[(shape.is_vector() ? 2 : 0) + (shape.row == 0 ? 0 : 1)]; }
+    double in(unsigned parts, unsigned rows) const {
+      return terms[0] + terms[1] * rows + (terms[2] + terms[3] * rows) * parts;
+    }
+  };
+
+  struct Latency {
+    double longest = 0;  // chain of dependent instructions
+    double carried = 0;  // what the next iteration has to wait for
+  };
+
+  struct Block {
+    double weight = 1;
+    double idle_lanes = 0;  // their share, in a loop that the items leave one by one
+    Latency latency;
+    Amount cycles;
+    Amount registers;
+    Latency scalar_latency;
+    double scalar_cycles = 0;
+  };
+
+  // Of its own code, without that of its callees.
+  double own_cycles(unsigned parts, unsigned rows) const;
+  double own_scalar_cycles() const;
+  double time_of(double cycles, Latency latency) const;
+
+  void add_call(Version version, Block& block);
+  double registers_for(llvm::Type* type) const;
+  void add_access(const AccessGroup& group, Shape shape, Amount& cycles) const;
+  void add_instruction(const llvm::Instruction& instruction, Block& block);
+  Latency latency_of(const llvm::BasicBlock& block, bool widened) const;
+  Amount pressure_in(const llvm::BasicBlock& block) const;
+
+  TileAnalysis analysis_;
+  Tile tile_;
+  Planning& planning_;
+  const VectorUnit& unit_;
+  const Costs& costs_;
+  std::vector<Block> blocks_;
+  Amount instructions_;
+  llvm::MapVector<const Estimate*, double> callees_;  // direct or not, with how often each runs
+};
+
+// What the plans of a kernel's regions share.
+struct Planning {
+  explicit Planning(const VectorUnit& unit) : unit(unit) {}
+
+  const VectorUnit& unit;
+  Callees callees;
+  std::map<Version, std::unique_ptr<Estimate>> estimates;
+};
+
+}  // namespace tandem::compiler

@@ -1,0 +1,142 @@
+#include "compiler/cpu/vectorize/masked_accesses.hpp"
+
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/cpu/vectorize/branches.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+constexpr unsigned max_unrolled_lanes = 8;
+
+struct Access {
+  IntrinsicInst* call;
+  bool stores;
+  Value* address;  // of the first lane, or one for each
+  Value* mask;
+  Value* data;  // what is stored, or what an inactive lane loads
+  Align align;
+
+  FixedVectorType* type() const { return cast<FixedVectorType>(data->getType()); }
+  Type* element() const { return type()->getElementType(); }
+  Type* pointer() const { return address->getType()->getScalarType(); }
+  unsigned lanes() const { return type()->getNumElements(); }
+  bool is_consecutive() const { return !address->getType()->isVectorTy(); }
+};
+
+std::optional<Access> masked_access(Instruction& instruction) {
+  auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  if (!call) return std::nullopt;
+  const bool stores =
+      is_contained({Intrinsic::masked_store, Intrinsic::masked_scatter}, call->getIntrinsicID());
+  if (!stores && !is_contained({Intrinsic::masked_load, Intrinsic::masked_gather}, call->getIntrinsicID()))
+    return std::nullopt;
+  const unsigned address = stores ? 1 : 0;
+  Value* data = call->getArgOperand(stores ? 0 : 2);
+  const uint64_t element_bytes = call->getDataLayout().getTypeStoreSize(data->getType()->getScalarType());
+  return Access{.call = call,
+                .stores = stores,
+                .address = call->getArgOperand(address),
+                .mask = call->getArgOperand(address + 1),
+                .data = data,
+                .align = commonAlignment(call->getParamAlign(address).valueOrOne(), element_bytes)};
+}
+
+bool is_native(const Access& access, const TargetTransformInfo& target) {
+  FixedVectorType* type = access.type();
+  if (access.is_consecutive()) {
+    const unsigned space = access.address->getType()->getPointerAddressSpace();
+    return access.stores ? target.isLegalMaskedStore(type, access.align, space)
+                         : target.isLegalMaskedLoad(type, access.align, space);
+  }
+  if (access.stores)
+    return target.isLegalMaskedScatter(type, access.align) &&
+           !target.forceScalarizeMaskedScatter(type, access.align);
+  return target.isLegalMaskedGather(type, access.align) &&
+         !target.forceScalarizeMaskedGather(type, access.align);
+}
+
+class Expander {
+ public:
+  explicit Expander(Function& function) : function_(function), builder_(function.getContext()) {}
+
+  void expand(const Access& access) {
+    builder_.SetInsertPoint(access.call);
+    // Consecutive lanes get here only if some are off, and then often all are.
+    const bool unrolls = !access.is_consecutive() && access.lanes() <= max_unrolled_lanes;
+    Value* loaded = unrolls ? on_every_lane(access) : on_active_lanes(access);
+    if (!access.stores) access.call->replaceAllUsesWith(loaded);
+    access.call->eraseFromParent();
+  }
+
+ private:
+  enum class Use : uint8_t { data, addresses };
+
+  // No expansion leaves anything in a slot, so all share them.
+  AllocaInst* slot(Type* type, Use use) {
+    AllocaInst*& found = slots_[{type, use}];
+    BasicBlock& entry = function_.getEntryBlock();
+    if (!found) found = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+    return found;
+  }
+
+  // An inactive lane goes to the stack instead.
+  Value* on_every_lane(const Access& access) {
+    Value* harmless = builder_.CreateAddrSpaceCast(slot(access.element(), Use::data), access.pointer());
+    Value* addresses = builder_.CreateSelect(access.mask, access.address,
+                                             builder_.CreateVectorSplat(access.lanes(), harmless));
+    if (access.stores) return builder_.CreateMaskedScatter(access.data, addresses, access.align);
+    Value* loaded = builder_.CreateMaskedGather(access.type(), addresses, access.align);
+    return builder_.CreateSelect(access.mask, loaded, access.data);
+  }
+
+  Value* on_active_lanes(const Access& access) {
+    Value* data = slot(access.type(), Use::data);
+    builder_.CreateStore(access.data, data);
+    Value* addresses = access.is_consecutive() ? nullptr : slot(access.address->getType(), Use::addresses);
+    if (addresses) builder_.CreateStore(access.address, addresses);
+
+    BasicBlock* before = access.call->getParent();
+    BasicBlock* rest = before->splitBasicBlock(access.call);
+    before->getTerminator()->eraseFromParent();
+    builder_.SetInsertPoint(before);
+    for_each_active_lane(builder_, access.mask, [&](Value* lane) {
+      Type* pointer = access.pointer();
+      Value* to = builder_.CreateGEP(access.element(), data, lane);
+      Value* from = addresses ? builder_.CreateLoad(pointer, builder_.CreateGEP(pointer, addresses, lane))
+                              : builder_.CreateGEP(access.element(), access.address, lane);
+      if (access.stores) std::swap(from, to);
+      builder_.CreateAlignedStore(builder_.CreateAlignedLoad(access.element(), from, access.align), to,
+                                  access.align);
+    });
+    builder_.CreateBr(rest);
+    builder_.SetInsertPoint(access.call);
+    return access.stores ? nullptr : builder_.CreateLoad(access.type(), data);
+  }
+
+  Function& function_;
+  IRBuilder<> builder_;
+  DenseMap<std::pair<Type*, Use>, AllocaInst*> slots_;
+};
+
+}  // namespace
+
+void expand_masked_accesses(Function& function, const TargetMachine& machine) {
+  const TargetTransformInfo target = machine.getTargetTransformInfo(function);
+  SmallVector<Instruction*> found;
+  for (Instruction& instruction : instructions(function)) {
+    const std::optional<Access> access = masked_access(instruction);
+    if (access && !isa<Constant>(access->mask) && !is_native(*access, target)) found.push_back(&instruction);
+  }
+  // Backwards, so that each split of a block moves only what lies before the last one.
+  Expander expander(function);
+  for (Instruction* instruction : reverse(found))
+    if (const std::optional<Access> access = masked_access(*instruction)) expander.expand(*access);
+}
+
+}  // namespace tandem::compiler

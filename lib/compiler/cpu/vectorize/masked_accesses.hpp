@@ -1,0 +1,12 @@
+// Masked loads, stores, gathers and scatters for processors that lack them.
+#pragma once
+
+#include <llvm/IR/Function.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace tandem::compiler {
+
+// LLVM would put a branch before each lane. That mispredicts, and its build time is quadratic.
+void expand_masked_accesses(llvm::Function& function, const llvm::TargetMachine& machine);
+
+}  // namespace tandem::compiler

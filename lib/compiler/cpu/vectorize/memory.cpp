@@ -1,0 +1,285 @@
+#include "compiler/cpu/vectorize/memory.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+#include "compiler/cpu/vectorize/branches.hpp"
+#include "compiler/cpu/vectorize/shuffles.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+// In bytes. The processor's own prefetcher runs less far ahead, and hardly follows masked loads.
+constexpr int64_t stream_lead = 2048;
+
+// The accesses of one group in one cell. `data` is what a store writes, a vector for each field;
+// the functions return what a load reads, likewise.
+class CellAccess {
+ public:
+  CellAccess(const AccessGroup& group, Cell cell, Value* lanes, Pieces data, const VectorUnit& unit,
+             TileValues& values)
+      : group_(group),
+        cell_(cell),
+        lanes_(lanes),
+        data_(std::move(data)),
+        unit_(unit),
+        values_(values),
+        builder_(values.builder()),
+        width_(values.tile().width),
+        type_(values.widened(group.element)),
+        align_(common_alignment(group)),
+        has_narrow_index_(group.address.index() && values.shapes()[group.address.root].lane == 0) {}
+
+  Pieces emit() {
+    if (group_.is_likely) return checked();
+    if (!group_.stride || group_.stride == 0) return irregular();
+    Value* first = values_.first_lane(group_.address.base, cell_.row);
+    return regular(displaced(builder_, first, cell_.part * width_ * *group_.stride));
+  }
+
+ private:
+  static Align common_alignment(const AccessGroup& group) {
+    Align align(PowerOf2Ceil(group.element_bytes));
+    for (const Field& field : group.fields) align = std::min(align, getLoadStoreAlignment(field.access));
+    return align;
+  }
+
+  unsigned position(const Field& field) const {
+    return (field.offset - group_.fields.front().offset) / group_.element_bytes;
+  }
+
+  // What differs between the lanes' addresses: 32-bit indices where possible, or else the pointers.
+  Value* keys() {
+    return values_.vector(has_narrow_index_ ? group_.address.index() : group_.address.base, cell_);
+  }
+
+  // The address at `offset` for one key or a vector of them.
+  Value* address_for(Value* key, int64_t offset) {
+    if (!has_narrow_index_) return displaced(builder_, key, offset);
+    Value* root = displaced(builder_, values_.first_lane(group_.address.root, cell_.row), offset);
+    return builder_.CreateGEP(ArrayType::get(builder_.getInt8Ty(), group_.address.scale()), root,
+                              builder_.CreateSExt(key, key->getType()->getWithNewType(word_type(builder_))));
+  }
+
+  Pieces checked() {
+    Value* keys = builder_.CreateFreeze(this->keys());
+    Value* first = builder_.CreateExtractElement(keys, uint64_t{0});
+    Value* expected =
+        has_narrow_index_
+            ? builder_.CreateAdd(builder_.CreateVectorSplat(width_, first),
+                                 values_.ramp(first->getType(), 0, *group_.stride / group_.address.scale()))
+            : builder_.CreatePtrAdd(first, values_.ramp(word_type(builder_), 0, *group_.stride));
+    Value* holds =
+        builder_.CreateNot(values_.any(builder_.CreateAnd(builder_.CreateICmpNE(keys, expected), lanes_)));
+    if (group_.stride == 0) holds = builder_.CreateAnd(holds, values_.any(lanes_));
+    return choose(
+        builder_, holds, [&] { return regular(address_for(first, 0)); }, [&] { return irregular(); });
+  }
+
+  Pieces regular(Value* base) {
+    Value* first = displaced(builder_, base, group_.fields.front().offset);
+    if (group_.stride == 0)
+      return {values_.broadcast(builder_.CreateAlignedLoad(group_.element, first, align_))};
+    if (group_.prefetches) prefetch(displaced(builder_, first, values_.tile().span() * group_.element_bytes));
+    if (group_.streams) prefetch(displaced(builder_, first, stream_lead));
+    const auto with = [&](Value* lanes) {
+      return group_.stride < 0 ? backwards(first, lanes) : records(first, lanes);
+    };
+    if (is_full(lanes_) || unit_.masks_accesses_of(group_.element_bytes / component_count(group_.element)))
+      return with(lanes_);
+    return choose(
+        builder_, values_.all(lanes_), [&] { return with(values_.full_mask().front()); },
+        [&] { return group_.element->isVectorTy() ? whole_vectors() : with(lanes_); });
+  }
+
+  // For reading, into the second-level cache.
+  void prefetch(Value* address) {
+    builder_.CreateIntrinsic(builder_.getVoidTy(), Intrinsic::prefetch,
+                             {address, builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
+  }
+
+  // A store if there is a value, or else a load.
+  Value* consecutive(Value* address, Value* lanes, Value* value) {
+    if (value && is_full(lanes)) return builder_.CreateAlignedStore(value, address, align_);
+    if (value) return builder_.CreateMaskedStore(value, address, align_, lanes);
+    if (is_full(lanes)) return builder_.CreateAlignedLoad(type_, address, align_);
+    return builder_.CreateMaskedLoad(type_, address, align_, lanes, Constant::getNullValue(type_));
+  }
+
+  Pieces backwards(Value* first, Value* lanes) {
+    Value* lowest = displaced(builder_, first, (width_ - 1) * *group_.stride);
+    lanes = builder_.CreateVectorReverse(lanes);
+    if (!group_.stores) return {builder_.CreateVectorReverse(consecutive(lowest, lanes, nullptr))};
+    consecutive(lowest, lanes, builder_.CreateVectorReverse(data_.front()));
+    return {};
+  }
+
+  // The elements of `count` vectors of records that may be touched. A load may read the gaps
+  // between fields, but nothing past the last field of a lane whose neighbour is not there.
+  Pieces record_masks(Value* lanes, unsigned count) {
+    if (count == 1) return {values_.for_components(lanes, group_.element)};
+    SmallVector<Constant*> wanted(count * width_, builder_.getFalse());
+    for (unsigned lane = 0; lane < width_; ++lane)
+      for (const Field& field : group_.fields) wanted[lane * count + position(field)] = builder_.getTrue();
+    if (!group_.stores && is_full(lanes))
+      std::fill_n(wanted.begin(), (width_ - 1) * count + group_.length(), builder_.getTrue());
+    Value* repeated = builder_.CreateShuffleVector(lanes, createReplicatedMask(count, width_));
+    return cut(builder_, builder_.CreateAnd(repeated, ConstantVector::get(wanted)), count);
+  }
+
+  Pieces to_memory_order(unsigned count) {
+    // The gaps are not stored. Were they poison, LLVM's x86 back end could loop for ever on the shuffles.
+    Pieces fields(count, Constant::getNullValue(type_));
+    for (auto [field, value] : zip_equal(group_.fields, data_)) fields[position(field)] = value;
+    return join_into_records(builder_, fields, unit_);
+  }
+
+  Pieces from_memory_order(const Pieces& memory) {
+    const Pieces fields = split_into_fields(builder_, memory, unit_);
+    return map_to_vector<4>(group_.fields, [&](const Field& field) { return fields[position(field)]; });
+  }
+
+  Pieces records(Value* first, Value* lanes) {
+    const unsigned count = *group_.stride / group_.element_bytes;
+    const Pieces masks = record_masks(lanes, count);
+    Pieces memory = group_.stores ? to_memory_order(count) : Pieces(count, nullptr);
+    for (unsigned index = 0; index < count; ++index) {
+      Value* address = displaced(builder_, first, index * width_ * group_.element_bytes);
+      memory[index] = consecutive(address, masks[index], memory[index]);
+    }
+    return group_.stores ? Pieces{} : from_memory_order(memory);
+  }
+
+  Pieces irregular() {
+    if (group_.element->isVectorTy()) return whole_vectors();
+    if (group_.irregular_kind() == AccessKind::transposed) return transposed();
+    Pieces loaded;
+    for (auto [index, field] : enumerate(group_.fields)) {
+      Value* addresses = address_for(keys(), field.offset);
+      if (group_.stores)
+        builder_.CreateMaskedScatter(data_[index], addresses, align_, lanes_);
+      else
+        loaded.push_back(
+            builder_.CreateMaskedGather(type_, addresses, align_, lanes_, Constant::getNullValue(type_)));
+    }
+    return loaded;
+  }
+
+  // The address of the first field for each lane. An inactive lane gets a harmless one.
+  Pieces lane_addresses(Type* run) {
+    const int64_t offset = group_.fields.front().offset;
+    const Stride stride = values_.shapes()[group_.address.base].lane;
+    if (stride && is_full(lanes_)) {
+      Value* first = values_.first_lane(group_.address.base, cell_.row);
+      return map_to_vector<4>(seq(width_), [&](int64_t lane) {
+        return displaced(builder_, first, (cell_.part * width_ + lane) * *stride + offset);
+      });
+    }
+    Value* keys = this->keys();
+    if (!is_full(lanes_)) {
+      keys = address_for(keys, offset);
+      Value* harmless = builder_.CreateAddrSpaceCast(values_.scratch(run), group_.address.base->getType());
+      keys = builder_.CreateSelect(lanes_, keys, builder_.CreateVectorSplat(width_, harmless));
+    }
+    // Through the stack, because a load is cheaper than taking a lane out of a register.
+    Value* slot = values_.scratch(keys->getType());
+    builder_.CreateStore(keys, slot);
+    Type* key_type = keys->getType()->getScalarType();
+    Pieces addresses;
+    for (unsigned lane = 0; lane < width_; ++lane) {
+      Value* key = builder_.CreateLoad(key_type, builder_.CreateConstGEP1_32(key_type, slot, lane), true);
+      addresses.push_back(is_full(lanes_) ? address_for(key, offset) : key);
+    }
+    return addresses;
+  }
+
+  Pieces whole_vectors() {
+    Pieces addresses = lane_addresses(group_.element);
+    if (!group_.stores) {
+      for (Value*& each : addresses) each = builder_.CreateAlignedLoad(group_.element, each, align_);
+      return {concatenateVectors(builder_, addresses)};
+    }
+    const Pieces vectors = cut(builder_, data_.front(), width_);
+    for (auto [vector, address] : zip_equal(vectors, addresses))
+      builder_.CreateAlignedStore(vector, address, align_);
+    return {};
+  }
+
+  Pieces transposed() {
+    const unsigned length = group_.length();
+    const unsigned count = PowerOf2Ceil(length);
+    Type* run = FixedVectorType::get(group_.element, length);
+    const Pieces addresses = lane_addresses(run);
+    if (group_.stores) {
+      Value* memory = concatenateVectors(builder_, to_memory_order(count));
+      for (auto [lane, address] : enumerate(addresses)) {
+        builder_.CreateAlignedStore(
+            builder_.CreateShuffleVector(memory, createSequentialMask(lane * count, length, 0)), address,
+            align_);
+      }
+      return {};
+    }
+    const Pieces runs = map_to_vector<4>(addresses, [&](Value* address) {
+      return builder_.CreateShuffleVector(builder_.CreateAlignedLoad(run, address, align_),
+                                          createSequentialMask(0, length, count - length));
+    });
+    return from_memory_order(regroup(runs, count));
+  }
+
+  // The same elements in the same order, as `count` vectors.
+  Pieces regroup(const Pieces& vectors, unsigned count) {
+    Pieces result;
+    if (vectors.size() <= count) {
+      for (Value* vector : vectors) append_range(result, cut(builder_, vector, count / vectors.size()));
+      return result;
+    }
+    const size_t each = vectors.size() / count;
+    for (size_t index = 0; index < count; ++index)
+      result.push_back(concatenateVectors(builder_, ArrayRef(vectors).slice(index * each, each)));
+    return result;
+  }
+
+  const AccessGroup& group_;
+  Cell cell_;
+  Value* lanes_;
+  Pieces data_;
+  const VectorUnit& unit_;
+  TileValues& values_;
+  IRBuilder<>& builder_;
+  int64_t width_;
+  Type* type_;
+  Align align_;
+  bool has_narrow_index_;
+};
+
+}  // namespace
+
+void widen_accesses(const AccessGroup& group, const Mask& mask, const VectorUnit& unit, TileValues& values) {
+  IRBuilder<>& builder = values.builder();
+  Shape shape{std::nullopt, 0};
+  for (const Field& field : group.fields)
+    if (values.shapes()[field.access].row != 0 && !group.spans_rows) shape.row = std::nullopt;
+
+  SmallDenseMap<Instruction*, Pieces> loaded;
+  for (Cell cell : values.cells(shape)) {
+    Pieces data;
+    for (const Field& field : group.fields) {
+      if (!group.stores) break;
+      Value* value = values.vector(field.access->getOperand(0), {cell.row + field.row, cell.part});
+      data.push_back(builder.CreateBitCast(value, values.widened(group.element)));
+    }
+    const Pieces results = CellAccess(group, cell, mask[cell.part], data, unit, values).emit();
+    for (auto [field, result] : zip(group.fields, results)) {
+      Pieces& pieces = loaded[field.access];
+      pieces.resize(values.tile().rows * values.tile().parts);
+      pieces[(cell.row + field.row) * values.tile().parts + cell.part] =
+          builder.CreateBitCast(result, values.widened(field.access->getType()));
+    }
+  }
+  for (auto& [load, pieces] : loaded) values.define(load, std::move(pieces));
+}
+
+}  // namespace tandem::compiler

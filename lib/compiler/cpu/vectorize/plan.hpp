@@ -1,0 +1,34 @@
+// Chooses the tiles for a region, by an estimate of their cost.
+#pragma once
+
+#include <array>
+
+#include "compiler/cpu/vectorize/estimate.hpp"
+#include "compiler/cpu/vectorize/obstacles.hpp"
+
+namespace tandem::compiler {
+
+// Full tiles run wherever they fit and do not give up, and partial ones run the rest.
+// With neither, the region runs one work-item at a time.
+struct Plan {
+  std::optional<Tile> full;
+  std::optional<Tile> partial;
+  unsigned fewest_lanes = 1;  // with shorter rows, it runs one work-item at a time after all
+  std::optional<Obstacle> obstacle;
+
+  bool may_run_singly() const { return fewest_lanes > 1 || (!full && !partial); }
+};
+
+struct Extents {
+  std::array<uint32_t, 3> group_size{};       // zeros if unknown
+  llvm::SmallVector<unsigned, 3> dimensions;  // along which a tile may lie
+  SubGroups sub_groups;
+};
+
+// Without `vectorize`, only a region whose sub-groups work together gets tiles.
+Plan plan_region(const Flow& flow, const Extents& extents, Planning& planning, bool vectorize);
+
+// A few lines for the kernel's author.
+std::string describe(const Flow& flow, const Plan& plan);
+
+}  // namespace tandem::compiler

@@ -1,0 +1,15 @@
+// Instructions that have no vector form: atomics, and calls to the host.
+#pragma once
+
+#include "compiler/cpu/vectorize/values.hpp"
+
+namespace tandem::compiler {
+
+// A relaxed update of one address by all items, which a single atomic can make for the whole tile.
+bool is_combinable(const llvm::Instruction& instruction, const Shapes& shapes);
+void combine_atomic(llvm::AtomicRMWInst& atomic, const Mask& mask, TileValues& values);
+
+// Runs the instruction once for each active lane, in the order of the work-items.
+void serialize(llvm::Instruction& instruction, const Mask& mask, TileValues& values);
+
+}  // namespace tandem::compiler

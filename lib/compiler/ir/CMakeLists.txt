@@ -1,0 +1,5 @@
+target_sources(tandem-ir PRIVATE
+  calls.cpp
+  primitives.cpp
+  program.cpp
+)
