@@ -107,9 +107,11 @@ class Refusals(unittest.TestCase):
             kernel = f"kernel void k(global float* x) {{ *x = f{depth}(*x); }}"
             return f"float f0(float x) {{ return {leaf}; }} {levels}\n{kernel}"
 
-        for source in (tree(70, "x + 1"), tree(16, "tgamma(x)")):
+        barrier = "(barrier(CLK_LOCAL_MEM_FENCE), x)"
+        for source in (tree(70, barrier), tree(16, f"tgamma({barrier})")):
             self.assertRegex(log_of(source), ":2: error: kernel 'k' has more than 4 million instructions")
-        self.assertEqual(log_of(tree(16, "fabs(x)")), "it builds")
+        for source in (tree(16, f"fabs({barrier})"), tree(70, "tgamma(x)")):
+            self.assertEqual(log_of(source), "it builds")
 
     def test_too_much_private_memory(self):
         source = "\nkernel void k(global int* x) {{ int a[20 << 20]; a[x[0]] = 1; {} x[1] = a[x[2]]; }}"

@@ -62,11 +62,12 @@ uint64_t widen_region(const Region& region, Compilation& compilation, Planning& 
   const Flow flow(body);
   const Plan plan = plan_region(flow, extents, planning, compilation.vectorizes);
   if (!compilation.module.debug_compile_units().empty()) code.report += describe(flow, plan);
-  const bool has_scalar_loops = compilation.vectorizes && plan.may_run_singly() && !flow.loops().empty();
-  Function* loops =
-      build_item_loops(region, flow, plan, {compilation.info, extents, planning.unit, planning.callees});
+  const bool has_scalar_loops =
+      compilation.vectorizes && plan.may_run_singly() && (!flow.loops().empty() || makes_calls(body));
+  Function* loops = build_item_loops(
+      region, flow, plan, {compilation.info, extents, planning.unit, planning.callees, code.has_debug_info});
   compilation.item_loops.push_back(loops);
-  if (has_scalar_loops) compilation.with_scalar_loops.insert(loops);
+  if (has_scalar_loops) compilation.with_scalar_loops.insert_range(callees_first(*loops));
   if (debug_info) debug_info->describe(*loops, item);
 
   const std::optional<Tile>& tile = plan.full ? plan.full : plan.partial;
@@ -92,9 +93,6 @@ void simplify_regions(Compilation& compilation) {
 }
 
 void widen_regions(Compilation& compilation) {
-  for (Function* function : compilation.functions())
-    if (is_callee(*function) && compilation.vectorizes && has_loops(*function))
-      compilation.with_scalar_loops.insert(function);
   Planning planning(compilation.machine.unit());
   uint64_t tile_items = 1;
   for (const Region& region : compilation.regions.list)

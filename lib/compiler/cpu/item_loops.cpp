@@ -19,20 +19,29 @@ namespace {
 using cpu::WorkGroup;
 using Ids = std::array<Value*, 3>;
 
-Function* create_function(Module& module, unsigned pointers, const Twine& name) {
+// Out of a longer step, LLVM would hoist so many values that most only go to the stack, and would take
+// quadratic time over them.
+constexpr unsigned max_instructions_in_loop = 4000;
+
+Function* create_function(Module& module, unsigned pointers, const Twine& name, ArrayRef<Type*> numbers = {},
+                          Type* result = nullptr) {
   LLVMContext& context = module.getContext();
-  const SmallVector<Type*> parameters(pointers, PointerType::get(context, 0));
-  Function* function = Function::Create(FunctionType::get(Type::getVoidTy(context), parameters, false),
-                                        Function::InternalLinkage, name, module);
+  SmallVector<Type*> parameters(pointers, PointerType::get(context, 0));
+  append_range(parameters, numbers);
+  Function* function =
+      Function::Create(FunctionType::get(result ? result : Type::getVoidTy(context), parameters, false),
+                       Function::InternalLinkage, name, module);
   BasicBlock::Create(context, "entry", function);
   return function;
 }
 
 class ItemLoops {
  public:
-  ItemLoops(const Region& region, const GroupContext& context)
-      : context_(context),
-        function_(create_function(*region.function->getParent(), 3, "items")),
+  // The function's first parameters are the arguments, the group and the frame.
+  ItemLoops(const Region& region, const GroupContext& context, Function* function)
+      : region_(region),
+        context_(context),
+        function_(function),
         builder_(&function_->getEntryBlock()),
         frame_(function_->getArg(2)) {
     Value* group = function_->getArg(1);
@@ -107,7 +116,7 @@ class ItemLoops {
   void run_singly(const Flow& flow) {
     Ids ids;
     for_each(2, ids,
-             [&] { for_each(1, ids, [&] { for_each(0, ids, [&] { splice(flow.function(), ids); }); }); });
+             [&] { for_each(1, ids, [&] { for_each(0, ids, [&] { run_step(flow.function(), ids); }); }); });
   }
 
   void run_tiles(const Flow& flow, const Plan& plan) {
@@ -123,7 +132,7 @@ class ItemLoops {
     const unsigned lanes = tile.lane_dimension;
     const unsigned rows = tile.row_dimension;
     if (!plan.partial) {
-      splice(*widen(flow, tile, context_.unit, context_.callees), ids);
+      run_step(*widen(flow, tile, context_.unit, context_.callees), ids);
       return;
     }
     Value* lanes_end = builder_.CreateNUWAdd(ids[lanes], number(tile.span()));
@@ -136,7 +145,7 @@ class ItemLoops {
                                        builder_.CreateICmpULE(rows_end, size(rows)));
       builder_.CreateCondBr(fits, full, partial, mostly_true(builder_.getContext()));
       builder_.SetInsertPoint(full);
-      Value* ran = splice(*widen(flow, tile, context_.unit, context_.callees), ids);
+      Value* ran = run_step(*widen(flow, tile, context_.unit, context_.callees), ids);
       builder_.CreateCondBr(ran, done, partial, mostly_true(builder_.getContext()));
       builder_.SetInsertPoint(partial);
     }
@@ -149,8 +158,8 @@ class ItemLoops {
     over(rows, rows_end, tile.rows, 1, [&] {
       over(lanes, lanes_end, tile.span(), tile.width, [&] {
         Value* active = minimum(builder_.CreateSub(size(lanes), inner[lanes]), number(tile.width));
-        splice(*widen(flow, *plan.partial, context_.unit, context_.callees), inner,
-               builder_.CreateTrunc(active, builder_.getInt32Ty()));
+        run_step(*widen(flow, *plan.partial, context_.unit, context_.callees), inner,
+                 builder_.CreateTrunc(active, builder_.getInt32Ty()));
       });
     });
     builder_.CreateBr(done);
@@ -159,8 +168,26 @@ class ItemLoops {
 
   Value* minimum(Value* a, Value* b) { return builder_.CreateBinaryIntrinsic(Intrinsic::umin, a, b); }
 
-  // Moves the body of a tile or a region here, and gives what it returns.
-  Value* splice(Function& body, const Ids& ids, Value* active_lanes = nullptr) {
+  // Runs the body of a tile or a region, and gives what it returns.
+  Value* run_step(Function& body, const Ids& ids, Value* active_lanes = nullptr) {
+    if (context_.has_debug_info || body.getInstructionCount() <= max_instructions_in_loop)
+      return splice(body, ids, active_lanes);
+    SmallVector<Value*> arguments{function_->getArg(0),
+                                  function_->getArg(1),
+                                  frame_,
+                                  ids[0],
+                                  ids[1],
+                                  ids[2],
+                                  active_lanes ? active_lanes : builder_.getInt32(0)};
+    const auto numbers = map_to_vector(drop_begin(arguments, 3), std::mem_fn(&Value::getType));
+    Function* step = create_function(*function_->getParent(), 3, "step", numbers, builder_.getInt1Ty());
+    ItemLoops inner(region_, context_, step);
+    inner.builder_.CreateRet(
+        inner.splice(body, {step->getArg(3), step->getArg(4), step->getArg(5)}, step->getArg(6)));
+    return builder_.CreateCall(step, arguments);
+  }
+
+  Value* splice(Function& body, const Ids& ids, Value* active_lanes) {
     for (auto [parameter, argument] : zip_equal(body.args(), arguments_))
       parameter.replaceAllUsesWith(argument);
     BasicBlock* after = new_block(builder_, "step.done");
@@ -209,6 +236,7 @@ class ItemLoops {
     }
   }
 
+  const Region& region_;
   const GroupContext& context_;
   Function* function_;
   IRBuilder<> builder_;
@@ -233,7 +261,8 @@ Value* items_along(IRBuilder<>& builder, const Extents& extents, unsigned dimens
 
 Function* build_item_loops(const Region& region, const Flow& flow, const Plan& plan,
                            const GroupContext& context) {
-  return ItemLoops(region, context).run(flow, plan);
+  return ItemLoops(region, context, create_function(*region.function->getParent(), 3, "items"))
+      .run(flow, plan);
 }
 
 Function* build_entry(ArrayRef<Function*> item_loops, const Regions& regions) {

@@ -12,6 +12,7 @@ struct GroupContext {
   const Extents& extents;
   const VectorUnit& unit;
   Callees& callees;
+  bool has_debug_info;
 };
 
 // The length of the loop over a dimension. `given` fetches one of the sizes in cpu::WorkGroup.

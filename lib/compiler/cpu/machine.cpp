@@ -25,8 +25,14 @@ void register_targets() {
         LLVMInitializeAArch64Target, LLVMInitializeAArch64TargetMC, LLVMInitializeAArch64AsmPrinter}) {
     initialize();
   }
-  // LLVM would call routines for converting 128-bit integers, which 32-bit hosts lack.
-  cl::getRegisteredOptions().at("expand-fp-convert-bits")->addOccurrence(0, "", "64");
+  // The options are those of our own hidden copy of LLVM.
+  const auto set = [](StringRef option, StringRef value) {
+    cl::getRegisteredOptions().at(option)->addOccurrence(0, "", value);
+  };
+  // It would call routines for converting 128-bit integers, which 32-bit hosts lack.
+  set("expand-fp-convert-bits", "64");
+  // With fewer blocks than this, it starts over after each change to the flow.
+  set("cgpp-huge-func", "100");
 }
 
 // LLVM's schedulers compare each access in a block with all before it, up to a barrier. Empty assembly is
