@@ -75,6 +75,7 @@ add_library(tandem-compiler MODULE
   frontend/translate.cpp
   library.cpp
   link_hooks.cpp
+  room.cpp
   session.cpp
 )
 set(clang_header ${llvm_libraries}/clang/22/include/opencl-c-base.h)

@@ -8,17 +8,23 @@
 #include <pthread.h>
 
 #include <cfenv>
+#include <condition_variable>
 #include <csetjmp>
 #include <cstdio>
 #include <exception>
 #include <mutex>
 #include <stdexcept>
 
+#include "binary/quiet_signals.hpp"
+#include "compiler/room.hpp"
+
 namespace tandem::compiler {
 namespace {
 
 struct Job {
   const std::function<void(Session&)>& work;
+  size_t stack_bytes = session_stack_bytes;
+  Session* session = nullptr;
   std::exception_ptr thrown{};
   std::jmp_buf escape{};
   char fatal_error[512]{};  // not a string, which could fail for a lack of memory
@@ -27,14 +33,11 @@ struct Job {
 
 thread_local Job* current_job = nullptr;
 
-[[noreturn]] void escape(const char* preface, const char* reason) {
-  std::snprintf(current_job->fatal_error, sizeof current_job->fatal_error, "%s%s", preface, reason);
-  std::longjmp(current_job->escape, 1);
-}
-
 // LLVM exits if this returns, and cannot be unwound.
 void leave_job(void*, const char* reason, bool) {
-  if (current_job) escape("LLVM gave up: ", reason);
+  if (!current_job) return;
+  std::snprintf(current_job->fatal_error, sizeof current_job->fatal_error, "LLVM gave up: %s", reason);
+  std::longjmp(current_job->escape, 1);
 }
 
 void record(const llvm::DiagnosticInfo* diagnostic, void* session) {
@@ -48,7 +51,8 @@ void record(const llvm::DiagnosticInfo* diagnostic, void* session) {
 void run_in_session(Job& job) noexcept {
   try {
     llvm::LLVMContext context;
-    Session session{context, {}};
+    Session session{context, {}, job.stack_bytes};
+    job.session = &session;
     context.setDiscardValueNames(true);
     context.setDiagnosticHandlerCallBack(record, &session, /*RespectFilters=*/true);
     job.work(session);
@@ -66,13 +70,47 @@ void* run_job(void* job) {
   return nullptr;
 }
 
+bool start(pthread_t& thread, Job& job) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, job.stack_bytes);
+  const QuietSignals quiet;
+  const int error = pthread_create(&thread, &attributes, run_job, &job);
+  pthread_attr_destroy(&attributes);
+  return error == 0;
+}
+
+void run_on_thread(Job& job) {
+  constexpr uint64_t ample_room = uint64_t{8} * session_stack_bytes;
+  constexpr size_t least_stack_bytes = size_t{32} << 20;
+  static std::mutex mutex;
+  static std::condition_variable one_ended;
+  static unsigned running = 0;
+
+  pthread_t thread{};
+  std::unique_lock lock(mutex);
+  while (running > 0 && (room_left() < ample_room || !start(thread, job))) one_ended.wait(lock);
+  if (running == 0) {
+    while (job.stack_bytes > least_stack_bytes && job.stack_bytes > room_left() / 2) job.stack_bytes /= 2;
+    if (!start(thread, job)) throw std::runtime_error("there are no resources for the compiler's thread");
+  }
+  ++running;
+  lock.unlock();
+  pthread_join(thread, nullptr);
+  lock.lock();
+  --running;
+  one_ended.notify_all();
+}
+
 }  // namespace
 
-void abandon(const std::string& reason) { escape("", reason.c_str()); }
+Session& current_session() { return *current_job->session; }
+
+void note_lack_of_memory() { current_job->is_out_of_memory = true; }
 
 void run_out_of_memory() {
   if (!current_job) throw std::bad_alloc();
-  current_job->is_out_of_memory = true;
+  note_lack_of_memory();
   std::longjmp(current_job->escape, 1);
 }
 
@@ -84,17 +122,9 @@ void run_isolated(const std::function<void(Session&)>& work) {
   });
 
   Job job{work};
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, session_stack_bytes);
-  pthread_t thread;
-  const int error = pthread_create(&thread, &attributes, run_job, &job);
-  pthread_attr_destroy(&attributes);
-  if (error != 0) throw std::runtime_error("there are no resources for the compiler's thread");
-  pthread_join(thread, nullptr);
-
-  if (job.thrown) std::rethrow_exception(job.thrown);
+  run_on_thread(job);
   if (job.is_out_of_memory) throw std::bad_alloc();
+  if (job.thrown) std::rethrow_exception(job.thrown);
   if (job.fatal_error[0] != '\0') throw std::runtime_error(job.fatal_error);
 }
 

@@ -2,9 +2,9 @@
 
 #include <pthread.h>
 
-#include <csignal>
 #include <memory>
 
+#include "binary/quiet_signals.hpp"
 #include "core/error.hpp"
 
 namespace tandem {
@@ -26,14 +26,6 @@ void* thread_main(void* argument) {
   return nullptr;
 }
 
-// Faults stay open, so that a handler of the application's still sees a kernel's stray access.
-sigset_t asynchronous_signals() {
-  sigset_t signals;
-  sigfillset(&signals);
-  for (const int kept : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF}) sigdelset(&signals, kept);
-  return signals;
-}
-
 }  // namespace
 
 void start_thread(const char* name, std::function<void()> body, size_t stack_bytes) {
@@ -43,12 +35,9 @@ void start_thread(const char* name, std::function<void()> body, size_t stack_byt
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   pthread_attr_setstacksize(&attributes, stack_bytes);
 
-  const sigset_t blocked = asynchronous_signals();
-  sigset_t saved;
-  pthread_sigmask(SIG_SETMASK, &blocked, &saved);
+  const QuietSignals quiet;
   pthread_t thread;
   const int error = pthread_create(&thread, &attributes, thread_main, start);
-  pthread_sigmask(SIG_SETMASK, &saved, nullptr);
   pthread_attr_destroy(&attributes);
   if (error == 0) return;
   delete start;

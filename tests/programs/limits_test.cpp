@@ -82,6 +82,23 @@ TEST_F(Limits, Macros) {
   EXPECT_TRUE(refuses(reason, "#define JOIN(x) x##x\n#define F(x) JOIN(x)", nested));
 }
 
+// Clang is stopped wherever it happens to be.
+TEST_F(Limits, InTheMidstOfOtherThings) {
+  const std::string deep = "#define B0 !!!!!!!!\n" + repeated("#define B@ B` B`\n", 18);
+  for (const char* place :
+       {"#if B18 1\n#endif", "struct s { int x[B18 1]; };",
+        "void f() { for (;;) switch (1) { case B18 1:; } }", "__attribute__((aligned(B18 1))) int x;"})
+    EXPECT_TRUE(refuses("nested too deeply", deep + place)) << place;
+  EXPECT_TRUE(refuses("more than 8192 tokens", deep + "void f() {\n#pragma unroll B18 1\nfor (;;); }"));
+  EXPECT_TRUE(refuses("more than 8192 tokens",
+                      deep + "#define P(x) _Pragma(#x)\nvoid f() { P(unroll B18 1) for (;;); }"));
+  EXPECT_TRUE(refuses("more than 16 million tokens",
+                      "#define F(x, ...) #x (x) __VA_OPT__(x a##__VA_ARGS__ F(x))\n#if " +
+                          repeated("F(", 40) + "y" + repeated(", z)", 40) + "\n#endif"));
+  scratch.write("inner.h", "#ifndef INNER\n#define INNER\nint x = B18 1;\n#endif\n");
+  EXPECT_TRUE(refuses("inner.h:3: ", deep + "#if 1\n#include \"inner.h\"\n#include \"inner.h\"\n#endif"));
+}
+
 TEST_F(Limits, Includes) {
   scratch.write("self.h", "#include \"self.h\"\n");
   EXPECT_TRUE(refuses("#include nested too deeply", "#include \"self.h\""));

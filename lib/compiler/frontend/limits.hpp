@@ -12,8 +12,7 @@ namespace tandem::compiler {
 // Of the source, and of each file that it includes.
 inline constexpr size_t max_source_bytes = size_t{64} << 20;
 
-// From now on the first excess abandons the session, with a place and a reason. Clang has no way to stop in
-// the midst of a macro.
+// From now on the first excess ends the translation, and leaves its place and reason in the session.
 void enforce_limits(clang::Preprocessor& preprocessor);
 
 }  // namespace tandem::compiler
