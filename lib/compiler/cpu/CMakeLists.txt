@@ -1,4 +1,5 @@
 target_sources(tandem-ir PRIVATE
+  argument_uses.cpp
   arguments.cpp
   around_waits.cpp
   backend.cpp

@@ -7,8 +7,10 @@
 #include <stdexcept>
 
 #include "binary/bound_abi.hpp"
+#include "binary/use_abi.hpp"
 #include "compiler/builtins/lower_half.hpp"
 #include "compiler/builtins/soft_rounding.hpp"
+#include "compiler/cpu/argument_uses.hpp"
 #include "compiler/cpu/around_waits.hpp"
 #include "compiler/cpu/inspect/debug_info.hpp"
 #include "compiler/cpu/item_loops.hpp"
@@ -93,7 +95,7 @@ void remove_unused(llvm::Module& module) {
       function.eraseFromParent();
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     variable.removeDeadConstantUsers();
-    if (variable.use_empty()) variable.eraseFromParent();
+    if (variable.use_empty() && variable.getName() != cpu::uses_symbol) variable.eraseFromParent();
   }
 }
 
@@ -146,6 +148,7 @@ class Generator {
     inline_kernel(kernel_, info_, machine_, code_.assumes);
     if (code_.has_debug_info) debug_info_.emplace(kernel_, memory_);
     const SubGroups sub_groups = lower_kernel(kernel_, info_, machine_, code_);
+    define_argument_uses(kernel_, info_);
     if (debug_info_) {
       lower_half(kernel_, *machine_.get());
       uncover_variables(kernel_);

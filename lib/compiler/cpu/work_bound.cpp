@@ -44,8 +44,12 @@ class BoundWriter {
   bool run(Function& kernel) {
     for (const Instruction& instruction : instructions(kernel)) {
       const std::optional<uint64_t> steps = steps_of(instruction);
-      if (!steps) return false;
-      own_steps_[evolution_.loops.getLoopFor(instruction.getParent())] += *steps;
+      const Loop* loop = evolution_.loops.getLoopFor(instruction.getParent());
+      // A loop that polls may be waiting for another group, even if its patience has an end.
+      const bool polls =
+          loop && (instruction.isAtomic() || instruction.isVolatile()) && !instruction.use_empty();
+      if (!steps || polls) return false;
+      own_steps_[loop] += *steps;
     }
     Value* total = steps_in(nullptr, evolution_.loops.getTopLevelLoops());
     if (total) builder_.CreateRet(total);

@@ -1,0 +1,13 @@
+// Tells the runtime which buffers a kernel may read and write. `const` is no proof of either.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include "binary/kernel_info.hpp"
+
+namespace tandem::compiler {
+
+// Defines cpu::uses_symbol. The kernel calls none of the program's functions.
+void define_argument_uses(llvm::Function& kernel, const KernelInfo& info);
+
+}  // namespace tandem::compiler
