@@ -86,7 +86,7 @@ cl_int clSetEventCallback(cl_event handle, cl_int status, void(CL_CALLBACK* noti
     require(notify != nullptr, CL_INVALID_VALUE, "the callback is null");
     require(status == CL_SUBMITTED || status == CL_RUNNING || status == CL_COMPLETE, CL_INVALID_VALUE,
             "the status is not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE");
-    event->add_callback({status, notify, user_data});
+    event->add_callback(status, notify, user_data);
   });
 }
 

@@ -116,14 +116,12 @@ cl_int clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void* poi
 
 cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t size, const void* value) {
   return guarded([&] {
-    Kernel& kernel = svm_kernel(handle);
+    svm_kernel(handle);  // it reaches all of the process's memory without being told
     if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
       require(size % sizeof(void*) == 0 && (value || size == 0), CL_INVALID_VALUE,
               "the value is not a list of pointers");
-      if (size > 0) kernel.note_indirect_svm();
     } else if (name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) {
       require(size == sizeof(cl_bool) && value, CL_INVALID_VALUE, "the value is not a cl_bool");
-      if (*static_cast<const cl_bool*>(value)) kernel.note_indirect_svm();
     } else {
       fail(CL_INVALID_VALUE, "unknown kind of execution information", name);
     }

@@ -120,8 +120,9 @@ cl_int clEnqueueSVMMap(cl_command_queue handle, cl_bool blocking, cl_map_flags f
     Queue& queue = svm_queue(handle);
     check_map_flags(flags);
     require(size > 0, CL_INVALID_VALUE, "size is zero");
-    svm_span(queue, pointer, size, Access::read);
-    submit(queue, CL_COMMAND_SVM_MAP, Sync{}, {wait_count, waits, done}, blocking);
+    const Access access = flags == CL_MAP_WRITE_INVALIDATE_REGION ? Access::overwrite : Access::read;
+    submit(queue, CL_COMMAND_SVM_MAP, Sync{{svm_span(queue, pointer, size, access)}, true},
+           {wait_count, waits, done}, blocking);
   });
 }
 

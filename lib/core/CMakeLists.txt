@@ -2,9 +2,11 @@ pkg_check_modules(RAPIDJSON REQUIRED RapidJSON)
 
 # libtandem.so. lib/api adds the entry points.
 add_library(tandem SHARED
+  callbacks.cpp
   command.cpp
   command_buffer.cpp
   compiler.cpp
+  contents.cpp
   context.cpp
   device.cpp
   error.cpp
@@ -33,7 +35,6 @@ add_library(tandem SHARED
   trace/text.cpp
   trace/timeline.cpp
   trace/tracer.cpp
-  writes.cpp
 )
 target_include_directories(tandem PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>)
 target_include_directories(tandem SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})

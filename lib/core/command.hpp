@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <variant>
@@ -67,6 +68,12 @@ struct Range {
   Size3 local{0, 0, 0};  // zeros leave the choice to the driver
 };
 
+// Some of a span's bytes: by default, all.
+struct Part {
+  size_t offset = 0;
+  size_t size = SIZE_MAX;
+};
+
 // The kernel's ArgumentInfo tells which fields count.
 struct Argument {
   // A buffer or an image. A shared virtual memory pointer has `host` and no owner; its size is zero
@@ -74,6 +81,9 @@ struct Argument {
   Span memory;
   size_t position = 0;  // in Launch::values, of a value, a sampler's 32 bits or an image's descriptor
   size_t size = 0;      // of that, or of the local memory asked for
+  // What the kernel may touch of `memory`. Driver::prepare narrows them to what it can prove.
+  Part read{};
+  Part written{};
 };
 
 // Whatever a driver works out for a launch ahead of running it.
@@ -88,12 +98,10 @@ struct Launch {
   Range range;
   std::vector<Argument> arguments;
   std::vector<std::byte> values;
-  bool talks_to_host = false;  // it may wait for the host through fine-grained shared memory
   std::unique_ptr<Plan> plan{};
 };
 
-// The user's own code: a native kernel, or a callback that frees shared virtual memory.
-// Only devices that share the host's memory receive one.
+// The user's own code: a native kernel. Only devices that share the host's memory receive one.
 struct HostCall {
   std::function<void()> function;
   std::vector<Span> memory;

@@ -15,11 +15,14 @@ Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_proper
       user_data_(user_data) {
   if (any_device([](const DeviceTraits& traits) { return traits.has_own_memory; })) {
     migrator_ = std::make_shared<Migrator>();
+    start_tracking();
   }
 }
 
-Context::~Context() {
-  std::for_each(destruction_callbacks_.rbegin(), destruction_callbacks_.rend(), [](auto& call) { call(); });
+Context::~Context() { farewells_.call(); }
+
+void Context::expire() {
+  if (!farewells_.delete_aside()) delete this;
 }
 
 bool Context::contains(const Device& device) const {
@@ -37,13 +40,22 @@ cl_ulong Context::max_allocation_bytes() const {
   return largest;
 }
 
-void Context::notify(const char* reason) const {
-  if (notify_) notify_(reason, nullptr, 0, user_data_);
+Callbacks::Ticket Context::notify(const char* reason) noexcept {
+  Callbacks call;
+  try {
+    if (notify_) {
+      call.add([self = Ref(*this), text = std::string(reason)] {
+        self->notify_(text.c_str(), nullptr, 0, self->user_data_);
+      });
+    }
+  } catch (const std::exception&) {
+    report_current_exception("the context's callback is not told");
+  }
+  return call.post();
 }
 
 void Context::on_destruction(std::function<void()> callback) {
-  const std::lock_guard lock(mutex_);
-  destruction_callbacks_.push_back(std::move(callback));
+  farewells_.add(std::move(callback), [this] { delete this; });
 }
 
 }  // namespace tandem

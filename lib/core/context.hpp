@@ -1,10 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <vector>
 
+#include "core/callbacks.hpp"
 #include "core/device.hpp"
 #include "core/svm.hpp"
 
@@ -31,13 +32,17 @@ class Context : public ApiObject<cl_context, Kind::context, CL_INVALID_CONTEXT> 
 
   // Null when all devices share the host's memory.
   Migrator* migrator() const { return migrator_.get(); }
+  // Residencies are kept up to date: there is a migrator, or a command has failed.
+  bool tracks_contents() const { return tracks_contents_; }
+  void start_tracking() { tracks_contents_ = true; }
 
   // Tells the user's callback of a failure that no call can return.
-  void notify(const char* reason) const;
+  Callbacks::Ticket notify(const char* reason) noexcept;
   void on_destruction(std::function<void()> callback);
 
  private:
   ~Context() override;
+  void expire() override;
 
   std::vector<Ref<Device>> devices_;
   std::vector<cl_context_properties> properties_;
@@ -45,8 +50,8 @@ class Context : public ApiObject<cl_context, Kind::context, CL_INVALID_CONTEXT> 
   void* user_data_;
   SvmHeap svm_;
   std::shared_ptr<Migrator> migrator_;
-  std::mutex mutex_;
-  std::vector<std::function<void()>> destruction_callbacks_;
+  std::atomic<bool> tracks_contents_{false};
+  Farewells farewells_;
 };
 
 }  // namespace tandem

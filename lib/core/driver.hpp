@@ -27,8 +27,6 @@ class Executable {
  public:
   virtual ~Executable() = default;
   virtual std::span<const KernelInfo> kernels() const = 0;
-  // Other devices keep their copies of a buffer that the kernel cannot write. `const` is no proof of that.
-  virtual bool may_write(size_t /*kernel*/, size_t /*argument*/) const { return true; }
   // Added to the build log.
   virtual std::string build_notes() const { return {}; }
 };
@@ -40,8 +38,7 @@ class Task {
 
   // Work on it starts now. Profiling counts from here, or else from Driver::start.
   virtual void begin() = 0;
-  // Call one of these, once, from any thread, holding no lock: it may run the user's callbacks and call
-  // Driver::start again.
+  // Call one of these, once, from any thread, holding no lock: it may call Driver::start again.
   virtual void finish() = 0;
   virtual void fail(const Error& error) = 0;
   // With whatever was caught. It needs no memory, as making an Error would.
@@ -52,6 +49,9 @@ class Task {
 
   // The thread that calls Driver::start has nothing to do but wait for this task.
   virtual bool blocks_caller() const = 0;
+  // Whether Driver::start may do the work itself, which is proved to wait for nothing and to take at most
+  // that many steps, of about one instruction each. Tasks that start together share one allowance.
+  virtual bool may_run_here(uint64_t /*steps*/) { return true; }
 
   // For the core. Its own migrations have none.
   virtual const Event* event() const { return nullptr; }
@@ -101,8 +101,9 @@ class Driver {
   // another.
   virtual void prepare(Launch& /*launch*/) {}
 
-  // Runs the task, now or later. Tasks that are in the driver together may run in any order.
-  // An exception fails the task, so throw only before handing it on.
+  // Hands the task to a thread of the driver's, unless the task allows the caller to run it. Tasks that are
+  // in the driver together may run in any order. An exception fails the task, so throw only before handing it
+  // on.
   virtual void start(Task& task) = 0;
 
   // For a device with memory of its own. Null means that there is no room: the buffer then stays in host

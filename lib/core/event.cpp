@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "core/command_buffer.hpp"
+#include "core/contents.hpp"
 #include "core/log.hpp"
 #include "core/migrator.hpp"
 #include "core/platform.hpp"
 #include "core/queue.hpp"
+#include "core/thread.hpp"
 
 namespace tandem {
 
@@ -30,31 +32,46 @@ class Event::ReadyList {
     last_ = &event;
   }
 
-  void drain() {
-    const bool outer = std::exchange(draining_, true);
-    while (first_) {
+  // A call that does not block must return soon, however many commands it releases. So what they may do on
+  // its thread has a limit, and so has their number.
+  void drain_unless_nested(size_t limit = most_commands) {
+    if (std::exchange(draining_, true)) return;
+    for (size_t count = 0; first_ && (count != limit || !hand_on()); ++count) {
       const Ref<Event> event = std::exchange(first_, first_->next_ready_);
       event->dispatch();
     }
-    draining_ = outer;
+    steps_left_ = most_steps;
+    draining_ = false;
   }
 
-  void drain_unless_nested() {
-    if (!draining_) drain();
-  }
-
-  // A callback that blocks runs inside a drain, which cannot go on until it returns.
-  template <class Body>
-  void suspend_for(Body body) {
-    drain();
-    const bool outer = std::exchange(draining_, false);
-    body();
-    draining_ = outer;
+  bool spend(uint64_t steps) {
+    if (steps > steps_left_) return false;
+    steps_left_ -= std::min(steps_left_, steps + steps_per_command);
+    return true;
   }
 
  private:
+  static constexpr uint64_t most_steps = 1 << 20;
+  static constexpr uint64_t steps_per_command = 512;
+  static constexpr size_t most_commands = 4096;
+
+  bool hand_on() {
+    try {
+      start_thread("tandem-release", [rest = *this] {
+        ReadyList& own = of_this_thread() = rest;
+        own.draining_ = false;
+        own.drain_unless_nested(SIZE_MAX);
+      });
+    } catch (const std::exception&) {
+      return false;
+    }
+    first_ = nullptr;
+    return true;
+  }
+
   Event* first_ = nullptr;
   Event* last_ = nullptr;
+  uint64_t steps_left_ = most_steps;
   bool draining_ = false;
 };
 
@@ -113,13 +130,28 @@ std::optional<cl_ulong> Event::published(cl_event_info name) const {
 
 bool Event::blocks_caller() const { return blocked_thread_ == &ReadyList::of_this_thread(); }
 
-void Event::add_callback(const Callback& callback) {
-  std::unique_lock lock(monitor_.mutex);
+bool Event::may_run_here(uint64_t steps) { return ReadyList::of_this_thread().spend(steps); }
+
+// Even a callback that is due at once runs aside. The command has often ended only because it was small, and
+// the caller may hold a lock that the callback takes.
+void Event::add_callback(cl_int status, Notify notify, void* user_data) {
+  const std::lock_guard lock(monitor_.mutex);
   has_callbacks_ = true;
-  const cl_int current = status_;
-  if (current > callback.status) return callbacks_.push_back(callback);
-  lock.unlock();
-  callback.function(handle(), current < 0 ? current : callback.status, callback.user_data);
+  Callbacks due;
+  Callbacks& list = status_ <= status ? due : status == CL_RUNNING ? on_running_ : on_end_;
+  list.add([=, this] {
+    const cl_int current = status_;
+    notify(handle(), current < 0 ? current : status, user_data);
+    release();
+  });
+  post(due);
+}
+
+// Under the monitor. Each callback holds a reference from here on.
+void Event::post(Callbacks& callbacks) {
+  if (callbacks.size() == 0) return;
+  for (size_t i = 0; i < callbacks.size(); ++i) retain();
+  monitor_.callbacks = callbacks.post();
 }
 
 bool Event::set_user_status(cl_int status) {
@@ -130,15 +162,14 @@ bool Event::set_user_status(cl_int status) {
 }
 
 cl_int Event::wait() {
-  if (!done()) {
-    ReadyList::of_this_thread().suspend_for([this] {
-      if (queue_) queue_->device().driver().assist(Wait(*this));
-    });
-  }
+  if (!done() && queue_) queue_->device().driver().assist(Wait(*this));
   // Even when it is done: the completing thread must have left the monitor before the caller may fork.
   std::unique_lock lock(monitor_.mutex);
   has_sleeper_ = true;
   monitor_.changed.wait(lock, [this] { return done(); });
+  const Callbacks::Ticket callbacks = monitor_.callbacks;
+  lock.unlock();
+  Callbacks::let_end(callbacks);
   return status();
 }
 
@@ -149,7 +180,7 @@ void Event::depend_on(Event& other) {
 }
 
 void Event::depend_on_locked(Event& other) {
-  if (other.status() < 0) dependency_failed_ = true;
+  if (other.status() < 0) setbacks_ |= other.setback();
   if (other.done()) return;
   other.dependents_.emplace_back(this);
   ++blockers_;
@@ -164,7 +195,7 @@ void Event::unblock() {
 
 void Event::dispatch() {
   if (done()) return;  // a fork left it behind
-  if (dependency_failed_) {
+  if (setbacks_) {
     log(Topic::error, "command 0x%X does not run: an event that it waits for failed (%d)", type_,
         CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     return end_command(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
@@ -174,6 +205,7 @@ void Event::dispatch() {
       times_.submitted = stamp();
       if (replayed_ && !replayed_->admit(*this)) return;
     }
+    track_contents(Moment::ready, command(), context_);
     if (context_.migrator() && !context_.migrator()->stage(*this)) return;
   } catch (...) {
     return fail(std::current_exception());
@@ -183,10 +215,17 @@ void Event::dispatch() {
 
 void Event::run() {
   try {
-    if (context_.migrator()) writes_ = Writes(command());
+    track_contents(Moment::starting, command(), context_);
     command_started_ = stamp();
     if (std::holds_alternative<Sync>(command())) return finish();
-    queue_->device().driver().start(*this);
+    if (type_ != CL_COMMAND_SVM_FREE) return queue_->device().driver().start(*this);
+    Callbacks freeing;
+    freeing.add([this] {
+      begin();
+      std::get<HostCall>(command_).function();
+      finish();
+    });
+    freeing.post();
   } catch (...) {
     fail(std::current_exception());
   }
@@ -196,15 +235,9 @@ void Event::begin() {
   command_started_ = stamp();
   if (step_ > 0) return;
   status_ = CL_RUNNING;
-  while (has_callbacks_) {
-    std::unique_lock lock(monitor_.mutex);
-    const auto due = std::ranges::find(callbacks_, CL_RUNNING, &Callback::status);
-    if (due == callbacks_.end()) return;
-    const Callback callback = *due;
-    callbacks_.erase(due);
-    lock.unlock();
-    callback.function(handle(), CL_RUNNING, callback.user_data);
-  }
+  if (!has_callbacks_) return;
+  const std::lock_guard lock(monitor_.mutex);
+  post(on_running_);
 }
 
 void Event::fail(const std::exception_ptr& caught) {
@@ -224,7 +257,10 @@ void Event::fail(const std::exception_ptr& caught) {
 void Event::fail_with(cl_int code, const char* reason) {
   log(Topic::error, "command 0x%X failed on %s: %s (%d)", type_, queue_->device().traits().name.c_str(),
       reason, code);
-  context_.notify(reason);
+  if (const Callbacks::Ticket told = context_.notify(reason)) {
+    const std::lock_guard lock(monitor_.mutex);
+    monitor_.callbacks = std::max(monitor_.callbacks, told);
+  }
   queue_->note_failure(code);
   end_command(code);
 }
@@ -235,11 +271,12 @@ void Event::end_command(cl_int status) {
   if (step_ == 0) times_.started = started;
   times_.ended = stamp();
   try {
-    if (context_.migrator()) std::exchange(writes_, {}).record(status == CL_COMPLETE);
+    if (status == CL_COMPLETE) track_contents(Moment::succeeded, command(), context_);
   } catch (const std::bad_alloc&) {
     status = CL_OUT_OF_HOST_MEMORY;
     queue_->note_failure(status);
   }
+  if (status < 0 && setback() == failed) lose_output();
   if (trace_id()) {
     trace({queue_->device(),
            queue_->trace_id(),
@@ -260,8 +297,20 @@ void Event::end_command(cl_int status) {
   complete(status);
 }
 
+void Event::lose_output() {
+  if (!replayed_) return track_contents(Moment::failed, command_, context_);
+  for (size_t step = step_; step < replayed_->size(); ++step)
+    track_contents(Moment::failed, replayed_->step(step).command, context_);
+}
+
+void Event::abandon() {
+  status_ = CL_OUT_OF_RESOURCES;
+  if (has_command_) lose_output();
+}
+
 void Event::complete(cl_int status) {
   // It lets go of its buffers before anyone can see that it is done.
+  has_command_ = false;
   command_.emplace<Sync>();
   replayed_ = {};
 
@@ -269,18 +318,16 @@ void Event::complete(cl_int status) {
   status_.store(status, std::memory_order_release);
   Event* successor = queue_ ? queue_->remove(*this) : nullptr;
   const std::vector<Ref<Event>> dependents = std::move(dependents_);
-  const std::vector<Callback> callbacks = std::move(callbacks_);
+  post(on_running_);
+  post(on_end_);
   if (has_sleeper_) monitor_.changed.notify_all();
   lock.unlock();
 
   ReadyList& ready = ReadyList::of_this_thread();
   if (successor && --successor->blockers_ == 0) ready.push(*successor);
   for (const Ref<Event>& dependent : dependents) {
-    if (status < 0) dependent->dependency_failed_ = true;
+    if (status < 0) dependent->setbacks_ |= setback();
     if (--dependent->blockers_ == 0) ready.push(*dependent);
-  }
-  for (const Callback& callback : callbacks) {
-    callback.function(handle(), status < 0 ? status : callback.status, callback.user_data);
   }
   release();
   ready.drain_unless_nested();

@@ -11,7 +11,6 @@
 #include "core/context.hpp"
 #include "core/driver.hpp"
 #include "core/trace/tracer.hpp"
-#include "core/writes.hpp"
 
 namespace tandem {
 
@@ -21,6 +20,7 @@ class Queue;
 struct Monitor {
   std::mutex mutex;
   std::condition_variable changed;
+  Callbacks::Ticket callbacks = 0;  // the last that its events have posted
 };
 
 // The one that all user events share.
@@ -28,11 +28,7 @@ Monitor& user_event_monitor();
 
 class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, public Task {
  public:
-  struct Callback {
-    cl_int status;
-    void(CL_CALLBACK* function)(cl_event, cl_int, void*);
-    void* user_data;
-  };
+  using Notify = void(CL_CALLBACK*)(cl_event, cl_int, void*);
 
   explicit Event(Context& context);  // a user event
   Event(Queue& queue, cl_command_type type, Command&& command, bool blocking);
@@ -48,7 +44,7 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   const Times& times() const { return times_; }
   std::optional<cl_ulong> published(cl_event_info name) const;
 
-  void add_callback(const Callback& callback);
+  void add_callback(cl_int status, Notify notify, void* user_data);
   // False if it was set before.
   bool set_user_status(cl_int status);
   // Returns the final status.
@@ -64,12 +60,17 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   void fail(const std::exception_ptr& caught) override;
   void publish(cl_event_info name, cl_ulong value) override { published_.emplace_back(name, value); }
   bool blocks_caller() const override;
+  bool may_run_here(uint64_t steps) override;
   const Event* event() const override { return this; }
 
  private:
   friend class Queue;
   class Wait;
   class ReadyList;
+
+  // Why the events that it waits for did not complete. A user event's error cancels, and so does all that
+  // follows from it alone.
+  enum Setback : uint8_t { cancelled = 1, failed = 2 };
 
   ~Event() override;
 
@@ -79,7 +80,11 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   void dispatch();
   void fail_with(cl_int code, const char* reason);
   void end_command(cl_int status);
+  void lose_output();
+  void abandon();
   void complete(cl_int status);
+  void post(Callbacks& callbacks);
+  Setback setback() const { return !queue_ || setbacks_ == cancelled ? cancelled : failed; }
   cl_ulong stamp() const;
 
   Context& context_;
@@ -96,16 +101,17 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   std::vector<std::pair<cl_event_info, cl_ulong>> published_;
 
   std::atomic<uint32_t> blockers_{1};  // the first is the enqueue call itself
-  std::atomic<bool> dependency_failed_{false};
+  std::atomic<uint8_t> setbacks_{0};
   std::atomic<bool> has_callbacks_{false};
   std::atomic<bool> user_status_set_{false};
-  Writes writes_;
+  std::atomic<bool> has_command_{true};
   const void* blocked_thread_ = nullptr;
   Event* next_ready_ = nullptr;
 
   // Under the monitor.
   std::vector<Ref<Event>> dependents_;
-  std::vector<Callback> callbacks_;
+  Callbacks on_running_;
+  Callbacks on_end_;
   bool has_sleeper_ = false;
   Event* older_ = nullptr;
   Event* newer_ = nullptr;

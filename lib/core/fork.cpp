@@ -10,6 +10,15 @@
 namespace tandem {
 namespace {
 
+// Threads share these, and a fork takes them for itself. Readers come first where they may nest, and the fork
+// where they could keep it waiting for ever.
+const pthread_rwlock_t open_mutex_gate = PTHREAD_RWLOCK_INITIALIZER;
+const pthread_rwlock_t open_delay_gate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+pthread_rwlock_t mutex_gate = PTHREAD_RWLOCK_INITIALIZER;
+pthread_rwlock_t delay_gate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+unsigned generation = 0;
+
 struct Queues {
   std::mutex mutex;
   std::set<Queue*> all;
@@ -27,8 +36,10 @@ void for_each_monitor(Action action) {
   for (Queue* queue : queues().all) action(queue->monitor());
 }
 
-// No other code holds two of these locks at once.
+// No other code holds two monitors at once.
 void lock_all() {
+  pthread_rwlock_wrlock(&delay_gate);
+  pthread_rwlock_wrlock(&mutex_gate);
   queues().mutex.lock();
   for_each_monitor([](Monitor& monitor) { monitor.mutex.lock(); });
 }
@@ -36,23 +47,56 @@ void lock_all() {
 void unlock_all() {
   for_each_monitor([](Monitor& monitor) { monitor.mutex.unlock(); });
   queues().mutex.unlock();
+  pthread_rwlock_unlock(&mutex_gate);
+  pthread_rwlock_unlock(&delay_gate);
 }
 
+// The gates and the condition variables would wait for the parent's sleepers to wake.
 void start_child() {
-  for (Queue* queue : queues().all) queue->abandon_commands();
-  // A condition variable would wait for the parent's sleepers to wake.
+  ++generation;
   for_each_monitor([](Monitor& monitor) { std::construct_at(&monitor.changed); });
   unlock_all();
+  mutex_gate = open_mutex_gate;
+  delay_gate = open_delay_gate;
+  Callbacks::start_afresh();
+  for (Queue* queue : queues().all) queue->abandon_commands();
+}
+
+void watch_forks() {
+  [[maybe_unused]] static const int installed = [] {
+    // Made now, since a handler must not fail.
+    queues();
+    user_event_monitor();
+    return pthread_atfork(lock_all, unlock_all, start_child);
+  }();
 }
 
 }  // namespace
 
+void Mutex::lock() {
+  watch_forks();
+  pthread_rwlock_rdlock(&mutex_gate);
+  mutex_.lock();
+}
+
+void Mutex::unlock() {
+  mutex_.unlock();
+  pthread_rwlock_unlock(&mutex_gate);
+}
+
+ForkDelay::ForkDelay() {
+  watch_forks();
+  pthread_rwlock_rdlock(&delay_gate);
+}
+
+ForkDelay::~ForkDelay() { pthread_rwlock_unlock(&delay_gate); }
+
+unsigned fork_generation() { return generation; }
+
 void guard_against_forks(Queue& queue) {
-  Queues& known = queues();
-  user_event_monitor();  // made now, since a handler must not fail
-  [[maybe_unused]] static const int installed = pthread_atfork(lock_all, unlock_all, start_child);
-  const std::lock_guard lock(known.mutex);
-  known.all.insert(&queue);
+  watch_forks();
+  const std::lock_guard lock(queues().mutex);
+  queues().all.insert(&queue);
 }
 
 void stop_guarding(Queue& queue) {

@@ -1,10 +1,36 @@
-// A forked child has none of the threads that were running its parent's commands. So that it does not wait
-// for them for ever, the commands that were unfinished at the fork count as failed in the child.
+// A forked child has none of its parent's other threads. So a fork waits until they hold no lock that the
+// child needs, and the commands that were unfinished count as failed in the child.
 #pragma once
+
+#include <mutex>
+
+#include "core/opencl.hpp"
 
 namespace tandem {
 
 class Queue;
+
+// No fork happens while it is held, which must be briefly. Take none under a queue's monitor.
+class TANDEM_EXPORT Mutex {
+ public:
+  void lock();
+  void unlock();
+
+ private:
+  std::mutex mutex_;
+};
+
+// No fork happens while one lives. It covers the compiler, whose locks we cannot reach. They do not nest.
+class TANDEM_EXPORT ForkDelay {
+ public:
+  ForkDelay();
+  ~ForkDelay();
+  ForkDelay(const ForkDelay&) = delete;
+  ForkDelay& operator=(const ForkDelay&) = delete;
+};
+
+// Higher in a child than in its parent, once there is a queue.
+TANDEM_EXPORT unsigned fork_generation();
 
 void guard_against_forks(Queue& queue);
 void stop_guarding(Queue& queue);

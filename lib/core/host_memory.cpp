@@ -39,20 +39,25 @@ HostMemory allocate(size_t bytes, size_t alignment, bool zeroed) {
     return static_cast<std::byte*>(zeroed ? std::memset(block, 0, bytes) : block);
   };
   if (bytes < smallest_mapped || alignment > page) {
-    void* block = nullptr;
-    return HostMemory(posix_memalign(&block, alignment, bytes) == 0 ? used_before(block) : nullptr);
+    void* start = nullptr;
+    size_t padded = 0;
+    if (__builtin_add_overflow(bytes, alignment + buffer_alignment, &padded) ||
+        posix_memalign(&start, alignment, padded) != 0)
+      return nullptr;
+    return {used_before(static_cast<std::byte*>(start) + alignment), FreeHostMemory{start}};
   }
 
   const size_t page_bytes = bytes < huge_page ? page : huge_page;
   size_t mapped_bytes = 0;
-  if (__builtin_add_overflow(bytes, staggers * stagger_step + page_bytes + mapping_granule, &mapped_bytes))
+  if (__builtin_add_overflow(bytes, staggers * stagger_step + page_bytes + 2 * page + mapping_granule,
+                             &mapped_bytes))
     return nullptr;
   mapped_bytes -= mapped_bytes % mapping_granule;
   void* spare = take_spare_mapping(mapped_bytes);
   void* mapping = spare ? spare : map_pages(mapped_bytes);
   if (!mapping) return nullptr;
-  std::byte* first_page =
-      static_cast<std::byte*>(mapping) + -reinterpret_cast<uintptr_t>(mapping) % page_bytes;
+  std::byte* first_page = static_cast<std::byte*>(mapping) + page;
+  first_page += -reinterpret_cast<uintptr_t>(first_page) % page_bytes;
   const size_t stagger = next_stagger(alignment);
   if (spare) return {used_before(first_page + stagger), FreeHostMemory{mapping, mapped_bytes}};
   // The tail keeps small pages, so that a block never takes much more memory than its size.
@@ -62,11 +67,11 @@ HostMemory allocate(size_t bytes, size_t alignment, bool zeroed) {
 
 }  // namespace
 
-void FreeHostMemory::operator()(std::byte* block) const {
-  if (mapping) {
-    keep_or_unmap(mapping, mapped_bytes);
+void FreeHostMemory::operator()(std::byte*) const {
+  if (mapped_bytes) {
+    keep_or_unmap(start, mapped_bytes);
   } else {
-    std::free(block);
+    std::free(start);
   }
 }
 

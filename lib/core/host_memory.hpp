@@ -12,8 +12,8 @@ namespace tandem {
 inline constexpr size_t buffer_alignment = 128;
 
 struct TANDEM_EXPORT FreeHostMemory {
-  void* mapping = nullptr;  // null for a block from the heap
-  size_t mapped_bytes = 0;
+  void* start = nullptr;
+  size_t mapped_bytes = 0;  // zero for a block from the heap
   void operator()(std::byte* block) const;
 };
 
@@ -21,6 +21,8 @@ using HostMemory = std::unique_ptr<std::byte, FreeHostMemory>;
 
 // Zeroed, as a GPU's fresh memory is: programs such as ffmpeg rely on it, though the specification does not
 // promise it. Large blocks lie in huge pages where the system allows. Null if there is no room.
+// It has readable margins, since kernels load a[i - 1] or a[i + 1] and only then see that they do not need
+// it.
 TANDEM_EXPORT HostMemory allocate_host_memory(size_t bytes, size_t alignment = buffer_alignment);
 
 // The same, but with any contents.

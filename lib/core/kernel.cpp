@@ -23,10 +23,10 @@ size_t value_bytes(const ArgumentInfo& argument) {
   }
 }
 
-Access access_of(const ArgumentInfo& argument, bool may_write, const Memory& memory) {
+Access access_of(const ArgumentInfo& argument, const Memory& memory) {
   const bool only_reads = argument.kind == ArgumentKind::image
                               ? argument.access == ImageAccess::read_only
-                              : argument.kind == ArgumentKind::constant_pointer || !may_write;
+                              : argument.kind == ArgumentKind::constant_pointer;
   return only_reads || (memory.flags() & CL_MEM_READ_ONLY) ? Access::read : Access::update;
 }
 
@@ -108,7 +108,6 @@ void Kernel::set_svm_pointer(size_t index, const void* pointer) {
   Slot& slot = state_.slots[index];
   slot.svm =
       host_span(pointer, allocation && allocation->start == pointer ? allocation->size : 0, Access::update);
-  slot.fine_grained = !allocation || (allocation->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
 }
 
 uint64_t Kernel::local_bytes(const KernelInfo& info) const {
@@ -121,7 +120,7 @@ uint64_t Kernel::local_bytes(const KernelInfo& info) const {
 }
 
 Launch Kernel::launch(const Build& build, const Range& range) const {
-  Launch launch{build.executable, build.index, range, {}, state_.values, state_.talks_to_host};
+  Launch launch{build.executable, build.index, range, {}, state_.values};
   launch.arguments.reserve(state_.slots.size());
   for (size_t i = 0; i < state_.slots.size(); ++i) {
     const Slot& slot = state_.slots[i];
@@ -130,13 +129,13 @@ Launch Kernel::launch(const Build& build, const Range& range) const {
       require(!slot.svm.host || build.device->traits().svm, CL_INVALID_OPERATION,
               "an argument is in shared virtual memory, which the device lacks");
       launch.arguments.push_back({slot.svm, slot.position, slot.size});
-      launch.talks_to_host |= slot.fine_grained;
       continue;
     }
     if (slot.lifeline.expired()) fail_argument(info(), i, " was released after it was set");
-    const Access access =
-        access_of(build.info->arguments[i], build.executable->may_write(build.index, i), *slot.memory);
+    const ArgumentInfo& declared = build.info->arguments[i];
+    const Access access = access_of(declared, *slot.memory);
     launch.arguments.push_back({slot.memory->span(0, slot.memory->size(), access), slot.position, slot.size});
+    if (declared.access == ImageAccess::write_only) launch.arguments.back().read = {.size = 0};
   }
   return launch;
 }

@@ -36,8 +36,6 @@ class Kernel : public ApiObject<cl_kernel, Kind::kernel, CL_INVALID_KERNEL> {
   void set_local(size_t index, size_t bytes);
   void set_memory(size_t index, Memory* memory);
   void set_svm_pointer(size_t index, const void* pointer);
-  // It reaches shared virtual memory other than through its arguments.
-  void note_indirect_svm() { state_.talks_to_host = true; }
 
   // What it declares and what its arguments ask for.
   uint64_t local_bytes(const KernelInfo& info) const;
@@ -53,12 +51,10 @@ class Kernel : public ApiObject<cl_kernel, Kind::kernel, CL_INVALID_KERNEL> {
     Memory* memory = nullptr;
     std::weak_ptr<const void> lifeline{};
     Span svm{};
-    bool fine_grained = false;
   };
   struct State {
     std::vector<Slot> slots;
     std::vector<std::byte> values;
-    bool talks_to_host = false;
   };
 
   ~Kernel() override { program_->detach_kernel(); }

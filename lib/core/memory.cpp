@@ -20,9 +20,7 @@ Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, si
     require(allocation_ != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE, "no room for the memory object");
     host_ = allocation_.get();
   }
-  if (context.migrator()) {
-    residency_ = std::make_unique<Residency>(size, flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR));
-  }
+  residency_ = std::make_unique<Residency>(host_, size, flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR));
 }
 
 Memory::Memory(Memory& parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size,
@@ -35,8 +33,10 @@ Memory::Memory(Memory& parent, cl_mem_object_type type, cl_mem_flags flags, size
       size_(size),
       host_(parent.host_ + offset) {}
 
-Memory::~Memory() {
-  std::for_each(destruction_callbacks_.rbegin(), destruction_callbacks_.rend(), [](auto& call) { call(); });
+Memory::~Memory() { farewells_.call(); }
+
+void Memory::expire() {
+  if (!farewells_.delete_aside()) delete this;
 }
 
 Span Memory::span(size_t offset, size_t size, Access access) {
@@ -75,8 +75,7 @@ cl_uint Memory::map_count() {
 }
 
 void Memory::on_destruction(std::function<void()> callback) {
-  const std::lock_guard lock(mutex_);
-  destruction_callbacks_.push_back(std::move(callback));
+  farewells_.add(std::move(callback), [this] { delete this; });
 }
 
 }  // namespace tandem

@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
@@ -64,11 +63,12 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   // Expires with the object. A kernel must not keep its arguments alive, yet should notice their end.
   std::weak_ptr<const void> lifeline() const { return lifeline_; }
 
-  // Which devices hold current bytes. Null when all devices of the context share the host's memory.
-  Residency* residency() { return root().residency_.get(); }
+  // Of the whole memory object. It counts while the context tracks contents.
+  Residency& residency() { return *root().residency_; }
 
  protected:
   ~Memory() override;
+  void expire() override;
 
  private:
   Ref<Context> context_;
@@ -82,9 +82,9 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   std::unique_ptr<Residency> residency_;
   std::shared_ptr<const void> lifeline_ = std::make_shared<char>();
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::vector<Mapping> mappings_;
-  std::vector<std::function<void()>> destruction_callbacks_;
+  Farewells farewells_;
 };
 
 }  // namespace tandem

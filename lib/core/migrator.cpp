@@ -4,20 +4,20 @@
 
 #include <algorithm>
 
+#include "core/contents.hpp"
 #include "core/log.hpp"
 #include "core/memory.hpp"
 #include "core/platform.hpp"
 #include "core/queue.hpp"
 #include "core/residency.hpp"
 #include "core/thread.hpp"
-#include "core/writes.hpp"
 
 namespace tandem {
 namespace {
 
 using Holder = Residency::Holder;
 
-// A copy between the host and a device that the core asks for itself.
+// A copy between the host and a device, or the zeroing of new storage, that the core asks for itself.
 class Transfer final : public Task {
  public:
   Transfer(Memory& memory, const Residency::Gap& gap, const Holder& target) {
@@ -26,7 +26,11 @@ class Transfer final : public Task {
               {gap.size, 1, 1}};
     copy.from.storage = gap.source.storage;
     copy.to.storage = target.storage;
-    command_ = std::move(copy);
+    if (gap.is_zeros) {
+      command_ = Fill{std::move(copy.to), copy.extent};
+    } else {
+      command_ = std::move(copy);
+    }
   }
 
   void run_on(Device& device) {
@@ -76,7 +80,7 @@ void close_gap(Memory& memory, const Residency::Gap& gap, Holder target, const E
            {start, start, start, now()},
            CL_COMPLETE});
   }
-  memory.residency()->record(Residency::Change::copied, target.storage, gap.offset, gap.size);
+  memory.residency().record(Residency::Change::copied, target.storage, gap.offset, gap.size);
 }
 
 Holder choose_holder(const Span& span, Event& event) {
@@ -84,8 +88,11 @@ Holder choose_holder(const Span& span, Event& event) {
   const auto* sync = std::get_if<Sync>(&event.command());
   if (!device.traits().has_own_memory || (sync && sync->on_host)) return {};
 
+  // Only the host's copy shows which lost bytes are written again.
+  Residency& residency = root_of(span).residency();
+  if (residency.has_losses() && span.access != Access::overwrite) return {};
+
   // The source of a copy is not worth a trip to the device and back.
-  Residency& residency = *root_of(span).residency();
   const auto* copy = std::get_if<Copy>(&event.command());
   if (copy && &span == &copy->from) {
     const Holder own = residency.holder(device, false);
@@ -106,7 +113,7 @@ bool place(Event& event, bool may_move) {
     if (!holder.storage) left_on_host.push_back(&memory);
     span->storage = holder.storage;
     if (span->access == Access::overwrite) continue;
-    while (const auto gap = memory.residency()->first_gap(holder, span->offset, span->size)) {
+    while (const auto gap = memory.residency().first_gap(holder, span->offset, span->size)) {
       if (!may_move) return false;
       close_gap(memory, *gap, holder, event);
     }

@@ -5,7 +5,6 @@
 
 #include <deque>
 #include <memory>
-#include <mutex>
 
 #include "core/event.hpp"
 
@@ -20,7 +19,7 @@ class Migrator : public std::enable_shared_from_this<Migrator> {
  private:
   void serve();
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::deque<Ref<Event>> waiting_;
   pid_t served_in_ = 0;  // the process in which a thread is serving, if there is one
 };

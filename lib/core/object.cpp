@@ -29,7 +29,7 @@ bool Object::release_for_user() {
   do {
     if (count == 0) return false;
   } while (!user_references_.compare_exchange_weak(count, count - 1, std::memory_order_relaxed));
-  release();
+  if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
   return true;
 }
 

@@ -40,7 +40,7 @@ class Object : public Handle {
 
   void retain() { references_.fetch_add(1, std::memory_order_relaxed); }
   void release() {
-    if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
+    if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) expire();
   }
 
   // The user's references are counted apart, so that one release too many cannot free what we still use.
@@ -54,6 +54,8 @@ class Object : public Handle {
  protected:
   explicit Object(Kind kind);
   virtual ~Object();
+  // The last reference was one of ours, so this may be inside any call.
+  virtual void expire() { delete this; }
 
  private:
   std::atomic<uint32_t> references_{0};

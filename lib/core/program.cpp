@@ -142,6 +142,7 @@ std::vector<size_t> Program::begin(const Devices& devices) {
 
 cl_int Program::run(const Devices& devices, const std::string& options, const ErrorCodes& codes,
                     const Step& step) {
+  const ForkDelay delay;
   cl_int first_error = CL_SUCCESS;
   for (const size_t index : begin(devices)) {
     const Device& device = *devices_[index];

@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
@@ -88,7 +87,7 @@ class Program : public ApiObject<cl_program, Kind::program, CL_INVALID_PROGRAM> 
   std::string source_;
   std::atomic<size_t> kernel_count_{0};
   std::atomic<bool> offers_argument_info_{true};
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::vector<DeviceBuild> builds_;
   std::unique_ptr<spirv::Specializable> il_;
 };

@@ -69,17 +69,16 @@ Event* Queue::remove(Event& event) {
 // The events are never freed, since the parent's threads held them.
 void Queue::abandon_commands() {
   if (newest_) note_failure(CL_OUT_OF_RESOURCES);
-  for (; newest_; newest_ = newest_->older_) newest_->status_ = CL_OUT_OF_RESOURCES;
+  for (; newest_; newest_ = newest_->older_) newest_->abandon();
   barrier_ = nullptr;
 }
 
 void Queue::finish() {
-  Ref<Event> last;
-  {
-    const std::lock_guard lock(monitor_.mutex);
-    last = newest_;
-  }
-  if (!last) return;
+  std::unique_lock lock(monitor_.mutex);
+  Ref<Event> last = newest_;
+  const Callbacks::Ticket callbacks = monitor_.callbacks;
+  lock.unlock();
+  if (!last) return Callbacks::let_end(callbacks);
   if (!last->after_all_older_) last = enqueue(CL_COMMAND_MARKER, Sync{}, {}, true);
   last->wait();
 }

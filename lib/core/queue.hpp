@@ -42,7 +42,7 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
   cl_int take_failure() { return unseen_failure_ == CL_SUCCESS ? CL_SUCCESS : unseen_failure_.exchange(0); }
 
   Monitor& monitor() { return monitor_; }
-  // In a forked child, with the monitor held: the unfinished commands have failed. Their callbacks never run.
+  // In a forked child: the unfinished commands have failed. Their callbacks never run.
   void abandon_commands();
 
  private:

@@ -7,13 +7,22 @@ namespace tandem {
 namespace {
 
 constexpr uint64_t host_bit = 1;
+constexpr size_t max_copies = 61;
+// Sets that name no copy.
 constexpr uint64_t unwritten = 0;
-constexpr size_t max_copies = 63;
+constexpr uint64_t lost = uint64_t{1} << 62;
+constexpr uint64_t marked = uint64_t{1} << 63;
+
+constexpr bool is_loss(uint64_t set) { return set >= lost; }
+
+// As a float, a signalling NaN that no arithmetic gives.
+constexpr size_t word = 4;
+constexpr std::byte mark[word] = {std::byte{0xD7}, std::byte{0xC3}, std::byte{0xA5}, std::byte{0xFF}};
 
 }  // namespace
 
-Residency::Residency(size_t size, bool initialised_on_host)
-    : size_(size), runs_{{0, initialised_on_host ? host_bit : unwritten}, {size, unwritten}} {}
+Residency::Residency(std::byte* host, size_t size, bool initialised)
+    : host_(host), size_(size), runs_{{0, initialised ? host_bit : unwritten}, {size, unwritten}} {}
 
 Residency::Holder Residency::holder(Device& device, bool create) {
   const std::lock_guard lock(mutex_);
@@ -38,11 +47,11 @@ std::optional<Residency::Gap> Residency::first_gap(const Holder& holder, size_t 
   const std::lock_guard lock(mutex_);
   const Set wanted = bit_of(holder.storage);
   const size_t end = offset + size;
-  for (auto run = std::prev(runs_.upper_bound(offset)); run->first < end; ++run) {
-    const Set current = run->second;
-    if (current == unwritten || (current & wanted)) continue;
+  for (auto run = run_at(offset); run->first < end; ++run) {
+    const Set current = run->second == unwritten ? host_bit : run->second;
+    if (is_loss(current) || (current & wanted)) continue;
     const size_t from = std::max(offset, run->first);
-    Gap gap{from, std::min(end, std::next(run)->first) - from, {}};
+    Gap gap{from, std::min(end, std::next(run)->first) - from, {}, run->second == unwritten};
     if (!(current & host_bit)) {
       const DeviceCopy& copy = copies_[std::countr_zero(current) - 1];
       gap.source = {copy.device, copy.storage.get()};
@@ -52,32 +61,63 @@ std::optional<Residency::Gap> Residency::first_gap(const Holder& holder, size_t 
   return std::nullopt;
 }
 
-bool Residency::is_mirrored(size_t offset, size_t size) {
-  const std::lock_guard lock(mutex_);
-  return std::any_of(std::prev(runs_.upper_bound(offset)), runs_.lower_bound(offset + size),
-                     [](const auto& run) { return (run.second & ~host_bit) != 0; });
-}
-
-std::map<size_t, Residency::Set>::iterator Residency::cut_at(size_t offset) {
-  return runs_.emplace(offset, std::prev(runs_.upper_bound(offset))->second).first;
-}
-
 void Residency::record(Change change, const Storage* storage, size_t offset, size_t size) {
   const std::lock_guard lock(mutex_);
-  const Set bit = bit_of(storage);
-  const auto end = cut_at(offset + size);
-  const auto begin = cut_at(offset);
-  for (auto run = begin; run != end; ++run) {
+  apply(change, bit_of(storage), offset, offset + size);
+}
+
+void Residency::apply(Change change, Set bit, size_t start, size_t end) {
+  try {
+    for (const size_t cut : {start, end}) runs_.try_emplace(cut, run_at(cut)->second);
+  } catch (const std::bad_alloc&) {
+    if (change != Change::lost) throw;
+  }
+  for (auto run = run_at(start); run->first < end; ++run) {
     Set& current = run->second;
-    if (change == Change::copied) current |= bit;
-    if (change == Change::written) current = bit;
-    if (change == Change::damaged && current != bit) current &= ~bit;
+    if (change == Change::lost) {
+      current = lost;
+      has_losses_ = true;
+    } else if (change == Change::written || (change == Change::updated && !is_loss(current))) {
+      current = bit;
+    } else if (change == Change::copied && !is_loss(current)) {
+      current |= current == unwritten ? host_bit | bit : bit;
+    } else if (change == Change::exposed && current == lost) {
+      for (size_t at = run->first, stop = std::next(run)->first; at < stop; ++at) host_[at] = mark[at % word];
+      current = marked;
+    }
   }
 
-  auto run = begin == runs_.begin() ? std::next(begin) : begin;
-  while (run->first <= offset + size && run->first < size_) {
+  auto run = runs_.lower_bound(std::max<size_t>(start, 1));
+  while (run->first <= end && run->first < size_) {
     run = run->second == std::prev(run)->second ? runs_.erase(run) : std::next(run);
   }
+  if (has_losses_ && change == Change::written)
+    has_losses_ = std::ranges::any_of(runs_, is_loss, &Runs::value_type::second);
+}
+
+bool Residency::has_mark(size_t start, size_t end) const {
+  while (start < end) {
+    const size_t stop = std::min(end, start / word * word + word);
+    if (std::equal(host_ + start, host_ + stop, mark + start % word)) return true;
+    start = stop;
+  }
+  return false;
+}
+
+bool Residency::is_lost(size_t offset, size_t size) {
+  const std::lock_guard lock(mutex_);
+  for (const size_t end = offset + size; offset < end;) {
+    const auto run = run_at(offset);
+    const size_t stop = std::min(std::next(run)->first, (end + word - 1) / word * word);
+    if (run->second == lost) return true;
+    if (run->second == marked) {
+      const size_t start = std::max(run->first, offset / word * word);
+      if (has_mark(start, stop)) return true;
+      apply(Change::written, host_bit, start, stop);
+    }
+    offset = stop;
+  }
+  return false;
 }
 
 }  // namespace tandem

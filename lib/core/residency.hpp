@@ -1,14 +1,15 @@
-// Which copies of a buffer's bytes are current: the host's, and one per device with memory of its own.
+// Which copies of a buffer's bytes are current: the host's, one per device with memory of its own, or none.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "core/device.hpp"
+#include "core/fork.hpp"
 
 namespace tandem {
 
@@ -24,39 +25,51 @@ class Residency {
     size_t offset;
     size_t size;
     Holder source;
+    bool is_zeros;
   };
 
-  // Bytes that were never written are current everywhere, and so never move.
-  Residency(size_t size, bool initialised_on_host);
+  // Bytes that were never written are zeros on the host.
+  Residency(std::byte* host, size_t size, bool initialised);
 
   // The device's copy, or the host's if it has none. With `create`, it is first asked for room.
   Holder holder(Device& device, bool create);
 
+  // Lost bytes are no gap, since there is nothing to fetch.
   std::optional<Gap> first_gap(const Holder& holder, size_t offset, size_t size);
-  // Some of these bytes are current on a device.
-  bool is_mirrored(size_t offset, size_t size);
 
   enum class Change {
     copied,   // it is current too
     written,  // it alone is current
-    damaged,  // it is stale wherever another is current
+    updated,  // likewise, but what is lost stays so
+    // Before a command that may write any part of the host's copy: lost bytes get a mark there, and a word
+    // that no longer has it has been written again.
+    exposed,
+    lost,  // this one cannot fail: without memory, it loses more
   };
   void record(Change change, const Storage* storage, size_t offset, size_t size);
 
+  bool has_losses() const { return has_losses_; }
+  bool is_lost(size_t offset, size_t size);
+
  private:
   using Set = uint64_t;  // bit 0 is the host, and bit i + 1 is copies_[i]
+  using Runs = std::map<size_t, Set>;
   struct DeviceCopy {
     Device* device;
     std::unique_ptr<Storage> storage;
   };
 
   Set bit_of(const Storage* storage) const;
-  std::map<size_t, Set>::iterator cut_at(size_t offset);
+  Runs::iterator run_at(size_t offset) { return std::prev(runs_.upper_bound(offset)); }
+  void apply(Change change, Set bit, size_t start, size_t end);
+  bool has_mark(size_t start, size_t end) const;
 
+  std::byte* const host_;
   const size_t size_;
-  std::mutex mutex_;
+  std::atomic<bool> has_losses_{false};
+  Mutex mutex_;
   std::vector<DeviceCopy> copies_;
-  std::map<size_t, Set> runs_;  // from each key to the next
+  Runs runs_;  // from each key to the next
 };
 
 }  // namespace tandem

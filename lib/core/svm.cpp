@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/residency.hpp"
 
 namespace tandem {
 
@@ -10,8 +11,11 @@ void* SvmHeap::allocate(size_t size, size_t alignment, cl_svm_mem_flags flags) {
   HostMemory memory = allocate_host_memory(size, std::max(alignment, buffer_alignment));
   require(memory != nullptr, CL_OUT_OF_HOST_MEMORY, "no room for the allocation");
   std::byte* start = memory.get();
+  Allocation allocation{start, size, nullptr};
+  if (!(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER))
+    allocation.residency = std::make_shared<Residency>(start, size, true);
   const std::lock_guard lock(mutex_);
-  blocks_.emplace(start, Block{std::move(memory), {start, size, flags}});
+  blocks_.emplace(start, Block{std::move(memory), std::move(allocation)});
   return start;
 }
 

@@ -2,19 +2,23 @@
 #pragma once
 
 #include <map>
-#include <mutex>
+#include <memory>
 #include <optional>
 
+#include "core/fork.hpp"
 #include "core/host_memory.hpp"
 
 namespace tandem {
+
+class Residency;
 
 class SvmHeap {
  public:
   struct Allocation {
     std::byte* start;
     size_t size;
-    cl_svm_mem_flags flags;
+    // Null if it is fine-grained: the host then reads and writes with no command.
+    std::shared_ptr<Residency> residency;
   };
 
   void* allocate(size_t size, size_t alignment, cl_svm_mem_flags flags);
@@ -29,7 +33,7 @@ class SvmHeap {
     Allocation allocation;
   };
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::map<const void*, Block> blocks_;
 };
 

@@ -101,7 +101,7 @@ TEST_F(EventTest, AWaitingCommandKeepsItsBufferAndItsQueue) {
   EXPECT_FALSE(destroyed);
   check(clSetUserEventStatus(gate, CL_COMPLETE));
   check(clWaitForEvents(1, copied.address()));
-  EXPECT_TRUE(destroyed);
+  EXPECT_TRUE(eventually([&] { return destroyed.load(); }));
   EXPECT_EQ(download<int>(buffer), ascending(4, 1));
 }
 

@@ -167,14 +167,20 @@ TEST_F(ExampleDriverTest, WhatDoesNotFitStaysOnTheHost) {
   EXPECT_EQ(traffic(), Traffic(0, 0));
 }
 
-TEST_F(ExampleDriverTest, AFailedLaunchIsReportedOnceAndLosesNothing) {
-  const Buffer buffer = upload(ascending(words));
-  set_arguments(negate, buffer, buffer);
+TEST_F(ExampleDriverTest, AFailedLaunchLosesItsOutputOnEveryDeviceUntilItIsWrittenAgain) {
+  const Buffer in = upload(ascending(words));
+  const Buffer out = upload(ascending(words));
+  set_arguments(negate, in, out);
   enqueue(negate, {{words + 1}});
   EXPECT_EQ(clFinish(queue), CL_OUT_OF_RESOURCES);
-  EXPECT_EQ(download<int>(buffer), ascending(words));
-  run(negate, {{words}}, buffer, buffer);
-  EXPECT_EQ(download<int>(buffer), negated(ascending(words)));
+  EXPECT_EQ(download<int>(in), ascending(words));
+  for (cl_command_queue on : {queue.get(), cpu.get(), second.get()}) EXPECT_ANY_THROW(download<int>(out, on));
+
+  run(negate, {{words / 2}}, in, out);
+  EXPECT_EQ(download<int>(sub_buffer(out, 0, bytes / 2)), negated(ascending(words / 2)));
+  EXPECT_ANY_THROW(download<int>(out));
+  run(negate, {{words}}, in, out);
+  EXPECT_EQ(download<int>(out), negated(ascending(words)));
 }
 
 TEST_F(ExampleDriverTest, RandomCommandsOnAllDevicesAgreeWithAModel) {

@@ -251,6 +251,15 @@ TEST_F(FlatMemoryTest, ReleasedBuffersAreKeptOnlyUpToALimit) {
   EXPECT_LT(usage().resident_kib - before.resident_kib, 128 << 10);
 }
 
+TEST_F(FlatMemoryTest, BuildsThatAreStoppedAtALimit) {
+  std::string sum = "int f(int x) { return x";
+  for (int i = 0; i < 40'000; ++i) sum += "+1";
+  std::string wide = "#define F(x)";
+  for (int i = 0; i < 20'000; ++i) wide += " x";
+  const std::string sources[] = {sum, "int x = " + std::string(100'000, '!'), wide + "\nF(F(F(F(x))))"};
+  expect_flat(30, 128, [&](int i) { EXPECT_ANY_THROW(build(sources[i % 3])); });
+}
+
 TEST_F(FlatMemoryTest, AThousandBuilds) { expect_flat_over_builds(1000); }
 
 }  // namespace

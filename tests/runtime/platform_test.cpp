@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 
 #include "runtime/helpers.hpp"
 
@@ -59,15 +60,15 @@ TEST_F(PlatformTest, KernelsSeeTheExtensionsThatTheDeviceLists) {
 
 TEST_F(PlatformTest, AContextOutlivesTheUsersLastReferenceWhileInUse) {
   cl_context own = create(clCreateContext, nullptr, 1, &device, nullptr, nullptr);
-  bool destroyed = false;
+  std::atomic<bool> destroyed{false};
   check(clSetContextDestructorCallback(
-      own, [](cl_context, void* flag) { *static_cast<bool*>(flag) = true; }, &destroyed));
+      own, [](cl_context, void* flag) { *static_cast<std::atomic<bool>*>(flag) = true; }, &destroyed));
   Buffer buffer = create(clCreateBuffer, own, 0, 4, nullptr);
   check(clReleaseContext(own));
   EXPECT_EQ(clReleaseContext(own), CL_INVALID_CONTEXT);
   EXPECT_FALSE(destroyed);
   buffer = Buffer();
-  EXPECT_TRUE(destroyed);
+  EXPECT_TRUE(eventually([&] { return destroyed.load(); }));
 }
 
 TEST_F(PlatformTest, HostTimerAndProfilingShareAClock) {

@@ -54,6 +54,43 @@ TEST_F(PoolTest, AllUnitsWorkAtOnceWithOrWithoutAWaitingThread) {
   }
 }
 
+TEST_F(PoolTest, GroupsMeetAfterLaunchesThatWereShort) {
+  const Kernel kernel = build_kernel(R"(
+      kernel void meet(volatile global int* x) {
+        atomic_inc(x);
+        while (atomic_add(x, 0) < get_num_groups(0)) {}
+      })");
+  const Buffer x = make_buffer(sizeof(int));
+  set_arguments(kernel, x);
+  for (int round = 1; round <= 60; ++round) {
+    const int start = round % 10 == 0 ? 0 : 4;
+    fill(queue, x, start, 0, 1);
+    const Event event = enqueue(kernel, {{4}, {1}});
+    if (round % 20 == 0) ASSERT_TRUE(eventually([&] { return status_of(event) == CL_COMPLETE; }));
+    ASSERT_EQ(download<int>(x)[0], start + 4);
+  }
+}
+
+TEST_F(PoolTest, LaunchesWhoseGroupsMeetDoNotSplitTheUnitsBetweenThem) {
+  const Program program = build(R"(
+      kernel void meet(volatile global int* x, int wanted) {
+        atomic_inc(x);
+        while (atomic_add(x, 0) < wanted) {}
+      })");
+  const auto launch = [&] {
+    const Queue own = make_queue();
+    const Kernel kernel = make_kernel(program, "meet");
+    const Buffer x = make_buffer(sizeof(int));
+    for (int round = 1; round <= 20; ++round) {
+      set_arguments(kernel, x, 4 * round);
+      enqueue(kernel, {{4}, {1}}, {}, own);
+      check(clFinish(own));
+    }
+    EXPECT_EQ(download<int>(x, own)[0], 80);
+  };
+  const std::jthread threads[] = {std::jthread(launch), std::jthread(launch), std::jthread(launch)};
+}
+
 // The first group ends only when all the others have, those of its own share too.
 TEST_F(PoolTest, OthersTakeOverTheShareOfABusyThread) {
   const Kernel kernel = build_kernel(R"(

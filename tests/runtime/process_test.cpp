@@ -56,8 +56,11 @@ TEST_F(ProcessTest, CommandsThatAreUnfinishedAtAForkFailInTheChildAlone) {
   if (child == 0) {
     alarm(60);
     const bool told = clFinish(queue) == CL_OUT_OF_RESOURCES && clWaitForEvents(1, behind.address()) < 0;
+    int word = 0;
+    const bool lost = clEnqueueReadBuffer(queue, counts, CL_TRUE, 0, 4, &word, 0, nullptr, nullptr) < 0;
+    fill(queue, counts, 1, 0, size);
     run(kernel, {{size}}, counts);
-    _exit(told && download<int>(counts) == std::vector<int>(size, 2) ? 0 : 1);
+    _exit(told && lost && download<int>(counts) == std::vector<int>(size, 2) ? 0 : 1);
   }
   forked = true;
   int status = -1;
@@ -86,6 +89,39 @@ TEST_F(ProcessTest, ForksAmidReplays) {
     waitpid(child, &status, 0);
     EXPECT_EQ(status, 0);
     check(clFinish(queue));
+  }
+}
+
+// The other thread is in the compiler, and after that mostly holds a buffer's lock.
+TEST_F(ProcessTest, AChildBuildsAndLaunchesWhatAnotherThreadWasBusyWith) {
+  const auto unseen_program = [&] {
+    const auto time = std::chrono::system_clock::now().time_since_epoch().count();
+    return build("kernel void k(global long* x) { *x = *x != " + std::to_string(time) + "; }");
+  };
+  const auto works = [&](cl_program program) {
+    const Queue own = make_queue();
+    const Buffer x = make_buffer(sizeof(long));
+    const Kernel launched = make_kernel(program, "k");
+    set_arguments(launched, x);
+    enqueue(launched, {{1}}, {}, own);
+    return download<long>(x, own)[0] == 1;
+  };
+  for (int round = 0; round < 6; ++round) {
+    const Program shared = unseen_program();
+    const std::jthread busy([&](const std::stop_token& stop) {
+      EXPECT_TRUE(round % 2 ? works(unseen_program()) : works(shared));
+      while (!stop.stop_requested()) info<cl_uint>(clGetMemObjectInfo, counts, CL_MEM_MAP_COUNT);
+    });
+    std::this_thread::sleep_for(std::chrono::milliseconds(1 << round));
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(60);
+      const bool unmapped = info<cl_uint>(clGetMemObjectInfo, counts, CL_MEM_MAP_COUNT) == 0;
+      _exit(unmapped && works(shared) && works(unseen_program()) ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
   }
 }
 

@@ -1,4 +1,7 @@
 // One device, opened once, while simulators with different faults come and go behind its files.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -48,6 +51,15 @@ class Faults : public ::testing::TestWithParam<const char*> {
     }
 
     std::optional<Words> read_again() { return try_read(out_, 3000); }
+
+    // Nothing if the launch succeeds, and else whether its output can be read all the same.
+    std::optional<bool> reads_after_failed_launch(size_t words) {
+      const Buffer in = upload(random_values(words, ++rounds_));
+      const Buffer out = upload(Words(words));
+      set_arguments(kernel_, in, out);
+      if (launch_status(kernel_, {{words}}) == CL_COMPLETE) return std::nullopt;
+      return try_read(out, words).has_value();
+    }
 
     // Runs for minutes, with all its buffers on the host.
     Event start_long_launch() {
@@ -176,6 +188,34 @@ TEST_P(Faults, BuffersSurviveAFailedRead) {
     ASSERT_EQ(output.has_value(), wanted);
     if (output) EXPECT_EQ(*output, session->last_output);
   }
+}
+
+TEST_P(Faults, TheOutputOfAFailedLaunchCannotBeReadFromTheChipOrTheHost) {
+  restart({"--fault", "garbage=0.3"});
+  for (const size_t words : {size_t{3000}, chip_words + 5000}) {
+    std::optional<bool> reads;
+    for (unsigned tries = 0; tries < 100 && !reads; ++tries)
+      reads = session->reads_after_failed_launch(words);
+    EXPECT_EQ(reads, false);
+  }
+}
+
+TEST_P(Faults, TheParentRecoversWhileAForkedChildLives) {
+  restart({"--fault", "garbage=0.1", "--seed", "7"});
+  for (unsigned tries = 0; tries < 100 && !session->round_trip(); ++tries) {
+  }
+  const pid_t child = fork();
+  if (child == 0) _exit(static_cast<int>(sleep(300)));
+  unsigned recoveries = 0;
+  bool failed = false;
+  for (unsigned round = 0; round < 60 && recoveries < 2; ++round) {
+    const bool succeeded = session->round_trip();
+    recoveries += succeeded && failed;
+    failed = !succeeded;
+  }
+  kill(child, SIGKILL);
+  waitpid(child, nullptr, 0);
+  EXPECT_EQ(recoveries, 2);
 }
 
 TEST_P(Faults, SilenceEndsInATimeOut) {

@@ -48,6 +48,21 @@ TEST_F(Traffic, ChainedKernelsKeepTheirDataOnChip) {
   EXPECT_EQ(host, Words(words, 0)) << "the middle buffer came back to the host";
 }
 
+TEST_F(Traffic, ANewBufferHoldsZerosWhereAReleasedOneLay) {
+  const size_t words = 1024;
+  const Kernel kernel = builtin("double_u32");
+  {
+    const Buffer old = make_buffer(chip_bytes);
+    write(old, Words(chip_words, 7));
+  }
+  const Buffer unwritten = make_buffer(4 * words);
+  const Buffer half_written = make_buffer(4 * words);
+  run(kernel, {{words / 2}}, unwritten, half_written);
+  EXPECT_EQ(download<cl_uint>(half_written), Words(words));
+  EXPECT_EQ(download<cl_uint>(unwritten), Words(words));
+  EXPECT_EQ(download<cl_uint>(make_buffer(4 * words)), Words(words));
+}
+
 TEST_F(Traffic, DataFollowsTheKernelsAcrossTwoBoardsAndTheCpu) {
   ASSERT_EQ(devices.size(), 3);
   const size_t words = 3000;

@@ -1,27 +1,14 @@
-// The simplest CPU device: a command runs to its end on the thread that makes it ready.
+// The simplest CPU device: one compute unit, so commands run one at a time.
 #include "devices/cpu/driver.hpp"
+#include "devices/cpu/machine.hpp"
 #include "devices/cpu/traits.hpp"
-#include "devices/cpu/work.hpp"
 
 namespace tandem {
 namespace {
 
-class BasicDriver final : public cpu::CpuDriver {
- public:
-  using CpuDriver::CpuDriver;
-
-  void start(Task& task) override {
-    task.begin();
-    cpu::run_command(task.command());
-    task.finish();
-  }
-};
-
 std::unique_ptr<Driver> open_basic(const DriverRequest&) {
-  DeviceTraits traits = cpu::device_traits("basic");
-  // The enqueuing thread runs the kernel, so it cannot also talk to it.
-  traits.svm &= ~cl_device_svm_capabilities{CL_DEVICE_SVM_ATOMICS};
-  return std::make_unique<BasicDriver>(std::move(traits));
+  const auto place = [](unsigned) { cpu::bind_this_thread(cpu::allowed_cpus()); };
+  return std::make_unique<cpu::CpuDriver>(cpu::device_traits("basic"), place);
 }
 
 }  // namespace

@@ -17,10 +17,10 @@ add_library(tandem-cpu STATIC
   variant.cpp
   work.cpp
 )
-target_link_libraries(tandem-cpu PUBLIC tandem-for-drivers PRIVATE m)
+target_link_libraries(tandem-cpu PUBLIC tandem-for-drivers PRIVATE m ${CMAKE_DL_LIBS})
 
 # Apart, since tandem-cc needs the rest and compiles the built-in kernels.
-add_library(tandem-cpu-driver STATIC builtin_kernels.cpp driver.cpp)
+add_library(tandem-cpu-driver STATIC builtin_kernels.cpp driver.cpp job.cpp pool.cpp)
 target_link_libraries(tandem-cpu-driver PUBLIC tandem-cpu PRIVATE tandem-binary)
 if(NOT TANDEM_COMPILER)
   set(smallest_code GZIP OPTIONS -cl-opt-disable)  # vectorized, it is four times as large

@@ -1,14 +1,32 @@
 #include "devices/cpu/driver.hpp"
 
+#include "core/fork.hpp"
 #include "devices/cpu/builtin_kernels.hpp"
 #include "devices/cpu/launch.hpp"
 #include "devices/cpu/machine.hpp"
+#include "devices/cpu/pool.hpp"
 #include "devices/cpu/tiling.hpp"
 
 namespace tandem::cpu {
 
-CpuDriver::CpuDriver(DeviceTraits traits) : traits_(std::move(traits)) {
+// A forked child has none of the workers, and the pool's lock may be held for ever. It starts afresh.
+struct CpuDriver::Generation {
+  unsigned number;
+  std::shared_ptr<Pool> pool;
+
+  bool is_current() const { return number == fork_generation(); }
+};
+
+CpuDriver::CpuDriver(DeviceTraits traits, std::function<void(unsigned)> place)
+    : traits_(std::move(traits)), place_(std::move(place)) {
   traits_.builtin_kernels = builtin_kernel_names();
+}
+
+CpuDriver::~CpuDriver() {
+  const Generation* last = generation_;
+  if (!last || !last->is_current()) return;
+  last->pool->close();
+  delete last;
 }
 
 cl_uint CpuDriver::clock_mhz() const { return processor_mhz(); }
@@ -34,6 +52,25 @@ void CpuDriver::prepare(Launch& launch) {
     launch.range.local = group_size_for(kernel, launch.range.global);
   }
   plan_launch(launch, traits_);
+}
+
+void CpuDriver::start(Task& task) {
+  if (run_if_small(task)) return;
+  pool().post(std::make_unique<Job>(task, work_of(task.command()), traits_.compute_units),
+              task.blocks_caller());
+}
+
+void CpuDriver::assist(const Waiter& waiter) {
+  if (const Generation* last = generation_; last && last->is_current()) last->pool->assist(waiter);
+}
+
+Pool& CpuDriver::pool() {
+  Generation* last = generation_;
+  if (last && last->is_current()) return *last->pool;
+  auto* fresh = new Generation{fork_generation(), std::make_shared<Pool>(traits_.compute_units, place_)};
+  if (generation_.compare_exchange_strong(last, fresh)) return *fresh->pool;
+  delete fresh;
+  return *last->pool;
 }
 
 }  // namespace tandem::cpu

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "binary/use_abi.hpp"
 #include "devices/cpu/faults.hpp"
 #include "devices/cpu/printf.hpp"
 #include "devices/cpu/thread_state.hpp"
@@ -12,6 +13,8 @@
 
 namespace tandem::cpu {
 namespace {
+
+constexpr uint64_t brief_nanoseconds = 10'000;
 
 uint64_t aligned(uint64_t bytes) { return round_up(bytes, memory_alignment); }
 
@@ -28,7 +31,8 @@ class LaunchWork final : public Work {
         state_(state),
         kernel_(kernel),
         group_(group),
-        values_hash_(hash_of(launch.values)) {}
+        values_hash_(hash_of(launch.values)),
+        most_steps_(prove_steps()) {}
 
   uint64_t divide(unsigned threads) override {
     if (kernel_.code.assumes.checked) faults_ = std::make_unique<Faults>(info_, launch_);
@@ -42,9 +46,11 @@ class LaunchWork final : public Work {
     return tiling_.units();
   }
 
-  std::optional<uint64_t> expected_nanoseconds() const override {
-    if (launch_.talks_to_host || kernel_.prints) return std::nullopt;
-    return state_.cost.predict(items(), values_hash_);
+  uint64_t most_steps() const override { return most_steps_; }
+
+  bool seems_brief() const override {
+    return most_steps_ <= tiny_steps ||
+           state_.cost.predict(items(), values_hash_).value_or(UINT64_MAX) <= brief_nanoseconds;
   }
 
   void run(Batches& batches) override {
@@ -54,6 +60,7 @@ class LaunchWork final : public Work {
 
   void conclude(uint64_t nanoseconds) override {
     if (kernel_.prints) flush_printf();
+    if (nanoseconds == 0) return;
     state_.cost.record(items(), values_hash_, nanoseconds);
     if (strip_) state_.strips.record(tiling_.global, *strip_, nanoseconds);
   }
@@ -62,6 +69,33 @@ class LaunchWork final : public Work {
   uint64_t items() const {
     const Size3& global = launch_.range.global;
     return uint64_t{global[0]} * global[1] * global[2];
+  }
+
+  WorkGroup whole_range(const Size3& tile, const Size3& count) const {
+    WorkGroup group;  // the callers set what else is read
+    for (size_t d = 0; d < 3; ++d) {
+      group.enqueued_size[d] = tile[d];
+      group.count[d] = count[d];
+      group.global_size[d] = launch_.range.global[d];
+      group.global_offset[d] = launch_.range.offset[d];
+    }
+    group.dimensions = launch_.range.dimensions;
+    return group;
+  }
+
+  // Output may block, so a kernel that prints or reports faults has no bound.
+  uint64_t prove_steps() const {
+    constexpr size_t largest_block = 1024;
+    if (!kernel_.bound || kernel_.prints || kernel_.code.assumes.checked ||
+        state_.offsets.back() > largest_block)
+      return UINT64_MAX;
+    alignas(memory_alignment) std::byte block[largest_block];
+    write_arguments(block);
+    const Size3& global = launch_.range.global;
+    const WorkGroup group = group_[0] ? whole_range(group_, tile_into_groups(global, group_).count)
+                                      : whole_range({1, 1, 1}, global);
+    uint64_t steps = std::max<uint64_t>(kernel_.bound(block, &group), 1);
+    return __builtin_mul_overflow(steps, items(), &steps) ? UINT64_MAX : steps;
   }
 
   uint64_t local_bytes() const {
@@ -104,15 +138,7 @@ class LaunchWork final : public Work {
     const Scratch scratch(block_bytes + local + arena);
     write_arguments(scratch.data());
 
-    const Range& range = launch_.range;
-    WorkGroup group;  // every field is set here or by place()
-    for (size_t d = 0; d < 3; ++d) {
-      group.enqueued_size[d] = tiling_.tile[d];
-      group.count[d] = tiling_.count[d];
-      group.global_size[d] = range.global[d];
-      group.global_offset[d] = range.offset[d];
-    }
-    group.dimensions = range.dimensions;
+    WorkGroup group = whole_range(tiling_.tile, tiling_.count);
     group.local_memory = scratch.data() + block_bytes;
     group.local_bytes = local;
     group.arena = group.local_memory + local;
@@ -158,6 +184,7 @@ class LaunchWork final : public Work {
   const LoadedKernel& kernel_;
   const Size3 group_;
   const uint64_t values_hash_;
+  const uint64_t most_steps_;
   std::unique_ptr<Faults> faults_;
   Tiling tiling_;
   std::optional<size_t> strip_;
@@ -188,6 +215,10 @@ void plan_launch(Launch& launch, const DeviceTraits& traits) {
                              std::memory_order_relaxed);
   if (!kernel.code.ignores_groups) choose_group();
 
+  for (size_t i = 0; kernel.uses && i < launch.arguments.size(); ++i) {
+    if (!(kernel.uses[i] & may_read)) launch.arguments[i].read.size = 0;
+    if (!(kernel.uses[i] & may_write)) launch.arguments[i].written.size = 0;
+  }
   launch.plan = std::make_unique<LaunchWork>(launch, info, state, kernel, group);
 }
 

@@ -2,6 +2,7 @@
 
 #include <link.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -30,6 +31,8 @@ constexpr unsigned relocation_type_bits = is_64_bit ? 32 : 8;
 // Code reaches its data with 32-bit displacements.
 constexpr uint64_t max_image_bytes = uint64_t{2000} << 20;
 constexpr uint64_t max_alignment = uint64_t{1} << 24;
+// Before and after the image, for a load beside a table whose value the kernel does not use.
+constexpr size_t margin_bytes = 128;
 
 void check(bool condition, const char* reason) {
   if (!condition) throw std::runtime_error(reason);
@@ -111,7 +114,7 @@ struct Layout {
   size_t stubs = 0;
   size_t slots = 0;
   size_t sealed_bytes = 0;
-  size_t bytes = 0;
+  size_t bytes = margin_bytes;
   size_t alignment = 1;
 
   Layout(const ElfFile& file, size_t page) : sections(file.sections().size()) {
@@ -121,6 +124,7 @@ struct Layout {
     slots = reserve(uint64_t{sizeof(void*)} * file.symbol_count(), sizeof(void*));
     sealed_bytes = reserve(0, page);
     place_sections(file, SHF_WRITE);
+    reserve(margin_bytes, 1);
   }
 
   size_t reserve(uint64_t size, uint64_t align) {
@@ -208,6 +212,20 @@ struct Linker {
   }
 };
 
+// A process under PR_SET_MDWE or systemd's MemoryDenyWriteExecute may not make its memory executable, but may
+// map a file so.
+bool seal(std::byte* image, size_t bytes) {
+  constexpr int access = PROT_READ | PROT_EXEC;
+  if (mprotect(image, bytes, access) == 0) return true;
+  constexpr unsigned close_on_exec = 1;  // the board's C library has no memfd_create
+  const int file = syscall(SYS_memfd_create, "tandem-kernel", close_on_exec);
+  if (file < 0) return false;
+  const bool mapped = write(file, image, bytes) == static_cast<ssize_t>(bytes) &&
+                      mmap(image, bytes, access, MAP_PRIVATE | MAP_FIXED, file, 0) != MAP_FAILED;
+  close(file);
+  return mapped;
+}
+
 }  // namespace
 
 void LoadedObject::Unmap::operator()(std::byte* memory) const { munmap(memory, bytes); }
@@ -234,8 +252,7 @@ LoadedObject::LoadedObject(std::string_view object, const Resolver& resolve) : m
 
   auto* code = reinterpret_cast<char*>(image);
   __builtin___clear_cache(code, code + layout.sealed_bytes);
-  check(mprotect(image, layout.sealed_bytes, PROT_READ | PROT_EXEC) == 0,
-        "the system does not let this process run generated code");
+  check(seal(image, layout.sealed_bytes), "the system does not let this process run generated code");
 }
 
 void* LoadedObject::symbol(std::string_view name) const {

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "binary/printf_abi.hpp"
+#include "binary/use_abi.hpp"
 #include "core/compiler.hpp"
+#include "core/fork.hpp"
 #include "core/log.hpp"
 #include "core/settings.hpp"
 #include "devices/cpu/faults.hpp"
@@ -144,6 +146,8 @@ std::unique_ptr<LoadedProgram::Node> LoadedProgram::load(const KernelInfo& kerne
     });
     node->entry = reinterpret_cast<Entry*>(node->object->symbol(entry_symbol));
     if (!node->entry) throw std::runtime_error("the object has no entry point");
+    node->bound = reinterpret_cast<Bound*>(node->object->symbol(bound_symbol));
+    node->uses = static_cast<const uint8_t*>(node->object->symbol(uses_symbol));
     if (node->code.has_debug_info) node->debugger_entry.emplace(object, *node->object);
     if (settings().perf_map) add_to_perf_map(kernel.name, object, *node->object);
   } catch (const std::runtime_error& error) {
@@ -161,6 +165,7 @@ const LoadedKernel& LoadedProgram::code(size_t kernel, const Variant& launch) {
   if (const Node* node = find(head, launch)) return *node;
   if (const Node* node = find(head, within_limits(head, launch))) return *node;
 
+  const ForkDelay delay;
   const std::lock_guard lock(variants.growing);
   head = variants.head.load(std::memory_order_acquire);
   const Variant wanted = within_limits(head, launch);

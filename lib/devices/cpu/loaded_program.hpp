@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "binary/bound_abi.hpp"
 #include "binary/variants.hpp"
 #include "core/driver.hpp"
 #include "devices/cpu/loaded_object.hpp"
@@ -16,7 +17,9 @@ namespace tandem::cpu {
 // Lives as long as its program.
 struct LoadedKernel : Specialisation {
   Entry* entry = nullptr;
-  bool prints = false;  // flush_printf must follow a launch
+  Bound* bound = nullptr;         // may be null
+  const uint8_t* uses = nullptr;  // likewise; see use_abi.hpp
+  bool prints = false;            // flush_printf must follow a launch
 };
 
 class LoadedProgram : public Executable {

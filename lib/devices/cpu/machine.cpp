@@ -1,6 +1,8 @@
 #include "devices/cpu/machine.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <sched.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -8,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <cstring>
 
 #include "core/settings.hpp"
 #include "devices/cpu/work.hpp"
@@ -41,11 +44,44 @@ void tighten(std::optional<uint64_t>& limit, uint64_t value) {
   if (value > 0) limit = std::min(limit.value_or(value), value);
 }
 
+// OpenMP's places are cut from the mask that the process started with, of which nothing else keeps a record.
+void add_places(void* library, CpuMask& mask) {
+  const auto place_count = reinterpret_cast<int (*)()>(dlsym(library, "omp_get_num_places"));
+  const auto size_of = reinterpret_cast<int (*)(int)>(dlsym(library, "omp_get_place_num_procs"));
+  const auto list = reinterpret_cast<void (*)(int, int*)>(dlsym(library, "omp_get_place_proc_ids"));
+  for (int place = 0; place_count && size_of && list && place < place_count(); ++place) {
+    std::vector<int> cpus(size_of(place));
+    list(place, cpus.data());
+    for (const int cpu : cpus) CPU_SET_S(cpu, sizeof mask, mask.data());
+  }
+}
+
+// Python's packages each bring a copy of the library, under a name of their own.
+void add_openmp_places(CpuMask& mask) {
+  constexpr const char* binders[] = {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"};
+  if (std::ranges::none_of(binders, std::getenv)) return;
+  std::vector<std::string> paths;
+  const auto note = [](dl_phdr_info* object, size_t, void* found) {
+    const char* name = std::strrchr(object->dlpi_name, '/');
+    if (name && std::strstr(name, "omp"))
+      static_cast<decltype(paths)*>(found)->emplace_back(object->dlpi_name);
+    return 0;
+  };
+  dl_iterate_phdr(note, &paths);
+  for (const std::string& path : paths) {
+    void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (!library) continue;
+    add_places(library, mask);
+    dlclose(library);
+  }
+}
+
 }  // namespace
 
 std::vector<unsigned> allowed_cpus() {
   CpuMask mask{};
   if (sched_getaffinity(getpid(), sizeof mask, mask.data()) != 0) return {0};
+  add_openmp_places(mask);
   std::vector<unsigned> cpus;
   const size_t count = CPU_COUNT_S(sizeof mask, mask.data());
   for (unsigned cpu = 0; cpu < max_cpus && cpus.size() < count; ++cpu) {

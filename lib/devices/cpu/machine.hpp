@@ -8,7 +8,7 @@
 
 namespace tandem::cpu {
 
-// The process's affinity mask.
+// The process's affinity mask, and the processors that OpenMP took out of it when it bound the main thread.
 std::vector<unsigned> allowed_cpus();
 // Best effort: an unbound thread is only slower.
 void bind_this_thread(const std::vector<unsigned>& cpus);

@@ -6,8 +6,8 @@
 
 #include <cstdio>
 #include <cstring>
-#include <mutex>
 
+#include "core/fork.hpp"
 #include "core/log.hpp"
 
 // GDB finds these by name, and stops in the function to read the list. They are protected, so that an LLVM in
@@ -32,7 +32,7 @@ namespace {
 
 using Section = ElfW(Shdr);
 
-std::mutex list_mutex;
+Mutex list_mutex;
 
 void announce(JitDescriptor::Action action, DebuggerEntry::Link& link) {
   __jit_debug_descriptor.action = action;

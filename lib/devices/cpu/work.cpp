@@ -7,12 +7,19 @@
 namespace tandem::cpu {
 namespace {
 
+uint64_t steps_to_move(const Size3& extent) {
+  constexpr uint64_t bytes_per_step = 8;
+  constexpr uint64_t steps_per_row = 32;
+  return (extent[0] / bytes_per_step + steps_per_row) * extent[1] * extent[2];
+}
+
 // A rectangle of bytes. A unit is a row, or a piece of a long one.
 class RectangleWork : public Work {
  public:
   explicit RectangleWork(const Size3& extent) : extent_(extent), pieces_(divide_up(extent[0], piece_bytes)) {}
 
   uint64_t divide(unsigned) override { return pieces_ * extent_[1] * extent_[2]; }
+  bool seems_brief() const override { return steps_to_move(extent_) <= tiny_steps; }
 
   void run(Batches& batches) override {
     while (const auto batch = batches.next()) {
@@ -107,14 +114,31 @@ WorkHandle work_of(Command& command) {
   return WorkHandle(new CallWork(std::get<HostCall>(command)));
 }
 
-void run_command(Command& command) {
-  if (const auto* copy = std::get_if<Copy>(&command)) return copy_on_host(*copy);
-  if (const auto* fill = std::get_if<Fill>(&command)) return fill_on_host(*fill);
-  const WorkHandle work = work_of(command);
-  OneBatch all(work->divide(1));
-  const uint64_t start = now();
-  work->run(all);
-  work->conclude(now() - start);
+bool run_if_small(Task& task) {
+  Command& command = task.command();
+  const auto* copy = std::get_if<Copy>(&command);
+  const auto* fill = std::get_if<Fill>(&command);
+  const auto* launch = std::get_if<Launch>(&command);
+  Work* work = launch ? static_cast<Work*>(launch->plan.get()) : nullptr;
+  const uint64_t steps = work   ? work->most_steps()
+                         : copy ? steps_to_move(copy->extent)
+                         : fill ? steps_to_move(fill->extent)
+                                : UINT64_MAX;
+  const bool is_tiny = steps <= tiny_steps;
+  const bool is_worth_sharing = !is_tiny && !(work && work->seems_brief());
+  if (is_worth_sharing || !task.may_run_here(steps)) return false;
+
+  task.begin();
+  if (copy) copy_on_host(*copy);
+  if (fill) fill_on_host(*fill);
+  if (work) {
+    OneBatch all(work->divide(1));
+    const uint64_t start = is_tiny ? 0 : now();
+    work->run(all);
+    work->conclude(is_tiny ? 0 : now() - start);
+  }
+  task.finish();
+  return true;
 }
 
 }  // namespace tandem::cpu

@@ -5,9 +5,12 @@
 #include <memory>
 #include <optional>
 
-#include "core/command.hpp"
+#include "core/driver.hpp"
 
 namespace tandem::cpu {
+
+// Up to this, handing a command to other threads would cost about as much as it saves.
+inline constexpr uint64_t tiny_steps = 33'000;
 
 struct Batch {
   uint64_t first;
@@ -28,11 +31,14 @@ class Work : public Plan {
   // Starts a run. A command buffer runs the same work again, though never twice at once.
   // Returns the number of units, which is at least one.
   virtual uint64_t divide(unsigned threads) = 0;
-  // The time on one thread. Nothing if it is unknown, or if the work might wait for the application.
-  virtual std::optional<uint64_t> expected_nanoseconds() const { return std::nullopt; }
+  // A proved bound, in steps of about one instruction. UINT64_MAX if there is none, or if the work might
+  // wait.
+  virtual uint64_t most_steps() const { return UINT64_MAX; }
+  // A guess that it is not worth sharing among threads.
+  virtual bool seems_brief() const { return false; }
   // Runs batches until there are no more. Several threads may be in here at once.
   virtual void run(Batches& batches) = 0;
-  // Ends a run that did not fail, with the time of all threads added up.
+  // Ends a run that did not fail, with the time of all threads added up. Zero if it was not timed.
   virtual void conclude(uint64_t /*nanoseconds*/) {}
 };
 
@@ -48,8 +54,9 @@ using WorkHandle = std::unique_ptr<Work, ReleaseWork>;
 // The work refers to the command, and must be released before its task is finished.
 WorkHandle work_of(Command& command);
 
-// Carries out the whole command on the calling thread.
-void run_command(Command& command);
+// If the command is proved to be small and the task allows it, carries it out on the calling thread and
+// finishes the task.
+bool run_if_small(Task& task);
 
 inline uint64_t divide_up(uint64_t size, uint64_t part) { return size / part + (size % part != 0); }
 inline uint64_t round_up(uint64_t size, uint64_t multiple) { return divide_up(size, multiple) * multiple; }

@@ -15,12 +15,6 @@ bool same_kernel(const LogicKernel& a, const LogicKernel& b) {
 
 }  // namespace
 
-bool LogicProgram::may_write(size_t kernel, size_t argument) const {
-  const auto stores_there = [argument](const auto& place) { return place.argument == argument; };
-  return std::ranges::any_of(logic[kernel]->outputs, stores_there) ||
-         std::ranges::any_of(logic[kernel]->results, stores_there);
-}
-
 Board::Board(Parameters parameters) : parameters_(std::move(parameters)) {
   Manifest manifest{.has_shell = true};
   if (!parameters_.manifest.empty()) manifest = read_manifest(parameters_.manifest);

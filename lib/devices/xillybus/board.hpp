@@ -14,7 +14,6 @@ namespace tandem::xillybus {
 // A program's kernels, each with the logic that stands for it.
 struct LogicProgram final : Executable {
   std::span<const KernelInfo> kernels() const override { return infos; }
-  bool may_write(size_t kernel, size_t argument) const override;
 
   std::vector<KernelInfo> infos;
   std::vector<const LogicKernel*> logic;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 
 #include "core/driver.hpp"
+#include "core/fork.hpp"
 #include "devices/xillybus/ranges.hpp"
 
 namespace tandem::xillybus {
@@ -31,7 +31,7 @@ class ChipMemory {
   struct Block;
 
   size_t size_ = 0;
-  std::mutex mutex_;
+  Mutex mutex_;
   Ranges free_;
   Ranges lost_;
 };

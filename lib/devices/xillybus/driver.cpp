@@ -113,7 +113,10 @@ class XillybusDriver final : public Driver {
     return match_names(worker_->board, names);
   }
   std::unique_ptr<Storage> allocate(size_t bytes) override { return worker_->board.allocate(bytes); }
-  void prepare(Launch& launch) override { check_launch(logic_of(launch), launch); }
+  void prepare(Launch& launch) override {
+    check_launch(logic_of(launch), launch);
+    narrow_arguments(logic_of(launch), launch);
+  }
   void start(Task& task) override {
     require(getpid() == process_, CL_OUT_OF_RESOURCES,
             "after a fork, the board stays with the parent process");

@@ -99,4 +99,16 @@ void check_launch(const LogicKernel& kernel, const Launch& launch) {
   check_overlaps(kernel, launch);
 }
 
+void narrow_arguments(const LogicKernel& kernel, Launch& launch) {
+  for (Argument& argument : launch.arguments) argument.read = argument.written = {.size = 0};
+  for (const Footprint& footprint : footprints(kernel, launch)) {
+    Argument& argument = launch.arguments[footprint.argument];
+    Part& part = footprint.written ? argument.written : argument.read;
+    const size_t start = footprint.start - argument.memory.host;
+    const size_t end = std::max(start + footprint.size, part.offset + part.size);
+    part.offset = part.size ? std::min(part.offset, start) : start;
+    part.size = end - part.offset;
+  }
+}
+
 }  // namespace tandem::xillybus

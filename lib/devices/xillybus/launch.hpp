@@ -13,6 +13,8 @@ inline constexpr uint64_t position_limit = uint64_t{1} << 31;
 
 // Fails unless the logic would give what the kernel's source does.
 void check_launch(const LogicKernel& kernel, const Launch& launch);
+// Tells the core which bytes of each argument the logic reads and writes.
+void narrow_arguments(const LogicKernel& kernel, Launch& launch);
 
 // Where a stream starts in its buffer, and how many bytes its work-items have. Both may reach outside.
 int64_t stream_start(const StreamLayout& layout, const Launch& launch);

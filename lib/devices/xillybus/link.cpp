@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +11,8 @@
 #include <cerrno>
 #include <cstring>
 #include <thread>
+
+#include "core/fork.hpp"
 
 namespace tandem::xillybus {
 namespace {
@@ -21,6 +24,39 @@ constexpr size_t chunk_bytes = size_t{128} << 10;
 
 // The previous user's close may take a second.
 constexpr milliseconds busy_patience{2000};
+
+// The logic is reset only when no process has its files open, so a forked child closes them.
+class OpenFiles {
+ public:
+  static OpenFiles& instance() {
+    static OpenFiles& files = *new OpenFiles;
+    return files;
+  }
+
+  // Gives the descriptor, or the error negated.
+  int open(const std::string& path, int flags) {
+    const std::lock_guard lock(mutex_);
+    descriptors_.reserve(descriptors_.size() + 1);
+    const int descriptor = ::open(path.c_str(), flags);
+    return descriptor < 0 ? -errno : descriptors_.emplace_back(descriptor);
+  }
+
+  void close(int descriptor) {
+    const std::lock_guard lock(mutex_);
+    if (std::erase(descriptors_, descriptor)) ::close(descriptor);
+  }
+
+ private:
+  OpenFiles() {
+    pthread_atfork(nullptr, nullptr, [] {
+      for (const int descriptor : instance().descriptors_) ::close(descriptor);
+      instance().descriptors_.clear();
+    });
+  }
+
+  Mutex mutex_;
+  std::vector<int> descriptors_;
+};
 
 [[noreturn]] void fail_to_open(const std::string& path, int error) {
   const char* advice = "check the board, or start the simulator again";
@@ -50,8 +86,8 @@ bool moved(ssize_t count, const char* verb, const std::string& path) {
 Link::File::File(const std::string& path, int access, milliseconds patience) {
   const auto deadline = Clock::now() + std::min(patience, busy_patience);
   std::chrono::microseconds pause{100};
-  while ((fd_ = open(path.c_str(), access | O_NONBLOCK | O_CLOEXEC | O_NOCTTY)) < 0) {
-    const int error = errno;
+  while ((fd_ = OpenFiles::instance().open(path, access | O_NONBLOCK | O_CLOEXEC | O_NOCTTY)) < 0) {
+    const int error = -fd_;
     // ENXIO is how a pipe says that it is busy.
     const bool passes = error == EBUSY || error == ENXIO || error == EINTR;
     if (!passes || Clock::now() > deadline) fail_to_open(path, error);
@@ -61,12 +97,12 @@ Link::File::File(const std::string& path, int access, milliseconds patience) {
   // A mistyped path must not cost the user a file.
   struct stat status{};
   if (fstat(fd_, &status) == 0 && (status.st_size > 0 || S_ISBLK(status.st_mode))) {
-    close(fd_);
+    OpenFiles::instance().close(fd_);
     fail(CL_OUT_OF_RESOURCES, path + " is not a Xillybus device file");
   }
 }
 
-Link::File::~File() { close(fd_); }
+Link::File::~File() { OpenFiles::instance().close(fd_); }
 
 Link::Link(LinkFiles files)
     : files_(std::move(files)),

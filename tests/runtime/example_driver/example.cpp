@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "core/driver.hpp"
+#include "core/thread.hpp"
 
 namespace {
 
@@ -27,7 +28,6 @@ class Block final : public Storage {
 class Negate final : public Executable {
  public:
   std::span<const KernelInfo> kernels() const override { return {&kernel_, 1}; }
-  bool may_write(size_t, size_t argument) const override { return argument == 1; }
 
  private:
   KernelInfo kernel_{.name = "negate",
@@ -80,7 +80,24 @@ class ExampleDriver final : public Driver {
     return std::make_unique<Block>(bytes, room_);
   }
 
+  void prepare(Launch& launch) override {
+    launch.arguments[0].written.size = 0;
+    launch.arguments[1].read.size = 0;
+  }
+
   void start(Task& task) override {
+    start_thread("example", [this, &task] {
+      try {
+        run(task);
+      } catch (...) {
+        return task.fail(std::current_exception());
+      }
+      task.finish();
+    });
+  }
+
+ private:
+  void run(Task& task) {
     task.begin();
     if (const auto* copy = std::get_if<Copy>(&task.command())) {
       const size_t bytes = copy->extent[0] * copy->extent[1] * copy->extent[2];
@@ -95,10 +112,8 @@ class ExampleDriver final : public Driver {
     }
     task.publish(bytes_in_query, bytes_in_);
     task.publish(bytes_out_query, bytes_out_);
-    task.finish();
   }
 
- private:
   DeviceTraits traits_;
   std::atomic<size_t> room_;
   std::atomic<cl_ulong> bytes_in_{0};

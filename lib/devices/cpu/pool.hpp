@@ -11,9 +11,9 @@
 #include <mutex>
 #include <vector>
 
-#include "devices/pthread/job.hpp"
+#include "devices/cpu/job.hpp"
 
-namespace tandem::pthread {
+namespace tandem::cpu {
 
 class Pool : public std::enable_shared_from_this<Pool> {
  public:
@@ -40,6 +40,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   void serve(unsigned index);
   void start_worker(unsigned index);
   void recruit(Lock& lock, unsigned expected);
+  void ensure_watcher(Lock& lock, bool is_expected);
   unsigned shortfall(unsigned expected) const;
   void take_part(Lock& lock, Jobs::iterator entry, unsigned seat, bool is_worker);
   void withdraw(Job& job);
@@ -50,16 +51,18 @@ class Pool : public std::enable_shared_from_this<Pool> {
   const unsigned size_;
   const std::function<void(unsigned)> place_;
   std::vector<Worker> workers_;
-  std::atomic<uint32_t> changes_{0};  // counts what a spinning thread would want to look at
+  std::atomic<uint32_t> changes_{0};     // counts what a spinning thread would want to look at
+  std::atomic<uint32_t> brief_jobs_{0};  // and what it should look at only if nobody else does
+  std::atomic<uint64_t> spin_from_{0};   // until then, idle workers sleep at once
 
   std::mutex mutex_;
-  Jobs jobs_;                     // those with open seats, oldest first
-  std::vector<unsigned> asleep_;  // or not started; the last is woken first
-  uint64_t open_seats_ = 0;
-  std::atomic<unsigned> busy_{0};  // also read without the lock
-  unsigned coming_ = 0;            // workers that are spinning or waking, and so will look for a job
+  Jobs jobs_;                          // those with open seats, oldest first
+  std::vector<unsigned> asleep_;       // or not started; the last is woken first
+  std::atomic<size_t> open_seats_{0};  // this and the next are also read without the lock
+  std::atomic<unsigned> busy_{0};
+  unsigned coming_ = 0;  // workers that are spinning or waking, and so will look for a job
   unsigned alive_ = 0;
   bool closed_ = false;
 };
 
-}  // namespace tandem::pthread
+}  // namespace tandem::cpu

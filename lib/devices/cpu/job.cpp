@@ -1,4 +1,4 @@
-#include "devices/pthread/job.hpp"
+#include "devices/cpu/job.hpp"
 
 #include <sched.h>
 
@@ -6,7 +6,7 @@
 
 #include "core/platform.hpp"
 
-namespace tandem::pthread {
+namespace tandem::cpu {
 namespace {
 
 constexpr auto relaxed = std::memory_order_relaxed;
@@ -17,13 +17,13 @@ constexpr uint64_t max_batch_growth = 8;
 
 }  // namespace
 
-class Job::Cursor final : public cpu::Batches {
+class Job::Cursor final : public Batches {
  public:
   Cursor(Job& job, unsigned seat) : job_(job), seat_(seat) {}
 
   uint64_t nanoseconds() const { return nanoseconds_; }
 
-  std::optional<cpu::Batch> next() override {
+  std::optional<Batch> next() override {
     const uint64_t time = now();
     if (taken_ > 0) {
       const uint64_t spent = time - taken_at_ + 1;
@@ -40,18 +40,18 @@ class Job::Cursor final : public cpu::Batches {
   }
 
  private:
-  std::optional<cpu::Batch> take_own() {
+  std::optional<Batch> take_own() {
     std::atomic<Share>& own = job_.seats_[seat_].share;
     Share share = own.load(relaxed);
     uint32_t count = 0;
     do {
       if (share.begin == share.end) return std::nullopt;
       // Never most of what is left: the next units may cost far more than the last did.
-      count = std::min<uint64_t>(wanted_, cpu::divide_up(share.end - share.begin, 2));
+      count = std::min<uint64_t>(wanted_, divide_up(share.end - share.begin, 2));
     } while (!own.compare_exchange_weak(share, {share.begin + count, share.end}, relaxed));
     taken_ = count;
-    const uint64_t first = job_.first_unit_ + share.begin * job_.grain_;
-    return cpu::Batch{first, std::min(count * job_.grain_, job_.end_unit_ - first)};
+    const uint64_t first = share.begin * job_.grain_;
+    return Batch{first, std::min(count * job_.grain_, job_.units_ - first)};
   }
 
   bool steal() {
@@ -77,17 +77,16 @@ class Job::Cursor final : public cpu::Batches {
   uint64_t nanoseconds_ = 0;
 };
 
-Job::Job(Task& task, cpu::WorkHandle work, uint64_t units, unsigned threads, HeadStart done)
+Job::Job(Task& task, WorkHandle work, unsigned threads)
     : task_(task),
       work_(std::move(work)),
-      first_unit_(done.units),
-      end_unit_(units),
-      grain_(cpu::divide_up(units - done.units, UINT32_MAX)),
-      seats_(std::min<uint64_t>(threads, units - done.units)),
-      open_seats_(seats_.size()),
-      stage_(done.units > 0 ? Stage::running : Stage::waiting),
-      nanoseconds_(done.nanoseconds) {
-  const uint64_t grains = cpu::divide_up(units - done.units, grain_);
+      seems_brief_(work_->seems_brief()),
+      needs_worker_(std::holds_alternative<HostCall>(task.command())),
+      units_(work_->divide(threads)),
+      grain_(divide_up(units_, UINT32_MAX)),
+      seats_(std::min<uint64_t>(threads, units_)),
+      open_seats_(seats_.size()) {
+  const uint64_t grains = divide_up(units_, grain_);
   const auto boundary = [&](size_t seat) { return static_cast<uint32_t>(grains * seat / seats_.size()); };
   for (size_t seat = 0; seat < seats_.size(); ++seat) {
     seats_[seat].share.store({boundary(seat), boundary(seat + 1)}, relaxed);
@@ -132,4 +131,4 @@ void Job::finish(std::unique_ptr<Job> job) {
   task.finish();
 }
 
-}  // namespace tandem::pthread
+}  // namespace tandem::cpu

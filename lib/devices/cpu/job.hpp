@@ -10,22 +10,21 @@
 #include "core/driver.hpp"
 #include "devices/cpu/work.hpp"
 
-namespace tandem::pthread {
-
-// What the starting thread has already done.
-struct HeadStart {
-  uint64_t units = 0;
-  uint64_t nanoseconds = 0;
-};
+namespace tandem::cpu {
 
 class Job {
  public:
-  Job(Task& task, cpu::WorkHandle work, uint64_t units, unsigned threads, HeadStart done);
+  Job(Task& task, WorkHandle work, unsigned threads);
 
   const Task& task() const { return task_; }
+  // A guess, which only delays other threads' help by some microseconds.
+  bool seems_brief() const { return seems_brief_; }
+  // It is the user's own code, which must not run inside one of the user's calls.
+  bool needs_worker() const { return needs_worker_; }
 
   // The pool calls these under its lock.
   unsigned open_seats() const { return open_seats_; }
+  unsigned seated() const { return seated_; }
   unsigned take_seat(unsigned preferred);
   void close() { open_seats_ = 0; }
   // True for the last thread to leave.
@@ -53,17 +52,18 @@ class Job {
   void begin_once();
 
   Task& task_;
-  cpu::WorkHandle work_;
-  const uint64_t first_unit_;
-  const uint64_t end_unit_;
+  WorkHandle work_;
+  const bool seems_brief_;
+  const bool needs_worker_;
+  const uint64_t units_;
   const uint64_t grain_;  // in units: one, unless there are billions
   std::vector<Seat> seats_;
   unsigned open_seats_;
   unsigned seated_ = 0;
-  std::atomic<Stage> stage_;
-  std::atomic<uint64_t> nanoseconds_;
+  std::atomic<Stage> stage_{Stage::waiting};
+  std::atomic<uint64_t> nanoseconds_{0};
   std::atomic<bool> failed_{false};
   std::exception_ptr error_;
 };
 
-}  // namespace tandem::pthread
+}  // namespace tandem::cpu

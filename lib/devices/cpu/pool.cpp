@@ -1,4 +1,4 @@
-#include "devices/pthread/pool.hpp"
+#include "devices/cpu/pool.hpp"
 
 #include <sched.h>
 
@@ -8,15 +8,21 @@
 #include "core/platform.hpp"
 #include "core/thread.hpp"
 
-namespace tandem::pthread {
+namespace tandem::cpu {
 namespace {
 
 // About what a sleep and a wake-up would cost.
 constexpr uint64_t idle_spin_nanoseconds = 60'000;
 // How long the last seat is kept for the application's thread, whose next call is often a wait.
 constexpr uint64_t grace_nanoseconds = 3'000;
+// How long a brief job is left to the thread that posts it or waits for it: once to twice this.
+constexpr uint64_t watch_nanoseconds = 2'000;
 // After this long a spinning thread lets others have its processor.
 constexpr uint64_t yield_after_nanoseconds = 5'000;
+// A spinning thread that loses its processor for this long is slower to come than a sleeper would be. If a
+// job had to wait for that, workers do not spin for a while.
+constexpr uint64_t crowded_out_nanoseconds = 200'000;
+constexpr uint64_t no_spin_nanoseconds = 100'000'000;
 constexpr unsigned wake_fan_out = 4;
 // A waiter looks no further, so that its cost does not grow with the backlog.
 constexpr unsigned search_depth = 16;
@@ -50,20 +56,30 @@ Pool::Pool(unsigned size, std::function<void(unsigned)> place)
   for (unsigned i = 0; i < size; ++i) asleep_.push_back((size - i) % size);
 }
 
-// Without the lock, until something changes or `done` holds. False if the time runs out first.
+// Without the lock, until something changes, a brief job lingers or `done` holds. False if the time runs out
+// with no sign of life.
 template <class Condition>
 bool Pool::spin(Lock& lock, uint64_t nanoseconds, Condition done) {
   const uint32_t seen = changes_.load(std::memory_order_relaxed);
+  const uint32_t first_brief = brief_jobs_.load(std::memory_order_relaxed);
+  uint32_t last_brief = first_brief;
   lock.unlock();
   const uint64_t start = now();
   uint64_t spent = 0;
+  uint64_t next_look = watch_nanoseconds;
   while (changes_.load(std::memory_order_relaxed) == seen && !done() && spent < nanoseconds) {
     if (spent > yield_after_nanoseconds) sched_yield();
     relax();
-    spent = now() - start;
+    const uint64_t before = std::exchange(spent, now() - start);
+    if (spent < next_look) continue;
+    next_look = spent + watch_nanoseconds;
+    const uint32_t brief = brief_jobs_.load(std::memory_order_relaxed);
+    if (spent - before > crowded_out_nanoseconds && brief - last_brief <= 1 && open_seats_ > 0 && busy_ == 0)
+      spin_from_ = start + no_spin_nanoseconds;
+    if (std::exchange(last_brief, brief) == brief && open_seats_ > 0 && busy_ < size_) break;
   }
   acquire(lock);
-  return spent < nanoseconds;
+  return spent < nanoseconds || brief_jobs_.load(std::memory_order_relaxed) != first_brief;
 }
 
 void Pool::start_worker(unsigned index) {
@@ -98,21 +114,29 @@ void Pool::recruit(Lock& lock, unsigned expected) {
   for (size_t i = 0; i < count; ++i) sem_post(chosen[i]);
 }
 
+// Releases the lock. One thread that will look at the open seats is enough, since it will see to the others.
+void Pool::ensure_watcher(Lock& lock, bool is_expected) {
+  recruit(lock, is_expected || coming_ > 0 ? size_ : std::max(shortfall(0), 1U) - 1);
+}
+
 void Pool::post(std::unique_ptr<Job> job, bool join) {
   Lock lock(mutex_, std::defer_lock);
   acquire(lock);
   // With one worker every job gets done. Without, fail now.
   if (alive_ == 0) start_worker(asleep_.back());
   const auto entry = jobs_.insert(jobs_.end(), job.get());
+  const bool is_brief = job->seems_brief();
+  join = join && busy_ + open_seats_ < size_;
   open_seats_ += job.release()->open_seats();
-  changes_.fetch_add(1, std::memory_order_relaxed);
+  (is_brief ? brief_jobs_ : changes_).fetch_add(1, std::memory_order_relaxed);
 
-  if (join && busy_ < size_) {
+  if (join) {
     take_part(lock, entry, 0, false);
     return recruit(lock, 0);
   }
   // A seat is left open only if some thread is sure to come, since that thread will see to it.
-  const unsigned returning = returning_to == this;
+  const bool returning = returning_to == this;
+  if (is_brief) return ensure_watcher(lock, returning);
   recruit(lock, returning + (shortfall(0) + coming_ > 1));
 }
 
@@ -130,15 +154,19 @@ void Pool::take_part(Lock& lock, Jobs::iterator entry, unsigned seat, bool is_wo
   ++busy_;
   if (job.open_seats() == 0) jobs_.erase(entry);
 
-  if (is_worker && shortfall(0) == 1) spin(lock, grace_nanoseconds, [this] { return busy_ == size_; });
-  recruit(lock, 0);
+  if (job.seems_brief() && job.seated() == 1) {
+    ensure_watcher(lock, false);
+  } else {
+    if (is_worker && shortfall(0) == 1) spin(lock, grace_nanoseconds, [this] { return busy_ == size_; });
+    recruit(lock, 0);
+  }
   job.work(seat);
 
   acquire(lock);
   --busy_;
   if (job.open_seats() > 0) withdraw(job);
   if (!job.leave()) return;
-  // Other jobs must not wait for the user's callbacks.
+  // Other jobs must not wait for the commands that this one releases.
   recruit(lock, 0);
   const Pool* outer = std::exchange(returning_to, is_worker ? this : nullptr);
   Job::finish(std::unique_ptr<Job>(&job));
@@ -157,7 +185,7 @@ void Pool::serve(unsigned index) {
       if (!jobs_.empty() && busy_ < size_) {
         take_part(lock, jobs_.begin(), index, true);
         patient = true;
-      } else if (patient && busy_ + coming_ + 1 < size_ + (busy_ > 0)) {
+      } else if (patient && busy_ + coming_ + 1 < std::max(size_, 2U) + (busy_ > 0) && now() >= spin_from_) {
         // When all is idle, one processor is left to the application.
         ++coming_;
         patient = spin(lock, idle_spin_nanoseconds, [] { return false; });
@@ -172,10 +200,15 @@ void Pool::serve(unsigned index) {
   }
 }
 
+// Older jobs keep their claim on threads. Otherwise two launches whose groups wait for each other could each
+// get a part of the threads, and neither all.
 Pool::Jobs::iterator Pool::find_needed(const Waiter& waiter) {
+  size_t claimed = busy_;
   auto entry = jobs_.begin();
-  for (unsigned depth = 0; depth < search_depth && entry != jobs_.end(); ++depth, ++entry) {
-    if (waiter.needs((*entry)->task())) return entry;
+  for (unsigned depth = 0; depth < search_depth && entry != jobs_.end() && claimed < size_;
+       ++depth, ++entry) {
+    if (!(*entry)->needs_worker() && waiter.needs((*entry)->task())) return entry;
+    claimed += (*entry)->open_seats();
   }
   return jobs_.end();
 }
@@ -186,7 +219,7 @@ void Pool::assist(const Waiter& waiter) {
   // Spinning is measured from the last useful work, so that other queues' jobs cannot keep it going.
   uint64_t deadline = now() + idle_spin_nanoseconds;
   while (!waiter.satisfied()) {
-    if (const auto entry = busy_ < size_ ? find_needed(waiter) : jobs_.end(); entry != jobs_.end()) {
+    if (const auto entry = find_needed(waiter); entry != jobs_.end()) {
       take_part(lock, entry, 0, false);
       deadline = now() + idle_spin_nanoseconds;
     } else if (const uint64_t time = now(); time < deadline && busy_ < size_) {
@@ -204,4 +237,4 @@ void Pool::close() {
   for (Worker& worker : workers_) sem_post(&worker.wake);
 }
 
-}  // namespace tandem::pthread
+}  // namespace tandem::cpu
