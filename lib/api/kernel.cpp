@@ -5,6 +5,7 @@
 
 #include "api/entry.hpp"
 #include "api/info.hpp"
+#include "core/group_limit.hpp"
 
 namespace tandem {
 namespace {
@@ -70,8 +71,7 @@ const KernelInfo& info_on(const Kernel& kernel, const Device& device) {
 
 size_t largest_group(const KernelInfo& info, const Device& device) {
   const auto [x, y, z] = info.required_group_size;
-  const size_t limit = device.traits().max_group_size;
-  return x ? std::min(size_t{x} * y * z, limit) : limit;
+  return x ? std::min(size_t{x} * y * z, device.traits().max_group_size) : group_limit(info, device.traits());
 }
 
 Info describe(const Kernel& kernel, const Device& device, cl_kernel_work_group_info name) {
@@ -83,7 +83,8 @@ Info describe(const Kernel& kernel, const Device& device, cl_kernel_work_group_i
     case CL_KERNEL_LOCAL_MEM_SIZE: return Info::of<cl_ulong>(kernel.local_bytes(info));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
       return Info::of<size_t>(
-          std::max<size_t>(device.traits().preferred_group_multiple, info.required_sub_group_size));
+          std::min(std::max<size_t>(device.traits().preferred_group_multiple, info.required_sub_group_size),
+                   group_limit(info, device.traits())));
     case CL_KERNEL_PRIVATE_MEM_SIZE: return Info::of<cl_ulong>(info.private_bytes);
     // Zero would promise that no register is spilled, and registers are only assigned at the launch.
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL:

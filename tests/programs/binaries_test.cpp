@@ -55,5 +55,23 @@ TEST_F(Binaries, EveryVersionStillRuns) {
   }
 }
 
+// Likewise, from samples/habits.cl.
+TEST_F(Binaries, AnOldOneLosesItsCompilersFaults) {
+  constexpr unsigned items = 64;
+  const Program program = from_binary(read_file(SAMPLES "/habits_version_1.bin"));
+  check(build_code(program));
+  const auto expect = [&](const char* name, auto value_of) {
+    const Kernel kernel = make_kernel(program, name);
+    const Buffer out = upload(std::vector<unsigned>(items, ~0U));
+    set_arguments(kernel, out);
+    enqueue(kernel, {{items}, {32}});
+    const std::vector<unsigned> values = download<unsigned>(out);
+    for (unsigned id = 0; id < items; ++id) ASSERT_EQ(values[id], value_of(id)) << name << " at " << id;
+  };
+  expect("overflow", [](unsigned id) { return (id * 1103515245 + 12345) & 0x7fffffff; });
+  expect("component", [](unsigned id) { return id; });
+  expect("count_keys", [](unsigned) { return 4U; });
+}
+
 }  // namespace
 }  // namespace tandem::test

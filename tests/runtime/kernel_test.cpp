@@ -79,5 +79,36 @@ TEST_F(KernelTest, ARequiredGroupSizeIsUsedAndEnforced) {
   EXPECT_EQ(launch(fixed, 6, 2), CL_INVALID_WORK_GROUP_SIZE);
 }
 
+TEST_F(KernelTest, GroupsShrinkForMuchPrivateMemory) {
+  const auto with_bytes = [&](const char* bytes, const char* attribute = "") {
+    return build_kernel(R"(
+        kernel ATTRIBUTE void k(global int* out) {
+          char large[BYTES];
+          large[out[0] & 1] = 1;
+          out[1] = get_local_size(0) * large[out[0] & 2];
+        })",
+                        std::string("-DBYTES=") + bytes + " -DATTRIBUTE=" + attribute);
+  };
+  const auto largest = [&](cl_kernel of) {
+    return info<size_t>(clGetKernelWorkGroupInfo, of, device, CL_KERNEL_WORK_GROUP_SIZE);
+  };
+  EXPECT_EQ(largest(with_bytes("1000")),
+            info<size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  EXPECT_EQ(largest(with_bytes("600<<20")), 1U);
+  EXPECT_EQ(largest(with_bytes("100<<20", "__attribute__((reqd_work_group_size(6,1,1)))")), 6U);
+
+  const Kernel large = with_bytes("100<<20");
+  EXPECT_EQ(largest(large), 4U);
+  EXPECT_EQ(
+      info<size_t>(clGetKernelWorkGroupInfo, large, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+      4U);
+  EXPECT_EQ(info<size_t>(clGetKernelSubGroupInfo, large, device, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, nullptr),
+            1U);
+  run(large, {{1024}}, out);
+  EXPECT_EQ(download<int>(out)[1], 4);
+  run(large, {{8}, {8}}, out);
+  EXPECT_EQ(download<int>(out)[1], 8);
+}
+
 }  // namespace
 }  // namespace tandem::test

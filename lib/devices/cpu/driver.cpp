@@ -1,6 +1,7 @@
 #include "devices/cpu/driver.hpp"
 
 #include "core/fork.hpp"
+#include "core/group_limit.hpp"
 #include "devices/cpu/builtin_kernels.hpp"
 #include "devices/cpu/launch.hpp"
 #include "devices/cpu/machine.hpp"
@@ -42,8 +43,8 @@ std::shared_ptr<Executable> CpuDriver::load_builtin(std::span<const std::string>
 }
 
 Size3 CpuDriver::group_size_for(const KernelInfo& kernel, const Size3& global) const {
-  return choose_group_size(global, traits_.max_group_size, traits_.compute_units, kernel.needs_uniform_groups,
-                           kernel.required_sub_group_size);
+  return choose_group_size(global, group_limit(kernel, traits_), traits_.compute_units,
+                           kernel.needs_uniform_groups, kernel.required_sub_group_size);
 }
 
 void CpuDriver::prepare(Launch& launch) {

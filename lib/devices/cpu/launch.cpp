@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "binary/use_abi.hpp"
+#include "core/group_limit.hpp"
 #include "devices/cpu/faults.hpp"
 #include "devices/cpu/printf.hpp"
 #include "devices/cpu/thread_state.hpp"
@@ -205,7 +206,7 @@ void plan_launch(Launch& launch, const DeviceTraits& traits) {
   Size3 group = launch.range.local;
   const auto choose_group = [&] {
     if (group[0] != 0) return;
-    group = choose_group_size(launch.range.global, traits.max_group_size, traits.compute_units,
+    group = choose_group_size(launch.range.global, group_limit(info, traits), traits.compute_units,
                               info.needs_uniform_groups);
   };
   // The search for a size is skipped while the kernel's code is known to ignore it.
