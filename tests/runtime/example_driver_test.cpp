@@ -51,7 +51,7 @@ std::vector<int> negated(std::vector<int> values) {
   return values;
 }
 
-TEST(ExampleDriver, AMissingDeviceGetsOneLine) {
+TEST(ExampleDriver, EachMissingDeviceGetsOneLine) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto list = [] {
     cl_platform_id platform = nullptr;
@@ -61,7 +61,8 @@ TEST(ExampleDriver, AMissingDeviceGetsOneLine) {
     _exit(static_cast<int>(count));
   };
   EXPECT_EXIT(list(), testing::ExitedWithCode(3),
-              "^tandem: no example device: set POCL_EXAMPLE2_PARAMETERS[^\n]*\n$");
+              "^tandem: no unheard_of device: [^\n]*\n"
+              "tandem: no example device: set POCL_EXAMPLE2_PARAMETERS[^\n]*\n$");
 }
 
 TEST_F(ExampleDriverTest, DevicesComeInTheOrderGivenWithTheirOwnExtensions) {
