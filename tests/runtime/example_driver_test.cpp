@@ -51,7 +51,7 @@ std::vector<int> negated(std::vector<int> values) {
   return values;
 }
 
-TEST(ExampleDriver, AMissingDeviceGetsOneLine) {
+TEST(ExampleDriver, EachMissingDeviceGetsOneLine) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto list = [] {
     cl_platform_id platform = nullptr;
@@ -61,7 +61,8 @@ TEST(ExampleDriver, AMissingDeviceGetsOneLine) {
     _exit(static_cast<int>(count));
   };
   EXPECT_EXIT(list(), testing::ExitedWithCode(3),
-              "^tandem: no example device: set POCL_EXAMPLE2_PARAMETERS[^\n]*\n$");
+              "^tandem: no unheard_of device: [^\n]*\n"
+              "tandem: no example device: set POCL_EXAMPLE2_PARAMETERS[^\n]*\n$");
 }
 
 TEST_F(ExampleDriverTest, DevicesComeInTheOrderGivenWithTheirOwnExtensions) {
@@ -167,14 +168,20 @@ TEST_F(ExampleDriverTest, WhatDoesNotFitStaysOnTheHost) {
   EXPECT_EQ(traffic(), Traffic(0, 0));
 }
 
-TEST_F(ExampleDriverTest, AFailedLaunchIsReportedOnceAndLosesNothing) {
-  const Buffer buffer = upload(ascending(words));
-  set_arguments(negate, buffer, buffer);
+TEST_F(ExampleDriverTest, AFailedLaunchLosesItsOutputOnEveryDeviceUntilItIsWrittenAgain) {
+  const Buffer in = upload(ascending(words));
+  const Buffer out = upload(ascending(words));
+  set_arguments(negate, in, out);
   enqueue(negate, {{words + 1}});
   EXPECT_EQ(clFinish(queue), CL_OUT_OF_RESOURCES);
-  EXPECT_EQ(download<int>(buffer), ascending(words));
-  run(negate, {{words}}, buffer, buffer);
-  EXPECT_EQ(download<int>(buffer), negated(ascending(words)));
+  EXPECT_EQ(download<int>(in), ascending(words));
+  for (cl_command_queue on : {queue.get(), cpu.get(), second.get()}) EXPECT_ANY_THROW(download<int>(out, on));
+
+  run(negate, {{words / 2}}, in, out);
+  EXPECT_EQ(download<int>(sub_buffer(out, 0, bytes / 2)), negated(ascending(words / 2)));
+  EXPECT_ANY_THROW(download<int>(out));
+  run(negate, {{words}}, in, out);
+  EXPECT_EQ(download<int>(out), negated(ascending(words)));
 }
 
 TEST_F(ExampleDriverTest, RandomCommandsOnAllDevicesAgreeWithAModel) {

@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 
 #include "binary/use_abi.hpp"
+#include "compiler/ir/calls.hpp"
 
 using namespace llvm;
 
@@ -32,6 +33,8 @@ uint8_t uses_of(const Argument& parameter) {
     for (const Use& use : pointers[next]->uses()) {
       if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst, FreezeInst>(use.getUser())) {
         pointers.insert(use.getUser());
+      } else if (const Function* callee = callee_of(use.getUser())) {
+        pointers.insert(callee->getArg(use.getOperandNo()));
       } else {
         uses |= effect_of(use);
       }

@@ -7,7 +7,7 @@
 
 namespace tandem::compiler {
 
-// Defines cpu::uses_symbol. The kernel calls none of the program's functions.
+// Defines cpu::uses_symbol.
 void define_argument_uses(llvm::Function& kernel, const KernelInfo& info);
 
 }  // namespace tandem::compiler
