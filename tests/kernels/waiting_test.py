@@ -69,6 +69,43 @@ class Locks(unittest.TestCase):
             )
 
 
+class Turns(unittest.TestCase):
+    def test_each_item_waits_for_the_next(self):
+        for space, flags in (("local", "shared"), ("global", "chain + get_group_id(0) * 41")):
+            chain, out = np.zeros(3 * 41, np.int32), np.zeros(120, np.int32)
+            source = f"""kernel void k(global int* chain, global int* out) {{
+                local int shared[41]; volatile {space} int* flags = {flags}; int at = get_local_id(0), kept[4];
+                flags[at] = 0; flags[40] = 1; kept[at % 4] = at;
+                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+                while (!atomic_or(flags + at + 1, 0)) {{}}
+                flags[at] = flags[at + 1] + 1;
+                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+                out[get_global_id(0)] = flags[39 - at] + kept[(at + out[get_global_id(0)]) % 4]; }}"""
+            run(source, out.shape, (40,), chain, out)
+            assert_array_equal(out, 2 + 2 * (np.arange(120) % 40), space)
+
+    def test_sub_groups_hand_a_value_back_and_forth(self):
+        for wait in (
+            "while (sub_group_any(atomic_or(&turn, 0) != mine)) {}",
+            "if (sub_group_elect()) while (atomic_or(&turn, 0) != mine) {}",
+        ):
+            out = np.zeros(96, np.int32)
+            source = f"""kernel void k(global int* out, int n) {{
+                volatile local int turn, value; turn = value = 0; int sum = 0;
+                barrier(CLK_LOCAL_MEM_FENCE);
+                for (int round = 0; round < n; ++round) {{
+                  int mine = 3 * round + 2 - get_sub_group_id();
+                  {wait}
+                  sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+                  sum += sub_group_reduce_add(value + round);
+                  if (sub_group_elect()) {{ value += 1; atomic_inc(&turn); }}
+                }}
+                out[get_global_id(0)] = sum; }}"""
+            run(source, out.shape, (48,), out, np.int32(5))
+            first = 2 - np.arange(96) % 48 // 16
+            assert_array_equal(out, sum(16 * (4 * round + first) for round in range(5)), wait)
+
+
 class Host(unittest.TestCase):
     def test_sees_all_additions_while_the_kernel_waits(self):
         flags = cl.svm_mem_flags

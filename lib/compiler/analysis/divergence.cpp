@@ -1,5 +1,7 @@
 #include "compiler/analysis/divergence.hpp"
 
+#include <llvm/IR/Instructions.h>
+
 using namespace llvm;
 
 namespace tandem::compiler {
@@ -9,6 +11,19 @@ bool Divergence::split_at(const BasicBlock* block) {
   const Scope& scope = flow_.scope(flow_.loops().getLoopFor(block));
   spread(scope, scope.index.at(block));
   return true;
+}
+
+Divergence Divergence::on_the_way_to(ArrayRef<CallInst*> calls) const {
+  Divergence result(flow_);
+  result.ignored_.insert_range(flow_.blocks());
+  SmallVector<const BasicBlock*> pending;
+  for (const CallInst* call : calls) pending.push_back(call->getParent());
+  while (!pending.empty())
+    if (const BasicBlock* block = pending.pop_back_val(); result.ignored_.erase(block))
+      append_range(pending, predecessors(block));
+  for (const BasicBlock* block : flow_.blocks())
+    if (splits(block)) result.split_at(block);
+  return result;
 }
 
 bool Divergence::runs_together(const BasicBlock* block) const {

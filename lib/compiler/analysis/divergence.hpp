@@ -7,9 +7,10 @@ namespace tandem::compiler {
 
 class Divergence {
  public:
-  // Items that go to an ignored block are taken to be gone. Whatever follows one must be ignored too.
-  explicit Divergence(const Flow& flow, llvm::SmallPtrSet<const llvm::BasicBlock*, 16> ignored = {})
-      : flow_(flow), ignored_(std::move(ignored)) {}
+  explicit Divergence(const Flow& flow) : flow_(flow) {}
+
+  // The same among the items that can still reach one of the calls. Those that head for the end do not count.
+  Divergence on_the_way_to(llvm::ArrayRef<llvm::CallInst*> calls) const;
 
   // Records that the items may disagree at the branch that ends `block`. False if that was known.
   bool split_at(const llvm::BasicBlock* block);

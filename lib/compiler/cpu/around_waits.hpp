@@ -3,15 +3,22 @@
 
 #include <llvm/IR/Function.h>
 
+#include "compiler/analysis/tile.hpp"
+
 namespace tandem::compiler {
 
 // Locks are commonly built from relaxed atomics and `volatile` alone. Fences keep the optimiser from moving
 // accesses out of what they guard.
 void fence_waits(llvm::Function& kernel);
 
-// Code that may wait runs one item at a time, as does code with no vector form, while sub-group functions need
-// their items in step. Further barriers give those regions of their own. Needs normalized flow, as does the next.
-void separate_collectives(llvm::Function& kernel);
+// These need normal flow, and keep it.
+
+// One thread runs a whole group, so a loop that waits lets the others have a turn now and then.
+void add_yields(llvm::Function& kernel);
+
+// Lanes that yield apart must meet again for each sub-group function, which so gets a region of its own.
+// That also lets the code between run one item at a time where it has no vector form.
+void separate_collectives(llvm::Function& kernel, SubGroups sub_groups);
 
 // What an item reads under a lock is its own, even from an address that all share, and must cross later
 // barriers as such.

@@ -247,6 +247,59 @@ class ItemLoops {
   SmallVector<Value*> arguments_;
 };
 
+// Regions that follow no barrier take turns for as long as any is wanted. Then the first one after a barrier
+// runs.
+Function* build_dispatcher(ArrayRef<Function*> item_loops, const Regions& regions) {
+  Function* entry = create_function(*item_loops.front()->getParent(), 2, "");
+  IRBuilder<> builder(&entry->getEntryBlock());
+  AllocaInst* frame = builder.CreateAlloca(ArrayType::get(builder.getInt64Ty(), regions.frame_bytes / 8));
+  builder.CreateMemSet(frame, builder.getInt8(0), frame_header_bytes(item_loops.size()), Align(8));
+  const auto flag_of = [&](size_t region) { return displaced(builder, frame, region); };
+  const auto run = [&](size_t region) {
+    builder.CreateCall(item_loops[region], {entry->getArg(0), entry->getArg(1), frame});
+  };
+  const auto run_if_wanted = [&](size_t region, BasicBlock* otherwise) {
+    BasicBlock* wanted = new_block(builder, "region");
+    builder.CreateCondBr(builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), flag_of(region))),
+                         wanted, otherwise);
+    builder.SetInsertPoint(wanted);
+    builder.CreateStore(builder.getInt8(0), flag_of(region));
+    run(region);
+  };
+
+  SmallVector<BasicBlock*> tests{nullptr};
+  while (tests.size() <= item_loops.size()) tests.push_back(new_block(builder, "test"));
+  IRBuilder<>(tests.back()).CreateRetVoid();
+  const bool takes_turns = !all_of(drop_begin(regions.list), std::mem_fn(&Region::follows_barrier));
+  BasicBlock* turns = takes_turns ? new_block(builder, "turns") : nullptr;
+  for (auto [number, region] : enumerate(regions.list)) {
+    if (number != 0) builder.SetInsertPoint(tests[number]);
+    if (number == 0) run(0);
+    if (region.follows_barrier) run_if_wanted(number, tests[number + 1]);
+    const bool has_run = number == 0 || region.follows_barrier;
+    builder.CreateBr(
+        has_run && turns
+            ? turns
+            : tests[has_run ? std::min<size_t>(number + 1, region.lowest_successor) : number + 1]);
+  }
+  if (!turns) return entry;
+
+  // The first region's flag is free to tell whether any has run in this turn.
+  builder.SetInsertPoint(turns);
+  builder.CreateStore(builder.getInt8(0), flag_of(0));
+  for (auto [number, region] : enumerate(regions.list)) {
+    if (number == 0 || region.follows_barrier) continue;
+    BasicBlock* next = new_block(builder, "turn");
+    run_if_wanted(number, next);
+    builder.CreateStore(builder.getInt8(1), flag_of(0));
+    builder.CreateBr(next);
+    builder.SetInsertPoint(next);
+  }
+  builder.CreateCondBr(builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), flag_of(0))), turns,
+                       tests[1]);
+  return entry;
+}
+
 }  // namespace
 
 Value* items_along(IRBuilder<>& builder, const Extents& extents, unsigned dimension,
@@ -266,30 +319,8 @@ Function* build_item_loops(const Region& region, const Flow& flow, const Plan& p
 }
 
 Function* build_entry(ArrayRef<Function*> item_loops, const Regions& regions) {
-  Function* entry = item_loops.front();
   // A kernel without barriers has no frame, and never looks at its third parameter.
-  if (item_loops.size() > 1) {
-    entry = create_function(*entry->getParent(), 2, "");
-    IRBuilder<> builder(&entry->getEntryBlock());
-    AllocaInst* frame = builder.CreateAlloca(ArrayType::get(builder.getInt64Ty(), regions.frame_bytes / 8));
-    builder.CreateMemSet(frame, builder.getInt8(0), frame_header_bytes(item_loops.size()), Align(8));
-    SmallVector<BasicBlock*> tests{nullptr};
-    while (tests.size() <= item_loops.size()) tests.push_back(new_block(builder, "test"));
-    IRBuilder<>(tests.back()).CreateRetVoid();
-    for (auto [number, function, region] : enumerate(item_loops, regions.list)) {
-      if (number != 0) {
-        BasicBlock* run = new_block(builder, "region");
-        builder.SetInsertPoint(tests[number]);
-        Value* flag = displaced(builder, frame, number);
-        builder.CreateCondBr(builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), flag)), run,
-                             tests[number + 1]);
-        builder.SetInsertPoint(run);
-        builder.CreateStore(builder.getInt8(0), flag);
-      }
-      builder.CreateCall(function, {entry->getArg(0), entry->getArg(1), frame});
-      builder.CreateBr(tests[std::min<size_t>(number + 1, region.lowest_successor)]);
-    }
-  }
+  Function* entry = item_loops.size() > 1 ? build_dispatcher(item_loops, regions) : item_loops.front();
   entry->setName(cpu::entry_symbol);
   entry->setLinkage(Function::ExternalLinkage);
   return entry;

@@ -35,6 +35,8 @@ void apply(Function& function, Compilation& c) {
     pass(function, c.info);
   else if constexpr (decltype(takes(*c.machine.get()))::value)
     pass(function, *c.machine.get());
+  else if constexpr (decltype(takes(c.sub_groups))::value)
+    pass(function, c.sub_groups);
   else
     pass(function, c.info, c.code.assumes);
 }
@@ -74,6 +76,11 @@ constexpr std::string_view tiles =
     "simplifycfg,early-cse,instsimplify,loop-mssa(licm<allowspeculation>),adce,simplifycfg";
 
 void describe_variables(Compilation& c) { c.debug_info.emplace(*c.kernel, c.memory); }
+
+// A kernel that cannot tell who is in its group cannot count on them either.
+void yield_in_groups(Compilation& c) {
+  if (!c.code.ignores_groups) add_yields(*c.kernel);
+}
 
 using enum When;
 
@@ -128,6 +135,7 @@ constexpr Pass passes[] = {
     {"lift-primitives",         with_calls, with_primitives,         0,               0,           on_kernel<lift_primitives>},
     {"simplify-places",         optimised,  0,                       0,               0,           llvm_passes<places>},
 
+    {"add-yields",              always,     normal_flow,             0,               0,           yield_in_groups},
     {"separate-collectives",    always,     normal_flow,             0,               0,           on_kernel<separate_collectives>},
     {"unshare-guarded-loads",   always,     normal_flow,             0,               0,           on_kernel<unshare_guarded_loads>},
     {"cut-barriers",            always,     normal_flow,             in_regions,      normal_flow, cut_regions},

@@ -11,29 +11,16 @@ namespace tandem::compiler {
 namespace {
 
 constexpr StringLiteral prefix = "tandem.";
-constexpr StringLiteral names[] = {"",
-                                   "local_id",
-                                   "global_id",
-                                   "group_word",
-                                   "local_memory",
-                                   "arena",
-                                   "frame",
-                                   "slot",
-                                   "slot_count",
-                                   "active_lanes",
-                                   "offset",
-                                   "barrier",
-                                   "sub_group_lane",
-                                   "sub_group_barrier",
-                                   "ballot",
-                                   "shuffle",
-                                   "reduce",
-                                   "scan"};
+constexpr StringLiteral names[] = {
+    "",       "local_id", "global_id",      "group_word",        "local_memory", "arena",
+    "frame",  "slot",     "slot_count",     "active_lanes",      "offset",       "barrier",
+    "yield",  "meet",     "sub_group_lane", "sub_group_barrier", "ballot",       "shuffle",
+    "reduce", "scan"};
 
 void set_attributes(Function& declaration, Primitive primitive) {
   declaration.setDoesNotThrow();
   declaration.setWillReturn();
-  if (primitive == Primitive::barrier) {
+  if (is_stop(primitive)) {
     // All items of a group must meet at the same call, so no pass may copy one.
     declaration.setConvergent();
     declaration.setCannotDuplicate();
@@ -83,13 +70,11 @@ CallInst* call_primitive(IRBuilderBase& builder, Primitive primitive, Type* resu
   return builder.CreateCall(callee, arguments);
 }
 
-void add_barrier_before(Instruction& instruction) {
+void add_stop_before(Instruction& instruction, Primitive stop) {
   const Instruction* previous = instruction.getPrevNode();
-  if (primitive_of(&instruction) == Primitive::barrier ||
-      (previous && primitive_of(previous) == Primitive::barrier))
-    return;
+  if (primitive_of(&instruction) == stop || (previous && primitive_of(previous) == stop)) return;
   IRBuilder<> builder(&instruction);
-  call_primitive(builder, Primitive::barrier, builder.getVoidTy());
+  call_primitive(builder, stop, builder.getVoidTy());
 }
 
 CallInst* group_word(IRBuilderBase& builder, size_t field, unsigned dimension) {
@@ -109,9 +94,13 @@ Value* load_group_field(IRBuilderBase& builder, Value* group, Type* type, size_t
 }
 
 SmallVector<CallInst*> calls_of(Function& function, Primitive primitive) {
+  return calls_where(function, [&](Primitive each) { return each == primitive; });
+}
+
+SmallVector<CallInst*> calls_where(Function& function, function_ref<bool(Primitive)> is_wanted) {
   SmallVector<CallInst*> calls;
   for (Instruction& instruction : instructions(function))
-    if (primitive_of(&instruction) == primitive) calls.push_back(cast<CallInst>(&instruction));
+    if (is_wanted(primitive_of(&instruction))) calls.push_back(cast<CallInst>(&instruction));
   return calls;
 }
 

@@ -7,17 +7,20 @@ namespace tandem::compiler {
 
 enum class Primitive : uint8_t {
   none,
-  local_id,        // (dimension); in a widened tile, the id of its first work-item
-  global_id,       // (dimension); likewise
-  group_word,      // (index of a word in cpu::WorkGroup)
-  local_memory,    // ()
-  arena,           // ()
-  frame,           // (); what a whole group keeps across barriers
-  slot,            // (); numbers the work-items whose private memory is alive at the same time
-  slot_count,      // ()
-  active_lanes,    // (); how many work-items a partial tile runs
-  offset,          // (i32); sign-extends an index that is known to stay far from wrapping
+  local_id,      // (dimension); in a widened tile, the id of its first work-item
+  global_id,     // (dimension); likewise
+  group_word,    // (index of a word in cpu::WorkGroup)
+  local_memory,  // ()
+  arena,         // ()
+  frame,         // (); what a whole group keeps across barriers
+  slot,          // (); numbers the work-items whose private memory is alive at the same time
+  slot_count,    // ()
+  active_lanes,  // (); how many work-items a partial tile runs
+  offset,        // (i32); sign-extends an index that is known to stay far from wrapping
+  // The stops, at which a kernel is cut into regions.
   barrier,         // ()
+  yield,           // (); lets the group's other work-items run
+  meet,            // (); holds a work-item until none of its sub-group is at an earlier stop
   sub_group_lane,  // (); in a widened tile, that of its first work-item
   // The collectives, which the active work-items of a sub-group run together.
   sub_group_barrier,  // ()
@@ -29,6 +32,9 @@ enum class Primitive : uint8_t {
 
 Primitive primitive_of(const llvm::Value* value);
 
+inline bool is_stop(Primitive primitive) {
+  return primitive >= Primitive::barrier && primitive <= Primitive::meet;
+}
 inline bool is_collective(Primitive primitive) { return primitive >= Primitive::sub_group_barrier; }
 
 // The dimension or the word index.
@@ -37,7 +43,8 @@ unsigned primitive_argument(const llvm::Value* call);
 llvm::CallInst* call_primitive(llvm::IRBuilderBase& builder, Primitive primitive, llvm::Type* result,
                                llvm::ArrayRef<llvm::Value*> arguments = {});
 
-void add_barrier_before(llvm::Instruction& instruction);
+// Unless such a stop is already there.
+void add_stop_before(llvm::Instruction& instruction, Primitive stop);
 
 // `field` is the offset of a member of cpu::WorkGroup.
 llvm::CallInst* group_word(llvm::IRBuilderBase& builder, size_t field, unsigned dimension = 0);
@@ -50,6 +57,8 @@ llvm::Value* load_group_field(llvm::IRBuilderBase& builder, llvm::Value* group, 
                               size_t field, unsigned dimension = 0);
 
 llvm::SmallVector<llvm::CallInst*> calls_of(llvm::Function& function, Primitive primitive);
+llvm::SmallVector<llvm::CallInst*> calls_where(llvm::Function& function,
+                                               llvm::function_ref<bool(Primitive)> is_wanted);
 
 // Those whose ids the function asks for, in ascending order.
 llvm::SmallVector<unsigned, 3> dimensions_used(llvm::Function& function);

@@ -14,8 +14,8 @@ constexpr unsigned max_recomputed_instructions = 32;
 
 class Planner {
  public:
-  Planner(ArrayRef<BasicBlock*> barriers, const Shapes& shapes, bool items_part)
-      : shapes_(shapes), items_part_(items_part) {
+  Planner(ArrayRef<BasicBlock*> barriers, const Shapes& shapes, const Spread& spread)
+      : shapes_(shapes), spread_(spread) {
     state_.frame_bytes = frame_header_bytes(barriers.size() + 1);
     for (auto [index, block] : enumerate(barriers)) barrier_numbers_[block] = index;
   }
@@ -50,6 +50,7 @@ class Planner {
   // The group's position is computed again all the same, so that bounds guards are still seen as such.
   bool is_kept_in_frame(const Instruction& value) const {
     return shapes_[&value].is_uniform() && !is_group_position(value) &&
+           !spread_.out_of_step.contains(&value) &&
            (!is_pure(value) || any_of(value.operands(), IsaPred<Instruction>));
   }
 
@@ -102,7 +103,7 @@ class Planner {
       SmallVector<const Value*> relatives(value->users());
       erase_if(relatives, [](const Value* user) { return !isa<PHINode>(user); });
       if (isa<PHINode>(value)) append_range(relatives, value->operand_values());
-      if (items_part_ && crossing.home.kind == Home::frame) relatives.clear();
+      if (spread_.items_part && crossing.home.kind == Home::frame) relatives.clear();
       const auto* relative = find_if(relatives, [&](const Value* other) {
         const auto found = place_of.find(other);
         return found != place_of.end() && places[found->second].home.kind == crossing.home.kind &&
@@ -123,7 +124,7 @@ class Planner {
   }
 
   const Shapes& shapes_;
-  bool items_part_;
+  const Spread& spread_;
   DenseMap<const BasicBlock*, unsigned> barrier_numbers_;
   BarrierState state_;
 };
@@ -133,8 +134,8 @@ class Planner {
 Type* stored_type(Type* type) { return type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(8) : type; }
 
 BarrierState plan_barrier_state(Function& kernel, ArrayRef<BasicBlock*> barriers, const Shapes& shapes,
-                                bool items_part, ItemMemory& memory) {
-  return Planner(barriers, shapes, items_part).run(kernel, memory);
+                                const Spread& spread, ItemMemory& memory) {
+  return Planner(barriers, shapes, spread).run(kernel, memory);
 }
 
 }  // namespace tandem::compiler

@@ -33,10 +33,15 @@ struct BarrierState {
   uint64_t frame_bytes = 0;
 };
 
-// Each of `barriers` is a block that holds nothing else. `shapes` are those of the group. With
-// `items_part`, work-items may wait at different barriers at once.
+// How far apart the work-items of a group may be, which limits what they can keep in common.
+struct Spread {
+  bool items_part = false;                                // they may wait at different stops at once
+  llvm::SmallPtrSet<const llvm::Value*, 16> out_of_step;  // values of which they may hold different rounds
+};
+
+// Each of `barriers` is a block that holds nothing else. `shapes` are those of the group.
 BarrierState plan_barrier_state(llvm::Function& kernel, llvm::ArrayRef<llvm::BasicBlock*> barriers,
-                                const Shapes& shapes, bool items_part, ItemMemory& memory);
+                                const Shapes& shapes, const Spread& spread, ItemMemory& memory);
 
 // What a home holds for a value of the type: there, each truth value is a byte.
 llvm::Type* stored_type(llvm::Type* type);

@@ -9,6 +9,7 @@
 
 #include <set>
 
+#include "binary/kernel_info.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/passes/barrier_state.hpp"
 
@@ -21,33 +22,18 @@ constexpr size_t max_copies = 4;
 
 // A block is copied into each region that reaches it, so n optional barriers in a row would make
 // n * n copies. A further barrier where all items pass anyway puts an end to that.
-void limit_copies(const Flow& flow, const Divergence& divergence) {
+void limit_copies(const Flow& flow, const Divergence& divergence, Primitive stop) {
   DenseMap<const BasicBlock*, std::set<const Value*>> starts_at_end;
   for (BasicBlock* block : flow.blocks()) {
     std::set<const Value*> starts;
     if (block->isEntryBlock()) starts.insert(block);
     for (const BasicBlock* predecessor : predecessors(block)) starts.merge(starts_at_end.lookup(predecessor));
     if (starts.size() > max_copies && !succ_empty(block) && divergence.runs_together(block))
-      add_barrier_before(*block->getFirstInsertionPt());
+      add_stop_before(*block->getFirstInsertionPt(), stop);
     for (const Instruction& instruction : *block)
-      if (primitive_of(&instruction) == Primitive::barrier) starts = {&instruction};
+      if (is_stop(primitive_of(&instruction))) starts = {&instruction};
     starts_at_end[block] = std::move(starts);
   }
-}
-
-// Where work-items may part and go on to different barriers. Those that head for the end do not count.
-Divergence parting_of(const Flow& flow, const Divergence& divergence) {
-  SmallPtrSet<const BasicBlock*, 16> ignored(llvm::from_range, flow.blocks());
-  SmallVector<const BasicBlock*> pending;
-  for (const CallInst* barrier : calls_of(flow.function(), Primitive::barrier))
-    pending.push_back(barrier->getParent());
-  while (!pending.empty())
-    if (const BasicBlock* block = pending.pop_back_val(); ignored.erase(block))
-      append_range(pending, predecessors(block));
-  Divergence parting(flow, std::move(ignored));
-  for (const BasicBlock* block : flow.blocks())
-    if (divergence.splits(block)) parting.split_at(block);
-  return parting;
 }
 
 // Items that pass a barrier by must not start a loop's next round before those that wait there.
@@ -58,7 +44,7 @@ void close_rounds(const Flow& flow, const Divergence& parting) {
     for (const Loop* loop = flow.loops().getLoopFor(block); loop; loop = loop->getParentLoop()) {
       const Scope& scope = flow.scope(loop);
       is_passed_by |= parting.is_conditional(scope.nodes[scope.index.at(block)]);
-      if (is_passed_by) add_barrier_before(*loop->getLoopLatch()->getTerminator());
+      if (is_passed_by) add_stop_before(*loop->getLoopLatch()->getTerminator(), Primitive::barrier);
       is_passed_by |= parting.splits(loop);
       block = loop->getHeader();
     }
@@ -90,25 +76,32 @@ class Cutter {
   Cutter(Function& kernel, ItemMemory& memory) : kernel_(kernel), builder_(kernel.getContext()) {
     const Flow flow(kernel);
     const Shapes shapes = Shapes::of_group(flow);
-    limit_copies(flow, shapes.divergence());
-    bool items_part = false;
-    if (!all_arrive(flow, shapes.divergence())) {
+    // No barrier may be added where items wait for each other.
+    const bool yields = !calls_of(kernel, Primitive::yield).empty();
+    limit_copies(flow, shapes.divergence(), yields ? Primitive::yield : Primitive::barrier);
+    Spread spread{.items_part = yields};
+    if (yields || !all_arrive(flow, shapes.divergence()))
       waits_at_ = {Home::arena, memory.reserve(4, Align(4))};
-      const Divergence parting = parting_of(flow, shapes.divergence());
-      items_part = !all_arrive(flow, parting);
+    if (yields) {
+      for (const BasicBlock* block : flow.blocks())
+        if (flow.loops().getLoopFor(block)) spread.out_of_step.insert_range(make_pointer_range(*block));
+    } else if (waits_at_) {
+      const Divergence parting = shapes.divergence().on_the_way_to(calls_of(kernel, Primitive::barrier));
+      spread.items_part = !all_arrive(flow, parting);
       close_rounds(flow, parting);
     }
     SmallVector<Instruction*> calls;
     for (BasicBlock* block : flow.blocks())
       for (Instruction& each : *block)
-        if (primitive_of(&each) == Primitive::barrier) calls.push_back(&each);
+        if (is_stop(primitive_of(&each))) calls.push_back(&each);
     for (Instruction* call : calls) {
       barriers_.push_back(call->getParent()->splitBasicBlock(call));
       barriers_.back()->splitBasicBlock(call->getNextNode());
       regions_after_[barriers_.back()] = barriers_.size();
+      kinds_.push_back(primitive_of(call));
       call->eraseFromParent();
     }
-    state_ = plan_barrier_state(kernel, barriers_, shapes, items_part, memory);
+    state_ = plan_barrier_state(kernel, barriers_, shapes, spread, memory);
   }
 
   Regions run() {
@@ -124,6 +117,8 @@ class Cutter {
     }
     Regions regions{.frame_bytes = state_.frame_bytes};
     for (BasicBlock* start : starts) regions.list.push_back(extract(start));
+    for (auto [region, kind] : zip_equal(drop_begin(regions.list), kinds_))
+      region.follows_barrier = kind == Primitive::barrier;
     kernel_.eraseFromParent();
     return regions;
   }
@@ -143,7 +138,10 @@ class Cutter {
     BasicBlock* resume = BasicBlock::Create(kernel_.getContext(), "resume", &kernel_);
     Instruction* onwards = block->getTerminator();
     onwards->moveBefore(*resume, resume->end());
-    ConstantInt* number = builder_.getInt32(barrier + 1);
+    // Those who wait at a barrier come last, and so hold nobody up at a meeting.
+    ConstantInt* number =
+        builder_.getInt32(barrier + 1 + (kinds_[barrier] == Primitive::barrier ? barriers_.size() : 0));
+    const auto flag = [&] { save(builder_, builder_.getInt8(1), {Home::frame, barrier + 1}); };
 
     DenseMap<Value*, Value*> copies;
     for (const auto& [value, crossing] : state_.values) {
@@ -155,7 +153,7 @@ class Cutter {
       restored_[value].emplace_back(restore(value, copies), onwards);
     }
     builder_.SetInsertPoint(block);
-    save(builder_, builder_.getInt8(1), {Home::frame, barrier + 1});
+    flag();
     if (waits_at_) save(builder_, number, *waits_at_);
     builder_.CreateRetVoid();
     if (!waits_at_) return resume;
@@ -165,9 +163,29 @@ class Cutter {
     BasicBlock* absent = BasicBlock::Create(kernel_.getContext(), "absent", &kernel_);
     IRBuilder<>(absent).CreateRetVoid();
     builder_.SetInsertPoint(check);
-    builder_.CreateCondBr(builder_.CreateICmpEQ(fetch(builder_, number->getType(), *waits_at_), number),
-                          resume, absent);
+    Value* own = fetch(builder_, number->getType(), *waits_at_);
+    Value* is_first = kinds_[barrier] == Primitive::meet
+                          ? builder_.CreateICmpEQ(earliest_in_sub_group(own), number)
+                          : nullptr;
+    BasicBlock* present = is_first ? BasicBlock::Create(kernel_.getContext(), "present", &kernel_) : resume;
+    builder_.CreateCondBr(builder_.CreateICmpEQ(own, number), present, absent);
+    if (!is_first) return check;
+    BasicBlock* stays = BasicBlock::Create(kernel_.getContext(), "stays", &kernel_);
+    IRBuilder<>(present).CreateCondBr(is_first, resume, stays);
+    builder_.SetInsertPoint(stays);
+    flag();
+    builder_.CreateRetVoid();
     return check;
+  }
+
+  // Zero, for an item that has ended, counts as the latest.
+  Value* earliest_in_sub_group(Value* number) {
+    Value* one = builder_.getInt32(1);
+    Value* least =
+        call_primitive(builder_, Primitive::reduce, number->getType(),
+                       {builder_.CreateSub(number, one), builder_.getInt32(Intrinsic::vector_reduce_umin),
+                        builder_.getInt32(sub_group_sizes.back())});
+    return builder_.CreateAdd(least, one);
   }
 
   Value* restore(Value* value, DenseMap<Value*, Value*>& copies) {
@@ -259,6 +277,7 @@ class Cutter {
   IRBuilder<> builder_;
   SmallVector<BasicBlock*> barriers_;
   DenseMap<const BasicBlock*, unsigned> regions_after_;  // for each of them
+  SmallVector<Primitive> kinds_;
   BarrierState state_;
   std::optional<Home> waits_at_;              // for each item, the region that it goes on with
   DenseMap<const Instruction*, Home> homes_;  // of the loads and stores that carry values across
@@ -269,7 +288,7 @@ class Cutter {
 }  // namespace
 
 Regions cut_barriers(Function& kernel, ItemMemory& memory) {
-  if (calls_of(kernel, Primitive::barrier).empty()) return {{{&kernel}}};
+  if (calls_where(kernel, is_stop).empty()) return {{{&kernel}}};
   return Cutter(kernel, memory).run();
 }
 

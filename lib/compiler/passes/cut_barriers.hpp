@@ -1,4 +1,4 @@
-// Cuts a kernel into the regions between its barriers.
+// Cuts a kernel into the regions between its barriers and other stops.
 #pragma once
 
 #include <vector>
@@ -12,6 +12,7 @@ namespace tandem::compiler {
 struct Region {
   llvm::Function* function;
   std::vector<uint64_t> frame_inputs;  // it takes the kernel's parameters, then the values at these offsets
+  bool follows_barrier = false;        // otherwise it need not wait for the rest of the group
   unsigned lowest_successor = UINT_MAX;
 };
 
