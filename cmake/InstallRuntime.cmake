@@ -24,8 +24,10 @@ install(CODE [[
 ]] COMPONENT runtime)
 
 foreach(header IN ITEMS
-    binary/cpu_abi binary/kernel_info binary/module
-    core/command core/driver core/error core/host_memory core/log core/object core/opencl core/thread core/traits)
+    binary/archive binary/cpu_abi binary/kernel_fields binary/kernel_info binary/logic binary/module
+    compiler/requests compiler/cpu/requests compiler/rtl/requests
+    core/back_ends core/command core/driver core/error core/group_limit core/host_memory core/log core/object
+    core/opencl core/thread core/traits)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${PROJECT_SOURCE_DIR}/lib/${header}.hpp
     DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tandem/${folder} COMPONENT dev)

@@ -1,7 +1,6 @@
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 
 add_library(tandem-binary STATIC
-  archive.cpp
   cache.cpp
   cached_compiler.cpp
   container.cpp

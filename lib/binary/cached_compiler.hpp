@@ -27,22 +27,19 @@ class CachedCompiler final : public Compiler {
 
   BuildResult compile(const CompileJob& job) override;
   BuildResult link(std::span<const Module* const> modules, const std::string& options) override;
-  cpu::KernelCode generate_kernel(const KernelJob& job) override;
-  std::string generate_data(const Module& module, const cpu::Target& target) override;
-  std::vector<cpu::Target> cpu_targets() override { return loaded().cpu_targets(); }
-  std::string logic_hash(const Module& module, const KernelInfo& kernel) override;
-  LogicPipeline generate_logic(const Module& module, const KernelInfo& kernel,
-                               const std::string& verilog_name) override {
-    return loaded().generate_logic(module, kernel, verilog_name);
+  // Not cached here, since only the caller knows which stored replies serve a request.
+  std::string run_back_end(std::string_view name, const Module& program, std::string_view request) override {
+    return loaded().run_back_end(name, program, request);
   }
+
+  // This compiler's entries in the cache.
+  std::string key_for(std::string_view purpose, std::string_view inputs) const;
+  std::optional<std::string> find(const std::string& key) const;
+  void store(const std::string& key, std::string_view value) const;
 
  private:
   Compiler& loaded();
 
-  std::string key_for(const char* purpose, const std::string& inputs) const;
-  template <class T>
-  std::optional<T> find(const std::string& key) const;
-  void store(const std::string& key, const std::string& value) const;
   template <class Build>
   BuildResult cached_build(const std::string& key, Build build);
 

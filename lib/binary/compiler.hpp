@@ -4,10 +4,9 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "binary/cpu_abi.hpp"
-#include "binary/logic.hpp"
 #include "binary/module.hpp"
 
 namespace tandem {
@@ -53,17 +52,7 @@ struct BuildResult {
   bool repeatable = true;  // false when the source reads the clock, through __TIME__ for instance
 };
 
-struct KernelJob {
-  const Module& module;  // an executable
-  const KernelInfo& kernel;
-  const cpu::Target& target;
-  cpu::Variant variant;
-  bool vectorize = true;
-  bool explain = false;  // the report is wanted, so source lines are kept
-};
-
 // Safe to call from several threads. Faults in the user's input come back in a BuildResult.
-// Code generation throws std::runtime_error with a reason.
 class Compiler {
  public:
   virtual ~Compiler() = default;
@@ -72,17 +61,10 @@ class Compiler {
   // Gives a library with -create-library, else an executable.
   virtual BuildResult link(std::span<const Module* const> modules, const std::string& options) = 0;
 
-  virtual cpu::KernelCode generate_kernel(const KernelJob& job) = 0;
-  // An ELF object that defines the module's mutable program-scope variables.
-  virtual std::string generate_data(const Module& module, const cpu::Target& target) = 0;
-  // The processors that code can be made for ahead of time.
-  virtual std::vector<cpu::Target> cpu_targets() = 0;
-
-  // For the FPGA. Both throw for a kernel that cannot become logic, with its source line and the reason.
-  // Kernels with one hash compute the same.
-  virtual std::string logic_hash(const Module& module, const KernelInfo& kernel) = 0;
-  virtual LogicPipeline generate_logic(const Module& module, const KernelInfo& kernel,
-                                       const std::string& verilog_name) = 0;
+  // Does the named job of a back end on an executable. The request and the reply are archives of that back
+  // end's own types (core/back_ends.hpp). Throws std::runtime_error with a reason.
+  virtual std::string run_back_end(std::string_view name, const Module& program,
+                                   std::string_view request) = 0;
 };
 
 // libtandem-compiler.so exports this one function. Its result lives as long as the process.

@@ -24,19 +24,6 @@ void machine_code_fields(Archive& archive, std::vector<MachineCode>& codes) {
 
 }  // namespace
 
-void fields(Archive& archive, ArgumentInfo& argument) {
-  archive.choice(argument.kind, ArgumentKind::sampler);
-  archive(argument.size, argument.name, argument.type_name);
-  archive.choice(argument.access, ImageAccess::read_write);
-  archive(argument.is_const, argument.is_restrict, argument.is_volatile);
-}
-
-void fields(Archive& archive, KernelInfo& kernel) {
-  archive(kernel.name, kernel.arguments, kernel.attributes, kernel.required_group_size,
-          kernel.needs_uniform_groups, kernel.local_bytes, kernel.private_bytes,
-          kernel.required_sub_group_size);
-}
-
 void fields(Archive& archive, Inclusion& inclusion) {
   archive(inclusion.name, inclusion.is_angled, inclusion.named_in, inclusion.text);
 }
@@ -53,24 +40,6 @@ void fields(Archive& archive, Module& module) {
 void fields(Archive& archive, NamedCode& named) { archive(named.kernel, named.code); }
 
 void fields(Archive& archive, MachineCode& code) { archive(code.target, code.data_object, code.kernels); }
-
-namespace cpu {
-
-void fields(Archive& archive, KnownWord& word) { archive(word.offset, word.value); }
-
-void fields(Archive& archive, Variant& variant) {
-  archive(variant.compact, variant.disjoint, variant.group_size, variant.known_words, variant.checked);
-}
-
-void fields(Archive& archive, Target& target) { archive(target.triple, target.cpu, target.features); }
-
-void fields(Archive& archive, KernelCode& code) {
-  archive(code.object, code.assumes, code.ignores_groups, code.step, code.local_bytes, code.arena_bytes,
-          code.arena_bytes_per_item, code.stack_bytes, code.flushes_denormals, code.has_debug_info,
-          code.report);
-}
-
-}  // namespace cpu
 
 void fields(Archive& archive, SourceFile& file) { archive(file.name, file.text); }
 

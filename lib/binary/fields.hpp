@@ -1,14 +1,12 @@
 // How each value is stored.
 #pragma once
 
-#include "binary/archive.hpp"
 #include "binary/compiler.hpp"
+#include "binary/kernel_fields.hpp"
 
 namespace tandem {
 
 // These are part of the program binary: a change needs a new container version.
-void fields(Archive& archive, ArgumentInfo& argument);
-void fields(Archive& archive, KernelInfo& kernel);
 void fields(Archive& archive, Inclusion& inclusion);
 void fields(Archive& archive, Recipe& recipe);
 void fields(Archive& archive, Module& module);
@@ -16,12 +14,6 @@ void fields(Archive& archive, Module& module);
 // These are stored under cpu::abi_version: a change needs a new one.
 void fields(Archive& archive, NamedCode& named);
 void fields(Archive& archive, MachineCode& code);
-namespace cpu {
-void fields(Archive& archive, KnownWord& word);
-void fields(Archive& archive, Variant& variant);
-void fields(Archive& archive, Target& target);
-void fields(Archive& archive, KernelCode& code);
-}  // namespace cpu
 
 // These only reach the cache.
 void fields(Archive& archive, SourceFile& file);

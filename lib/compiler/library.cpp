@@ -1,11 +1,17 @@
 // libtandem-compiler.so, as the runtime sees it.
 #include <llvm/IR/Module.h>
 
+#include <algorithm>
+
 #include "binary/compiler.hpp"
 #include "compiler/cpu/backend.hpp"
+#include "compiler/cpu/requests.hpp"
 #include "compiler/frontend/build.hpp"
 #include "compiler/prepare.hpp"
+#include "compiler/program_ir.hpp"
+#include "compiler/requests.hpp"
 #include "compiler/rtl/backend.hpp"
+#include "compiler/rtl/requests.hpp"
 #include "compiler/session.hpp"
 #include "compiler/targets.hpp"
 
@@ -22,6 +28,64 @@ BuildResult logging_errors(const std::function<BuildResult(Session&)>& build) {
   }
 }
 
+void require_form(uint32_t wanted) {
+  if (wanted == prepared::version) return;
+  throw std::runtime_error("the driver takes version " + std::to_string(wanted) +
+                           " of the prepared form, and the compiler makes version " +
+                           std::to_string(prepared::version) + ": update the driver");
+}
+
+std::string answer(Session& session, const Module& program, const prepared::KernelRequest& request) {
+  require_form(request.form);
+  return write_bitcode(*prepare_kernel(session.context, program, request.kernel, request.keep_lines));
+}
+
+std::string answer(Session& session, const Module& program, const prepared::DataRequest& request) {
+  require_form(request.form);
+  return write_bitcode(*prepare_data(session.context, program));
+}
+
+cpu::KernelCode answer(Session& session, const Module& program, const cpu::KernelRequest& request) {
+  const auto module = prepare_kernel(session.context, program, request.kernel.name, request.explain);
+  const bool vectorize = request.vectorize && !has_flag(*module, flag_optimisation_off);
+  return generate_kernel(*module, request.kernel, for_llvm(request.target), request.variant,
+                         {.vectorize = vectorize, .dump_folder = request.dump_folder});
+}
+
+std::string answer(Session& session, const Module& program, const cpu::DataRequest& request) {
+  return generate_data(*prepare_data(session.context, program), for_llvm(request.target));
+}
+
+std::vector<cpu::Target> answer(Session&, const Module&, const cpu::TargetsRequest&) {
+  return known_targets();
+}
+
+std::string answer(Session& session, const Module& program, const rtl::HashRequest& request) {
+  return rtl::logic_hash(*prepare_kernel(session.context, program, request.kernel.name), request.kernel);
+}
+
+LogicPipeline answer(Session& session, const Module& program, const rtl::PipelineRequest& request) {
+  return rtl::generate_logic(*prepare_kernel(session.context, program, request.kernel.name), request.kernel,
+                             request.module_name);
+}
+
+struct BackEndJob {
+  std::string_view name;
+  std::string (*run)(Session&, const Module& program, std::string_view request);
+};
+
+template <class Request>
+constexpr BackEndJob job{
+    Request::name, [](Session& session, const Module& program, std::string_view request) {
+      return encode<typename Request::Reply>(answer(session, program, decode<Request>(request)));
+    }};
+
+constexpr BackEndJob back_end_jobs[] = {
+    job<prepared::KernelRequest>, job<prepared::DataRequest>, job<cpu::KernelRequest>,
+    job<cpu::DataRequest>,        job<cpu::TargetsRequest>,   job<rtl::HashRequest>,
+    job<rtl::PipelineRequest>,
+};
+
 class LlvmCompiler final : public Compiler {
  public:
   BuildResult compile(const CompileJob& job) override {
@@ -32,34 +96,11 @@ class LlvmCompiler final : public Compiler {
     return logging_errors([&](Session& session) { return link_modules(session, modules, options); });
   }
 
-  cpu::KernelCode generate_kernel(const KernelJob& job) override {
-    return isolated([&](Session& session) {
-      const auto module = prepare_kernel(session.context, job.module, job.kernel.name, job.explain);
-      const bool vectorize = job.vectorize && !has_flag(*module, flag_optimisation_off);
-      return compiler::generate_kernel(*module, job.kernel, for_llvm(job.target), job.variant,
-                                       {.vectorize = vectorize});
-    });
-  }
-
-  std::string generate_data(const Module& module, const cpu::Target& target) override {
-    return isolated([&](Session& session) {
-      return compiler::generate_data(*prepare_data(session.context, module), for_llvm(target));
-    });
-  }
-
-  std::vector<cpu::Target> cpu_targets() override { return known_targets(); }
-
-  std::string logic_hash(const Module& module, const KernelInfo& kernel) override {
-    return isolated([&](Session& session) {
-      return rtl::logic_hash(*prepare_kernel(session.context, module, kernel.name), kernel);
-    });
-  }
-
-  LogicPipeline generate_logic(const Module& module, const KernelInfo& kernel,
-                               const std::string& verilog_name) override {
-    return isolated([&](Session& session) {
-      return rtl::generate_logic(*prepare_kernel(session.context, module, kernel.name), kernel, verilog_name);
-    });
+  std::string run_back_end(std::string_view name, const Module& program, std::string_view request) override {
+    const BackEndJob* found = std::ranges::find(back_end_jobs, name, &BackEndJob::name);
+    if (found == std::end(back_end_jobs))
+      throw std::runtime_error("no back end of this compiler has the job " + std::string(name));
+    return isolated([&](Session& session) { return found->run(session, program, request); });
   }
 };
 

@@ -1,4 +1,5 @@
-// From a built program to the prepared form that the back ends take (docs/compiler.md).
+// From a built program to the prepared form that the back ends take (docs/drivers.md). Back ends outside the
+// tree take it too, so a change that they would notice raises prepared::version.
 #pragma once
 
 #include <memory>

@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "binary/cached_compiler.hpp"
+#include "binary/digest.hpp"
+#include "core/back_ends.hpp"
 #include "core/extensions.hpp"
+#include "core/fork.hpp"
 #include "core/log.hpp"
 #include "core/platform.hpp"
 #include "core/settings.hpp"
@@ -41,6 +44,18 @@ CachedCompiler& cached_compiler() {
 }  // namespace
 
 Compiler& shared_compiler() { return cached_compiler(); }
+
+std::string run_back_end(std::string_view name, const Module& program, std::string_view request) {
+  const ForkDelay delay;
+  return cached_compiler().run_back_end(name, program, request);
+}
+
+CacheEntry::CacheEntry(std::string_view name, const Module& program, std::string_view request)
+    : key_(cached_compiler().key_for(name, digest(program.bitcode).append(request))) {}
+
+std::optional<std::string> CacheEntry::find_bytes() const { return cached_compiler().find(key_); }
+
+void CacheEntry::store_bytes(std::string_view bytes) const { cached_compiler().store(key_, bytes); }
 
 bool compiler_available() { return cached_compiler().available(); }
 

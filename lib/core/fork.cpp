@@ -18,6 +18,7 @@ pthread_rwlock_t mutex_gate = PTHREAD_RWLOCK_INITIALIZER;
 pthread_rwlock_t delay_gate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
 unsigned generation = 0;
+thread_local unsigned own_delays = 0;
 
 struct Queues {
   std::mutex mutex;
@@ -38,7 +39,7 @@ void for_each_monitor(Action action) {
 
 // No other code holds two monitors at once.
 void lock_all() {
-  pthread_rwlock_wrlock(&delay_gate);
+  if (own_delays == 0) pthread_rwlock_wrlock(&delay_gate);
   pthread_rwlock_wrlock(&mutex_gate);
   queues().mutex.lock();
   for_each_monitor([](Monitor& monitor) { monitor.mutex.lock(); });
@@ -48,7 +49,7 @@ void unlock_all() {
   for_each_monitor([](Monitor& monitor) { monitor.mutex.unlock(); });
   queues().mutex.unlock();
   pthread_rwlock_unlock(&mutex_gate);
-  pthread_rwlock_unlock(&delay_gate);
+  if (own_delays == 0) pthread_rwlock_unlock(&delay_gate);
 }
 
 // The gates and the condition variables would wait for the parent's sleepers to wake.
@@ -58,6 +59,7 @@ void start_child() {
   unlock_all();
   mutex_gate = open_mutex_gate;
   delay_gate = open_delay_gate;
+  if (own_delays > 0) pthread_rwlock_rdlock(&delay_gate);
   Callbacks::start_afresh();
   for (Queue* queue : queues().all) queue->abandon_commands();
 }
@@ -86,10 +88,12 @@ void Mutex::unlock() {
 
 ForkDelay::ForkDelay() {
   watch_forks();
-  pthread_rwlock_rdlock(&delay_gate);
+  if (own_delays++ == 0) pthread_rwlock_rdlock(&delay_gate);
 }
 
-ForkDelay::~ForkDelay() { pthread_rwlock_unlock(&delay_gate); }
+ForkDelay::~ForkDelay() {
+  if (--own_delays == 0) pthread_rwlock_unlock(&delay_gate);
+}
 
 unsigned fork_generation() { return generation; }
 

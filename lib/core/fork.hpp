@@ -20,7 +20,8 @@ class TANDEM_EXPORT Mutex {
   std::mutex mutex_;
 };
 
-// No fork happens while one lives. It covers the compiler, whose locks we cannot reach. They do not nest.
+// No other thread forks while one lives. It covers the compiler, whose locks we cannot reach. A thread that
+// has one may make another, and may itself fork to run a program, as a driver's back end might.
 class TANDEM_EXPORT ForkDelay {
  public:
   ForkDelay();

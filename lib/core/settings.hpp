@@ -47,6 +47,7 @@ struct Settings {
   std::string cpu_level = text_setting("TANDEM_CPU_LEVEL").value_or("");
   bool vectorize = switch_setting("TANDEM_VECTORIZE", text_setting("POCL_WORK_GROUP_METHOD") != "loops");
   bool vectorizer_report = switch_setting("TANDEM_VECTORIZER_REPORT", false);
+  std::string dump_folder = text_setting("TANDEM_DUMP_IR").value_or("");
 
   std::string tracing = text_setting("POCL_TRACING").value_or("");
   std::string trace_path = text_setting("POCL_TRACING_OPT").value_or("");

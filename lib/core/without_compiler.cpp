@@ -1,6 +1,7 @@
 // Stands in for compiler.cpp and trace/ in a build without the compiler, which must be small.
 #include <stdexcept>
 
+#include "core/back_ends.hpp"
 #include "core/compiler.hpp"
 #include "core/trace/tracer.hpp"
 
@@ -9,19 +10,16 @@ namespace {
 
 constexpr const char* reason = "this build of Tandem has no compiler: make a binary with tandem-cc";
 
+[[noreturn]] void refuse() { throw std::runtime_error(reason); }
+
 class AbsentCompiler final : public Compiler {
  public:
   BuildResult compile(const CompileJob&) override { return refusal(); }
   BuildResult link(std::span<const Module* const>, const std::string&) override { return refusal(); }
-  cpu::KernelCode generate_kernel(const KernelJob&) override { refuse(); }
-  std::string generate_data(const Module&, const cpu::Target&) override { refuse(); }
-  std::vector<cpu::Target> cpu_targets() override { refuse(); }
-  std::string logic_hash(const Module&, const KernelInfo&) override { refuse(); }
-  LogicPipeline generate_logic(const Module&, const KernelInfo&, const std::string&) override { refuse(); }
+  std::string run_back_end(std::string_view, const Module&, std::string_view) override { refuse(); }
 
  private:
   static BuildResult refusal() { return {.status = BuildStatus::no_compiler, .log = reason}; }
-  [[noreturn]] static void refuse() { throw std::runtime_error(reason); }
 };
 
 }  // namespace
@@ -30,6 +28,12 @@ Compiler& shared_compiler() {
   static Compiler& compiler = *new AbsentCompiler;
   return compiler;
 }
+
+std::string run_back_end(std::string_view, const Module&, std::string_view) { refuse(); }
+
+CacheEntry::CacheEntry(std::string_view, const Module&, std::string_view) {}
+std::optional<std::string> CacheEntry::find_bytes() const { return {}; }
+void CacheEntry::store_bytes(std::string_view) const {}
 
 bool compiler_available() { return false; }
 std::string compiler_identity() { return {}; }

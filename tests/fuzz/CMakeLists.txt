@@ -45,7 +45,7 @@ add_custom_command(OUTPUT ${program}
   COMMAND tandem-cc --target native ${CMAKE_CURRENT_SOURCE_DIR}/program.cl -o ${program}
   DEPENDS tandem-cc tandem-compiler program.cl VERBATIM)
 tandem_add_fuzzer(container LIBRARIES tandem-binary SEEDS ${program}
-  INSTRUMENTED binary/archive.cpp binary/container.cpp binary/fields.cpp)
+  INSTRUMENTED binary/container.cpp binary/fields.cpp)
 
 add_library(object-seed OBJECT object_seed.c)
 target_compile_options(object-seed PRIVATE -fno-sanitize=all)

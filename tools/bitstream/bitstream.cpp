@@ -6,6 +6,8 @@
 
 #include "bitstream/documents.hpp"
 #include "bitstream/synthesis.hpp"
+#include "compiler/rtl/requests.hpp"
+#include "core/back_ends.hpp"
 
 namespace tandem::bitstream {
 namespace {
@@ -43,9 +45,9 @@ void write_file(const fs::path& path, const std::string& text) {
   }
 }
 
-void add_kernel(Design& design, Compiler& compiler, const Module& program, const KernelInfo& info) {
+void add_kernel(Design& design, const Module& program, const KernelInfo& info) {
   Kernel kernel{info, module_name_for(design, info.name)};
-  kernel.pipeline = compiler.generate_logic(program, info, kernel.module_name);
+  kernel.pipeline = generate(program, rtl::PipelineRequest{info, kernel.module_name});
   for (const Kernel& other : design.kernels) {
     if (other.info.name != info.name) continue;
     throw Refusal(kernel.pipeline.source_line + ": error: kernel '" + info.name + "' is already defined at " +
@@ -54,13 +56,13 @@ void add_kernel(Design& design, Compiler& compiler, const Module& program, const
   design.kernels.push_back(std::move(kernel));
 }
 
-Design gather_kernels(Compiler& compiler, std::span<const Module> programs) {
+Design gather_kernels(std::span<const Module> programs) {
   Design design;
   std::string refusals;
   for (const Module& program : programs) {
     for (const KernelInfo& info : program.kernels) {
       try {
-        add_kernel(design, compiler, program, info);
+        add_kernel(design, program, info);
       } catch (const std::runtime_error& refusal) {
         refusals += (refusals.empty() ? "" : "\n") + std::string(refusal.what());
       }
@@ -93,8 +95,8 @@ void remove_generated_kernels(const fs::path& rtl) {
 
 }  // namespace
 
-std::string write_folder(Compiler& compiler, const Job& job) {
-  Design design = gather_kernels(compiler, job.programs);
+std::string write_folder(const Job& job) {
+  Design design = gather_kernels(job.programs);
   choose_lanes(design);
   if (job.sizing == Sizing::synthesis) require_fit(design, estimate_slack);
 

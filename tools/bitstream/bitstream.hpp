@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <span>
 
-#include "binary/compiler.hpp"
+#include "binary/module.hpp"
 #include "bitstream/refusal.hpp"
 
 namespace tandem::bitstream {
@@ -24,6 +24,6 @@ struct Job {
 
 // Gives the report. Throws a Refusal with a line for each refused kernel, and then leaves the
 // folder as it was.
-std::string write_folder(Compiler& compiler, const Job& job);
+std::string write_folder(const Job& job);
 
 }  // namespace tandem::bitstream

@@ -5,15 +5,18 @@
 
 #include "binary/container.hpp"
 #include "binary/cpu_features.hpp"
+#include "core/back_ends.hpp"
 #include "core/compiler.hpp"
+#include "core/settings.hpp"
 #include "devices/cpu/host_target.hpp"
+#include "devices/cpu/kernel_code.hpp"
 #include "devices/cpu/traits.hpp"
 
 namespace tandem::cc {
 namespace {
 
 std::vector<cpu::Target> all_targets() {
-  std::vector<cpu::Target> targets = shared_compiler().cpu_targets();
+  std::vector<cpu::Target> targets = generate({}, cpu::TargetsRequest{});
   targets.insert(targets.begin(), cpu::host().target)->cpu = cpu::native_cpu;
   return targets;
 }
@@ -35,11 +38,9 @@ uint32_t address_bits(const cpu::Target& target) { return target.triple == cpu::
 // The variant that assumes nothing runs any launch. The others run the usual ones faster.
 void add_kernel(MachineCode& machine_code, const Module& module, const KernelInfo& kernel, bool general) {
   const cpu::Variant variants[] = {
-      {},
-      {.compact = true, .group_size = kernel.required_group_size},
-      {.compact = true, .disjoint = true, .group_size = kernel.required_group_size}};
+      {}, {.compact = true, .group_size = kernel.required_group_size}, cpu::usual_launch(kernel)};
   for (const cpu::Variant& variant : std::span(variants).first(general ? 1 : std::size(variants))) {
-    cpu::KernelCode code = shared_compiler().generate_kernel({module, kernel, machine_code.target, variant});
+    cpu::KernelCode code = cpu::generate_kernel(module, {kernel, machine_code.target, variant});
     const auto is_same = [&](const NamedCode& other) {
       return other.kernel == kernel.name && other.code.assumes == code.assumes;
     };
@@ -48,9 +49,20 @@ void add_kernel(MachineCode& machine_code, const Module& module, const KernelInf
   }
 }
 
-MachineCode generate(const Module& module, const cpu::Target& target, bool general) {
+// A report needs source lines, which the stored code is made without.
+void print_reports(const Module& module, const cpu::Target& target) {
+  std::string text = "target " + target.cpu + ":\n";
+  for (const KernelInfo& kernel : module.kernels) {
+    const cpu::KernelRequest request{
+        .kernel = kernel, .target = target, .variant = cpu::usual_launch(kernel), .explain = true};
+    text += cpu::report_on(kernel, cpu::generate_kernel(module, request));
+  }
+  std::fputs(text.c_str(), stdout);
+}
+
+MachineCode make_machine_code(const Module& module, const cpu::Target& target, bool general) {
   MachineCode machine_code{.target = target};
-  if (module.variable_bytes != 0) machine_code.data_object = shared_compiler().generate_data(module, target);
+  if (module.variable_bytes != 0) machine_code.data_object = generate(module, cpu::DataRequest{target});
   for (const KernelInfo& kernel : module.kernels) add_kernel(machine_code, module, kernel, general);
   return machine_code;
 }
@@ -67,7 +79,8 @@ std::string make_cpu_binary(Sources& sources, const std::vector<std::string>& ta
       module = modules.insert(modules.end(), sources.build(dialect));
       module->compiler = compiler_identity();
     }
-    module->machine_code.push_back(generate(*module, target, general));
+    module->machine_code.push_back(make_machine_code(*module, target, general));
+    if (settings().vectorizer_report) print_reports(*module, target);
   }
   return write_container(modules);
 }

@@ -4,6 +4,8 @@
 
 #include "binary/container.hpp"
 #include "binary/logic_target.hpp"
+#include "compiler/rtl/requests.hpp"
+#include "core/back_ends.hpp"
 #include "core/compiler.hpp"
 #include "core/platform.hpp"
 
@@ -22,7 +24,7 @@ Dialect logic_dialect() {
 std::string logic_binary(Module program) {
   MachineCode logic{.target = {logic_triple, logic_target, ""}};
   for (const KernelInfo& kernel : program.kernels) {
-    logic.kernels.push_back({kernel.name, {.object = shared_compiler().logic_hash(program, kernel)}});
+    logic.kernels.push_back({kernel.name, {.object = generate(program, rtl::HashRequest{kernel})}});
   }
   program.machine_code = {std::move(logic)};
   program.compiler = compiler_identity();
@@ -35,7 +37,7 @@ void make_logic_folder(Sources& sources, const std::string& folder, bitstream::S
   const std::vector<Module> programs = sources.build_apart_or_together(logic_dialect());
   const bitstream::Job job{programs, share_directory() + "/shell", folder, sizing};
   try {
-    std::fputs(bitstream::write_folder(shared_compiler(), job).c_str(), stdout);
+    std::fputs(bitstream::write_folder(job).c_str(), stdout);
   } catch (const bitstream::Refusal& refusal) {
     std::fprintf(stderr, "%s\n", refusal.what());
     throw BuildFailed();

@@ -13,7 +13,8 @@ class Module;
 namespace tandem::compiler {
 
 struct CpuOptions {
-  bool vectorize = true;  // false gives plain work-item loops, the reference in differential tests
+  bool vectorize = true;    // false gives plain work-item loops, the reference in differential tests
+  std::string dump_folder;  // for the IR after each pass; empty for none
 };
 
 // `module` is in prepared form (docs/compiler.md) and is consumed. Throws std::runtime_error with a reason.

@@ -4,6 +4,7 @@ add_library(tandem-cpu STATIC
   history.cpp
   host_target.cpp
   imports.cpp
+  kernel_code.cpp
   launch.cpp
   loaded_object.cpp
   loaded_program.cpp

@@ -4,6 +4,7 @@
 
 #include "binary/printf_abi.hpp"
 #include "binary/use_abi.hpp"
+#include "core/back_ends.hpp"
 #include "core/compiler.hpp"
 #include "core/fork.hpp"
 #include "core/log.hpp"
@@ -11,6 +12,7 @@
 #include "devices/cpu/faults.hpp"
 #include "devices/cpu/host_target.hpp"
 #include "devices/cpu/imports.hpp"
+#include "devices/cpu/kernel_code.hpp"
 #include "devices/cpu/observers.hpp"
 
 namespace tandem::cpu {
@@ -69,7 +71,7 @@ LoadedProgram::LoadedProgram(std::shared_ptr<const Module> module)
   try {
     if (module_->variable_bytes != 0) {
       variables_.emplace(
-          precompiled_ ? precompiled_->data_object : shared_compiler().generate_data(*module_, host().target),
+          precompiled_ ? precompiled_->data_object : generate(*module_, DataRequest{host().target}),
           find_import);
     }
     if (settings().vectorizer_report) explain_kernels();
@@ -92,15 +94,9 @@ void LoadedProgram::check_binary(const Module& module) {
            target.triple + " " + target.features + "): name it in tandem-cc --target");
 }
 
-// Describes the code for the commonest kind of launch.
 void LoadedProgram::explain_kernels() {
-  for (const KernelInfo& kernel : module_->kernels) {
-    std::string report =
-        make_code(kernel, {.compact = true, .disjoint = true, .group_size = kernel.required_group_size})
-            .report;
-    if (!report.ends_with('\n')) report += '\n';
-    notes_ += "kernel " + kernel.name + ":\n" + report;
-  }
+  for (const KernelInfo& kernel : module_->kernels)
+    notes_ += report_on(kernel, make_code(kernel, usual_launch(kernel)));
 }
 
 const LoadedProgram::Node* LoadedProgram::find(const Node* list, const Variant& launch) {
@@ -127,8 +123,8 @@ KernelCode LoadedProgram::make_code(const KernelInfo& kernel, const Variant& lau
   if (const KernelCode* code = precompiled_ ? best_variant(*precompiled_, kernel, launch) : nullptr)
     return *code;
   const Settings& given = settings();
-  return shared_compiler().generate_kernel(
-      {*module_, kernel, host().target, launch, given.vectorize, given.vectorizer_report || launch.checked});
+  return generate_kernel(
+      *module_, {kernel, host().target, launch, given.vectorize, given.vectorizer_report || launch.checked});
 }
 
 std::unique_ptr<LoadedProgram::Node> LoadedProgram::load(const KernelInfo& kernel,

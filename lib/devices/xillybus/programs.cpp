@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "binary/logic_target.hpp"
+#include "compiler/rtl/requests.hpp"
+#include "core/back_ends.hpp"
 #include "core/compiler.hpp"
 
 namespace tandem::xillybus {
@@ -42,7 +44,7 @@ const std::string* stored_hash(const Module& module, const KernelInfo& kernel) {
 std::string hash_of(const Module& module, const KernelInfo& kernel) {
   if (const std::string* hash = stored_hash(module, kernel)) return *hash;
   try {
-    return shared_compiler().logic_hash(module, kernel);
+    return generate(module, rtl::HashRequest{kernel});
   } catch (const std::runtime_error& refusal) {
     fail(CL_BUILD_PROGRAM_FAILURE, std::string("the program cannot run in the logic:\n") + refusal.what());
   }

@@ -1,0 +1,60 @@
+// What a driver can ask of the back end `xillybus`. It refuses a kernel that cannot become logic, with the
+// source line and the reason.
+#pragma once
+
+#include "binary/kernel_fields.hpp"
+#include "binary/logic.hpp"
+
+namespace tandem {
+namespace rtl {
+
+// Kernels with one hash compute the same.
+struct HashRequest {
+  static constexpr const char* name = "xillybus.hash";
+  using Reply = std::string;
+
+  KernelInfo kernel;
+};
+
+struct PipelineRequest {
+  static constexpr const char* name = "xillybus.pipeline";
+  using Reply = LogicPipeline;
+
+  KernelInfo kernel;
+  std::string module_name;  // in Verilog
+};
+
+inline void fields(Archive& archive, HashRequest& request) { archive(request.kernel); }
+
+inline void fields(Archive& archive, PipelineRequest& request) {
+  archive(request.kernel, request.module_name);
+}
+
+}  // namespace rtl
+
+inline void fields(Archive& archive, LogicShift& shift) { archive(shift.argument, shift.scale); }
+
+inline void fields(Archive& archive, LogicStream& stream) {
+  archive(stream.argument, stream.offset, stream.stride, stream.span, stream.from_launch, stream.shift);
+}
+
+inline void fields(Archive& archive, LogicField& field) {
+  archive.choice(field.kind, LogicField::Kind::groups);
+  archive(field.argument, field.offset, field.bytes, field.at, field.shift);
+}
+
+inline void fields(Archive& archive, LogicPorts& ports) {
+  archive(ports.inputs, ports.outputs, ports.scalars, ports.results, ports.input_bytes, ports.output_bytes,
+          ports.scalar_words, ports.result_words);
+}
+
+inline void fields(Archive& archive, CellCounts& cells) {
+  archive(cells.luts, cells.flip_flops, cells.dsps, cells.half_block_rams);
+}
+
+inline void fields(Archive& archive, LogicPipeline& pipeline) {
+  archive(pipeline.source_line, pipeline.hash, pipeline.verilog, pipeline.ports, pipeline.may_overlap,
+          pipeline.stages, pipeline.longest_stage_ns, pipeline.estimate);
+}
+
+}  // namespace tandem
