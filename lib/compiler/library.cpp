@@ -7,6 +7,7 @@
 #include "compiler/cpu/backend.hpp"
 #include "compiler/cpu/requests.hpp"
 #include "compiler/frontend/build.hpp"
+#include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/prepare.hpp"
 #include "compiler/program_ir.hpp"
 #include "compiler/requests.hpp"
@@ -37,7 +38,11 @@ void require_form(uint32_t wanted) {
 
 std::string answer(Session& session, const Module& program, const prepared::KernelRequest& request) {
   require_form(request.form);
-  return write_bitcode(*prepare_kernel(session.context, program, request.kernel, request.keep_lines));
+  const auto module = prepare_kernel(session.context, program, request.kernel, request.keep_lines);
+  // A back end outside the tree could not run these itself.
+  for (llvm::Function& function : *module) narrow_vector_stores(function);
+  define_behaviour(*module);
+  return write_bitcode(*module);
 }
 
 std::string answer(Session& session, const Module& program, const prepared::DataRequest& request) {

@@ -21,6 +21,13 @@ TEST_F(KernelCache, NorDoesOneFromSpirv) {
   EXPECT_EQ(run_program("k.spv ''"), "answer 43\nno compiler\n");
 }
 
+TEST_F(KernelCache, DumpingTheIrNeitherReadsNorWritesIt) {
+  write_kernel("k.cl", "", "44");
+  EXPECT_EQ(run_program("k.cl ''", "TANDEM_DUMP_IR=."), "answer 44\ncompiled\n");
+  EXPECT_EQ(run_program("k.cl ''"), "answer 44\ncompiled\n");
+  EXPECT_EQ(run_program("k.cl ''", "TANDEM_DUMP_IR=."), "answer 44\ncompiled\n");
+}
+
 TEST_F(KernelCache, HoldsTheSourceForADebugger) {
   write_kernel("k.cl", "#warning here", "1");
   const std::string output = run_program("k.cl -g");

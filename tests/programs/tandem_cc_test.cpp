@@ -27,6 +27,18 @@ TEST_F(TandemCc, ItsBinaryRunsWithoutTheCompiler) {
   EXPECT_EQ(count(run_program("src/main.cl ''", bare), "OpenCL error -3\n"), 1);
 }
 
+TEST_F(TandemCc, PrintsTheVectorizersReportForEachTarget) {
+  scratch.write("k.cl",
+                "kernel void answer(global int* x) {\n int i = get_global_id(0);\n x[i] = x[i * i] + 1; }");
+  const std::string targets = "-t x86-64-v4 -t cortex-a9 -t native k.cl -o ";
+  const std::string report = shell("TANDEM_VECTORIZER_REPORT=1 '" TANDEM_CC "' " + targets + "reported.bin");
+  EXPECT_TRUE(report.starts_with("target x86-64-v4:\nkernel answer:\n")) << report;
+  EXPECT_EQ(count(report, "\ntarget cortex-a9:\nkernel answer:\n"), 1) << report;
+  EXPECT_EQ(count(report, "gather"), 3) << report;
+  EXPECT_EQ(cc(targets + "plain.bin"), "");
+  EXPECT_EQ(read_file(scratch / "reported.bin"), read_file(scratch / "plain.bin"));
+}
+
 TEST_F(TandemCc, OnlyTheCompilerThatMadeMachineCodeKeepsIt) {
   ASSERT_EQ(build(""), "");
   EXPECT_EQ(count(cc("--describe out.bin"), "made by this compiler"), 1);

@@ -17,6 +17,12 @@ add_executable(cpu-driver-tests cpu_driver_test.cpp)
 target_link_libraries(cpu-driver-tests PRIVATE tandem-cpu GTest::gtest_main)
 add_test(NAME cpu-driver-tests COMMAND cpu-driver-tests)
 
+add_executable(back-ends-tests back_ends_test.cpp)
+target_include_directories(back-ends-tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(back-ends-tests PRIVATE tandem GTest::gmock GTest::gtest_main)
+add_test(NAME back-ends-tests COMMAND back-ends-tests)
+set_tests_properties(back-ends-tests PROPERTIES ENVIRONMENT "${TANDEM_TEST_ENVIRONMENT}" TIMEOUT 120)
+
 # A driver that is built outside the tree, and loaded by an installed Tandem.
 set(outside ${CMAKE_CURRENT_BINARY_DIR}/outside)
 add_test(NAME example-driver.build
@@ -30,11 +36,12 @@ target_link_libraries(example-driver-tests PRIVATE tandem-test-support)
 add_test(NAME example-driver.run COMMAND example-driver-tests)
 set(environment
   OCL_ICD_VENDORS=${outside}/prefix/etc/OpenCL/vendors TANDEM_DRIVER_PATH=${outside}/driver
-  POCL_KERNEL_CACHE=0 "POCL_DEVICES=example unheard_of cpu example example" POCL_EXAMPLE0_PARAMETERS=65536
-  POCL_EXAMPLE1_PARAMETERS=65536)
+  POCL_CACHE_DIR=${outside}/cache "POCL_DEVICES=example unheard_of cpu example example"
+  POCL_EXAMPLE0_PARAMETERS=65536 POCL_EXAMPLE1_PARAMETERS=65536)
 set_tests_properties(example-driver.run PROPERTIES
   FIXTURES_REQUIRED example-driver ENVIRONMENT "${environment}" TIMEOUT 120)
 
-# Never built: it gives the linters the example's compile command.
-add_library(example-driver-lint OBJECT EXCLUDE_FROM_ALL example_driver/example.cpp)
-target_link_libraries(example-driver-lint PRIVATE tandem)
+# Never built: it gives the linters the example's compile commands.
+add_library(example-driver-lint OBJECT EXCLUDE_FROM_ALL
+  example_driver/back_end.cpp example_driver/example.cpp example_driver/programs.cpp)
+target_link_libraries(example-driver-lint PRIVATE tandem tandem-llvm-headers)

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <functional>
 #include <random>
 
@@ -152,12 +153,41 @@ TEST_F(ExampleDriverTest, ACpuKernelMakesStaleWhatItChangesWhateverItDeclares) {
   EXPECT_EQ(download<int>(out)[0], -5);
 }
 
+TEST_F(ExampleDriverTest, ItsOwnBackEndRunsSourceAndAWarmStartLoadsNoLlvm) {
+  constexpr int width = 32;
+  const Kernel kernel = build_kernel(R"(
+      typedef struct { char tag; int value; } Pair;
+      static int twice(int x) { return x + x; }
+      kernel void mix(global Pair* out, global const int* in, int scale) {
+        size_t i = get_global_id(1) * 32 + get_global_id(0);
+        out[i].value = twice(in[i]) * scale - (uchar)in[i] + (char)i;
+      })");
+  const Buffer out = upload(std::vector<int>(2 * words));
+  const Buffer in = upload(ascending(words));
+  run(kernel, {{width, words / width}}, out, in, -3);
+  std::vector<int> expected;
+  for (const int i : ascending(words))
+    expected.insert(expected.end(), {0, -6 * i - i % 256 + static_cast<int8_t>(i)});
+  EXPECT_EQ(download<int>(out), expected);
+
+  // Another process repeats all of the above.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto exit_with_count = [] {
+    std::ifstream maps("/proc/self/maps");
+    int count = 0;
+    for (std::string line; std::getline(maps, line);)
+      count += line.find("libLLVM") != std::string::npos || line.ends_with("libtandem-compiler.so");
+    _exit(count);
+  };
+  EXPECT_EXIT(exit_with_count(), testing::ExitedWithCode(0), "");
+}
+
 TEST_F(ExampleDriverTest, ABuildThatTheDriverRefusesFailsWithItsReason) {
-  const char* source = increment_source;
+  const char* source = "kernel void halve(global float* x) { *x /= 2; }";
   const Program program = create(clCreateProgramWithSource, context, 1, &source, nullptr);
   EXPECT_EQ(clBuildProgram(program, 1, &device, nullptr, nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
   const std::string log = info_text(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
-  EXPECT_NE(log.find("runs only its built-in kernel"), std::string::npos) << log;
+  EXPECT_NE(log.find("kernel halve: the example device cannot run types"), std::string::npos) << log;
 }
 
 TEST_F(ExampleDriverTest, WhatDoesNotFitStaysOnTheHost) {

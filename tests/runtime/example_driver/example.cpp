@@ -1,10 +1,12 @@
-// A whole driver: a pretend accelerator with a little memory of its own and one built-in kernel.
-// POCL_EXAMPLE<n>_PARAMETERS is the size of that memory in bytes.
+// A whole driver: a pretend accelerator with a little memory of its own, one built-in kernel, and a back end
+// for simple kernels from source. POCL_EXAMPLE<n>_PARAMETERS is the size of that memory in bytes.
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 
 #include "core/driver.hpp"
 #include "core/thread.hpp"
+#include "programs.hpp"
 
 namespace {
 
@@ -41,15 +43,21 @@ Span addressable(const Span& span) {
   return {.host = start, .size = span.size};
 }
 
-void negate(const Launch& launch) {
-  const Span in = addressable(launch.arguments[0].memory);
-  const Span out = addressable(launch.arguments[1].memory);
+void negate(const Launch& launch, const Span& in, const Span& out) {
   const size_t first = launch.range.offset[0];
   for (size_t i = first; i < first + launch.range.global[0]; ++i) {
     require(i < in.size / sizeof(int) && i < out.size / sizeof(int), CL_OUT_OF_RESOURCES,
             "negate ran past the end of a buffer");
     reinterpret_cast<int*>(out.host)[i] = -reinterpret_cast<const int*>(in.host)[i];
   }
+}
+
+void run_kernel(const Launch& launch) {
+  std::vector<Span> memory(launch.arguments.size());
+  std::ranges::transform(launch.arguments, memory.begin(), addressable, &Argument::memory);
+  if (const auto* program = dynamic_cast<const example::Program*>(launch.executable.get()))
+    return program->run(launch, memory);
+  negate(launch, memory[0], memory[1]);
 }
 
 class ExampleDriver final : public Driver {
@@ -65,8 +73,8 @@ class ExampleDriver final : public Driver {
 
   const DeviceTraits& traits() const override { return traits_; }
 
-  std::shared_ptr<Executable> load(const std::shared_ptr<const Module>&) override {
-    fail(CL_BUILD_PROGRAM_FAILURE, "the example device runs only its built-in kernel");
+  std::shared_ptr<Executable> load(const std::shared_ptr<const Module>& module) override {
+    return std::make_shared<example::Program>(*module);
   }
   std::shared_ptr<Executable> load_builtin(std::span<const std::string>) override {
     return std::make_shared<Negate>();
@@ -81,6 +89,7 @@ class ExampleDriver final : public Driver {
   }
 
   void prepare(Launch& launch) override {
+    if (!dynamic_cast<const Negate*>(launch.executable.get())) return;
     launch.arguments[0].written.size = 0;
     launch.arguments[1].read.size = 0;
   }
@@ -108,7 +117,7 @@ class ExampleDriver final : public Driver {
     } else if (const auto* fill = std::get_if<Fill>(&task.command())) {
       fill_on_host({addressable(fill->to), fill->extent, fill->pitch, fill->pattern_size, fill->pattern});
     } else {
-      negate(std::get<Launch>(task.command()));
+      run_kernel(std::get<Launch>(task.command()));
     }
     task.publish(bytes_in_query, bytes_in_);
     task.publish(bytes_out_query, bytes_out_);
