@@ -6,7 +6,7 @@ import numpy as np
 from expressions import apply
 from machine import U32, effect
 
-BINS = 8  # the first counters; then one for each of EXTREMES, two for tickets and three for `hand_over`
+BINS = 8  # the first counters; then one for each of EXTREMES, and those that are named below
 EXTREMES = [
     ("max", np.maximum, "uint"),
     ("min", np.minimum, "uint"),
@@ -17,6 +17,7 @@ EXTREMES = [
     ("xor", np.bitwise_xor, "uint"),
 ]
 SQUARES, TICKETS, TOTAL, ARRIVED, SEEN = range(BINS + len(EXTREMES), BINS + len(EXTREMES) + 5)
+LOCK, GUARDED = SEEN + 1, SEEN + 2
 ORDERS = ["relaxed", "relaxed", "acquire", "release", "acq_rel", "seq_cst"]
 # What may happen to a cell that one item owns. Each gives the cell's new value, and what it adds to `sum`.
 OLD_ACCESSES = [
@@ -113,6 +114,22 @@ def hand_over(make):
     )
 
 
+def update_under_lock(random, make):
+    value, fence = make.any(1), "mem_fence(CLK_GLOBAL_MEM_FENCE);"
+    take = f"atomic_cmpxchg(&counters[{LOCK}], 0, 1)"
+    inside = f"{fence} counters[{GUARDED}] += a; {fence} atomic_xchg(&counters[{LOCK}], 0);"
+    text = random.choice(
+        [
+            f"while ({take}); {inside}",
+            f"for (bool done = false; !done;) if (!{take}) {{ {inside} done = true; }}",
+        ]
+    )
+    return effect(
+        f"{{ uint a = {value.text}; {text} }}",
+        lambda m, mask: np.add.at(m.counters, np.full(mask.sum(), GUARDED), value.value(m)[mask]),
+    )
+
+
 def use_own_cell(kernel, place):
     random, make, unit = kernel.random, kernel.make, kernel.unit
     index, value, variable = kernel.own_index(random.randrange(kernel.fields)), make.any(1), make.variable()
@@ -150,4 +167,4 @@ def random_atomic(random, make):
 
 def first_counters():
     """Each extreme starts where the first value can move it."""
-    return U32([0] * BINS + [0, 2**32 - 1, 2**31, 2**31 - 1, 2**32 - 1, 0, 0] + [0] * 5)
+    return U32([0] * BINS + [0, 2**32 - 1, 2**31, 2**31 - 1, 2**32 - 1, 0, 0] + [0] * 7)

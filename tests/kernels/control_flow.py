@@ -12,6 +12,8 @@ Place = namedtuple("Place", "depth together jumps")
 
 
 class ControlFlow:
+    innermost_trips = 20
+
     def label(self):
         return self.unit.name("label")
 
@@ -100,7 +102,7 @@ class ControlFlow:
     def loop(self, place):
         counter, again, done = self.label() + "_i", self.label(), self.label()
         uniform = self.random.random() < 0.6
-        limit = 20 if place.depth == 0 else 5
+        limit = self.innermost_trips if place.depth == 0 else 5
         bound = apply(
             f"{{}} % {limit}", lambda a: a % limit, self.make.uniform() if uniform else self.make.any(1)
         )

@@ -121,13 +121,14 @@ def with_operands(a, b, body):
 
 
 class Expressions:
-    """`counters` are the names of the enclosing loops' counters."""
+    """`counters` are the names of the enclosing loops' counters, `positions` those of further ids."""
 
-    def __init__(self, random, unit, uses_groups):
+    def __init__(self, random, unit, uses_groups, positions=()):
         self.unit = unit
         self.random = random
         self.uses_groups = uses_groups
         self.counters = []
+        self.positions = ["x", "x", "x", "y", "id", *["lx", "lid", "ly"] * uses_groups, *positions]
 
     def variable(self):
         return f"v{self.random.randrange(VARIABLES)}"
@@ -164,9 +165,7 @@ class Expressions:
         return self.small_uniform()
 
     def position(self):
-        return named(
-            self.random.choice(["x", "x", "x", "y", "id"] + (["lx", "lid", "ly"] if self.uses_groups else []))
-        )
+        return named(self.random.choice(self.positions))
 
     def index(self):
         if self.random.random() < 0.15:

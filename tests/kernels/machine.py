@@ -75,12 +75,8 @@ class Machine:
         name["lid"] = (name["lz"] * U32(sy) + name["ly"]) * U32(sx) + name["lx"]
         name["size"] = self.everywhere(sx * sy * sz)
         self.group = (name["gz"] * U32(ny // sy) + name["gy"]) * U32(nx // sx) + name["gx"]
-        for i in range(VARIABLES):
-            name[f"v{i}"] = self.everywhere(i)
-        for i, component in enumerate("xyzw"):
-            name[f"q.{component}"] = self.everywhere(i + 1)
-        for field in FIELDS:
-            name[field] = self.everywhere(0)
+        self.reset_variables()
+        self.own, self.frame = None, 0  # with calls, a row of the words that each item can point to
         self.private = np.zeros((self.count, PRIVATE_WORDS), U32)
         self.local = np.zeros((self.group.max() + 1, sx * sy * sz), U32)
         self.out = np.zeros(self.count * fields, U32)
@@ -88,6 +84,17 @@ class Machine:
         self.cells = cells
         self.arrays = {}  # the bytes of local and private arrays of cells
         self.jumped = {}  # the items that wait at each label
+
+    def reset_variables(self):
+        for i in range(VARIABLES):
+            self.names[f"v{i}"] = self.everywhere(i)
+        for i, component in enumerate("xyzw"):
+            self.names[f"q.{component}"] = self.everywhere(i + 1)
+        for field in FIELDS:
+            self.names[field] = self.everywhere(0)
+
+    def enter_frame(self, start):
+        self.frame, self.private = start, self.own[:, start:][:, :PRIVATE_WORDS]
 
     def everywhere(self, value):
         return np.full(self.count, value, U32)

@@ -17,6 +17,7 @@ from functools import cache
 import numpy as np
 import pyopencl as cl
 from atomics import first_counters
+from calls import CallingKernel
 from machine import INPUT_WORDS, MOST_ITEMS, U32, Machine
 from statements import Kernel
 from translation_unit import FEATURES, for_peers
@@ -50,7 +51,8 @@ def random_launch(generator, kernel):
 
 def random_case(seed, launches, without=()):
     generator = random.Random(seed)
-    kernel = (TypedKernel if seed % 10 == 1 else Kernel)(generator, generator.random() < 0.2, without)
+    kind = CallingKernel if seed % 2 == 0 else TypedKernel if seed % 10 == 1 else Kernel
+    kernel = kind(generator, generator.random() < 0.2, without)
     return kernel, [random_launch(generator, kernel) for _ in range(launches)]
 
 

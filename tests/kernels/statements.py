@@ -37,9 +37,11 @@ VECTOR_OPERATIONS = [
     ),
     ("as_uint4(as_uchar16(q) + as_uchar16(a))", lambda q, a: (q.view(np.uint8) + a.view(np.uint8)).view(U32)),
 ]
-PROLOGUE = """{attributes}
+SIGNATURE = """{attributes}
 kernel void k(global const uint* in, global uint* out, global uint* counters, global uchar* cells,
               global uchar* typed, uint u0, uint u1, uint u2) {{
+"""
+ITEM_PROLOGUE = """\
   uint x = get_global_id(0){offset}, y = get_global_id(1), z = get_global_id(2);
   uint nx = get_global_size(0), ny = get_global_size(1), nz = get_global_size(2), id = {id};
   {variables} uint p[{words}] = {{0}};
@@ -102,10 +104,12 @@ class Kernel(ControlFlow):
         return place.together and not self.leaves_early
 
     def prologue(self):
+        size = f"__attribute__((intel_reqd_sub_group_size({self.sub_group_size})))"
+        return SIGNATURE.format(attributes=size * bool(self.sub_group_size)) + self.item_prologue()
+
+    def item_prologue(self):
         variables = " ".join(f"uint v{i} = {i};" for i in range(VARIABLES))
-        return PROLOGUE.format(
-            attributes=f"__attribute__((intel_reqd_sub_group_size({self.sub_group_size})))"
-            * bool(self.sub_group_size),
+        return ITEM_PROLOGUE.format(
             offset=" - get_global_offset(0)" * self.takes_offset,
             id="x" if self.is_linear else "(z * ny + y) * nx + x",
             variables="volatile " * self.has_volatile_variable + variables,

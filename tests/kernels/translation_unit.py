@@ -43,6 +43,7 @@ class TranslationUnit:
         chances = EXACT_OPTIONS if rounds else EXACT_OPTIONS | INEXACT_OPTIONS
         self.options = [option for option, chance in chances.items() if random.random() < chance]
         self.options += [f"-cl-std=CL{version}"] * bool(version)
+        self.has_generic_pointers = version >= "2.0"
         self.has_c11_atomics = version >= "2.0" and "atomics" in self.features
         self.may_pun = "-cl-strict-aliasing" not in self.options
         self.is_finite = bool({"-cl-fast-relaxed-math", "-cl-finite-math-only"} & set(self.options))
