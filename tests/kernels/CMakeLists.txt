@@ -8,10 +8,11 @@ foreach(setting IN ITEMS POCL_DEVICES=pthread TANDEM_CPU_LEVEL=avx2 TANDEM_CPU_L
   add_test(NAME kernels.random.${setting} COMMAND ${TANDEM_SYSTEM_PYTHON} -B random_kernels.py ${first_seed} 100
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   add_test(NAME kernels.cases.${setting} COMMAND ${TANDEM_SYSTEM_PYTHON} -B -m unittest
-    cases_test gpu_habits_test waiting_test
+    calls_test cases_test gpu_habits_test waiting_test
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(kernels.random.${setting} kernels.cases.${setting} PROPERTIES
     ENVIRONMENT "${TANDEM_TEST_ENVIRONMENT};PYOPENCL_NO_CACHE=1;POCL_DEVICES=pthread;${setting}")
+  set_property(TEST kernels.cases.${setting} APPEND PROPERTY ENVIRONMENT TANDEM_VECTORIZER_REPORT=1)
   math(EXPR first_seed "${first_seed} + 100")
 endforeach()
 

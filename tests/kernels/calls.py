@@ -41,7 +41,7 @@ FRAME_NAMES = re.compile(r"[uv]\d|[qr]\..*|at\d|\*total")
 def digest_of(array, start):
     weights = U32(range(1, 2 * PRIVATE_WORDS, 2))
     text = " + ".join(f"{weight} * {array}[{n}]" for n, weight in enumerate(weights))
-    return Expression(text, lambda m: m.own[:, start(m) :][:, :PRIVATE_WORDS] @ weights)
+    return Expression(text, lambda m: m.own[:, start(m) + np.arange(PRIVATE_WORDS)] @ weights)
 
 
 def let(kind, name, value):
@@ -229,7 +229,7 @@ class Function(Caller):
         m.reset_variables()
         m.names |= arguments
         m.enter_frame(m.frame + FRAME_WORDS)
-        m.own[:, m.frame :] = 0
+        m.own[:, m.frame + np.arange(FRAME_WORDS)] = 0
         # The items that make no call need a pointer that numpy can follow, too.
         m.names[self.end] = m.everywhere(1)
         self.body.run(m, mask)

@@ -6,16 +6,18 @@ import numpy as np
 import pyopencl as cl
 
 warnings.simplefilter("ignore", cl.CompilerWarning)
-QUEUE = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))
+CONTEXT = cl.Context(cl.get_platforms()[0].get_devices()[:1])
+QUEUE = cl.CommandQueue(CONTEXT)
 
 
 def run(source, global_size, local_size, *arguments, options=""):
-    """Arrays are used in place."""
-    kernel = cl.Program(QUEUE.context, source).build(options).k
+    """Arrays are used in place. Gives the build log."""
+    program = cl.Program(QUEUE.context, source).build(options)
     values = [
         cl.Buffer(QUEUE.context, cl.mem_flags.USE_HOST_PTR, hostbuf=each)
         if isinstance(each, np.ndarray)
         else each
         for each in arguments
     ]
-    kernel(QUEUE, global_size, local_size, *values).wait()
+    program.k(QUEUE, global_size, local_size, *values).wait()
+    return program.get_build_info(QUEUE.device, cl.program_build_info.LOG)
