@@ -36,8 +36,10 @@ def chosen(condition, space, first, second):
 
 
 def access_through(random, make, space, pointer):
-    widths = 4 * [("uint", 4)] + [("uchar", 1)] + [("ushort", 2), ("pair", 4)] * make.unit.may_pun
+    widths = 4 * [("uint", 4)] + [("uchar", 1)] + [("punned_ushort", 2), ("pair", 4)] * make.unit.may_pun
     kind, size = random.choice(widths)
+    if size == 2:
+        make.unit.define("typedef ushort OURS(, __attribute__((may_alias))) punned_ushort;")
     is_pair = kind == "pair"
     count = WINDOW_BYTES // size - is_pair
     step = random.choice([constant(random.randrange(count)), make.small_uniform(), make.leaf()])
