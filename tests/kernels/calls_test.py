@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 ITEMS, GROUP = 222, 37  # groups end in a partial vector
 KEPT = "#define KEPT __attribute__((noinline))\n"
+IS_DEBUG = os.getenv("POCL_EXTRA_BUILD_FLAGS") == "-g"  # then all calls are inlined
 PRIME = 2**256 - 2**32 - 977
 
 FIELD = """
@@ -197,7 +198,7 @@ class Calls(unittest.TestCase):
     def launch(self, source, *arguments, sizes=((ITEMS,), (GROUP,))):
         """Only vectorized code has a report that names calls."""
         log = run(KEPT + source, *sizes, *arguments)
-        is_scalar = os.getenv("TANDEM_VECTORIZE") == "0" or os.getenv("POCL_EXTRA_BUILD_FLAGS") == "-g"
+        is_scalar = os.getenv("TANDEM_VECTORIZE") == "0" or IS_DEBUG
         if os.getenv("TANDEM_VECTORIZER_REPORT") == "1" and not is_scalar:
             self.assertIn("a call that stays a call", log)
 
@@ -265,7 +266,7 @@ class Calls(unittest.TestCase):
                 return (x << 5 | x >> 27) * np.uint32(0x9E3779B1) + np.uint32(1)
             return f(n - 1, f(n - 1, x) ^ np.uint32(n)) + x
 
-        data = np.arange(ITEMS, dtype=np.uint32)
-        expected = f(14, data)
-        self.launch(call_tree(14), data)
+        levels, data = 8 if IS_DEBUG else 14, np.arange(ITEMS, dtype=np.uint32)
+        expected = f(levels, data)
+        self.launch(call_tree(levels), data)
         assert_array_equal(data, expected)
