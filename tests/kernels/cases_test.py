@@ -73,6 +73,22 @@ class SubGroups(unittest.TestCase):
         run(source, (64,), (64,), out)
         np.testing.assert_array_equal(out[:64], np.r_[23, 2 * np.arange(1, 64) + 16])
 
+    def test_a_call_under_a_mask_of_one_lane(self):
+        source = """__attribute__((noinline)) bool is_odd(uint x, bool asks) { return asks && x % 2; }
+            __attribute__((intel_reqd_sub_group_size(1))) kernel void k(global uint* out) {
+            uint i = get_global_id(0); if (out[i]) out[i] = is_odd(i, out[i] > 4) + sub_group_elect(); }"""
+        out = np.arange(8, dtype=np.uint32)
+        run(source, (8,), (8,), out)
+        np.testing.assert_array_equal(out, [0, 1, 1, 1, 1, 2, 1, 2])
+
+    def test_a_region_that_never_ends_compiles(self):
+        source = """kernel void k(global uint* out, int never) {
+            uint x = get_global_id(0); out[x] = 1;
+            if (never) { barrier(0); for (;;) if (x != sub_group_broadcast_first(x)) continue; } }"""
+        out = np.zeros(16, np.uint32)
+        run(source, (16,), (16,), out, np.int32(0))
+        np.testing.assert_array_equal(out, 1)
+
     def test_wide_vectors_with_debug_information(self):
         source = """#pragma OPENCL EXTENSION cl_khr_fp16 : enable
             kernel void k(global long* in, global short4* out) {

@@ -6,6 +6,7 @@
 
 #include "compiler/ir/calls.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -196,6 +197,10 @@ Stride Shapes::piecewise_stride(const Instruction& instruction) const {
 }
 
 Stride Shapes::likely_stride(const Instruction& instruction) const {
+  // Lengths and positions that a caller would have known reach a callee through private memory.
+  if (isa<LoadInst>(instruction) && getLoadStoreAddressSpace(&instruction) == private_space &&
+      is_callee(*instruction.getFunction()))
+    return 0;
   const auto operand = [&](unsigned index) { return (*this)[instruction.getOperand(index)].lane; };
   if (const Stride stride = piecewise_stride(instruction)) return stride;
   // A select that depends on the id mostly handles an edge, and its other side is the usual one.

@@ -17,7 +17,7 @@ struct CpuOptions {
   std::string dump_folder;  // receives the IR after each pass
 };
 
-// `module` is in prepared form (docs/compiler.md) and is consumed. Throws std::runtime_error with a reason.
+// `module` is in prepared form (docs/drivers.md) and is consumed. Throws std::runtime_error with a reason.
 cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& kernel, const cpu::Target& target,
                                 const cpu::Variant& variant, const CpuOptions& options);
 

@@ -23,7 +23,7 @@ namespace {
 constexpr double smallest_kept = 100;
 // What the further copies of one function may add. So the kernel grows with its source, not with its call
 // tree.
-constexpr double most_added = 4000;
+constexpr double most_added = 8000;
 
 // With its variables in registers, a callee is smaller and constant arguments prune it as it is copied.
 // Those that a debugger will look for stay in memory.

@@ -11,9 +11,10 @@ using namespace llvm;
 namespace tandem::compiler {
 namespace {
 
-// Not every processor can pass a half.
+// Not every processor can pass a half, or a vector of truth values.
 Type* carrier_of(Type* type) {
   Type* scalar = type->getScalarType();
+  if (scalar->isIntegerTy(1)) return Type::getInt32Ty(type->getContext());
   return scalar->isHalfTy() ? Type::getInt16Ty(type->getContext()) : scalar;
 }
 
@@ -21,18 +22,18 @@ SmallVector<Value*> take_apart(IRBuilder<>& builder, Value* value) {
   SmallVector<Value*> parts;
   for (unsigned index = 0; index < component_count(value->getType()); ++index) {
     Value* part = value->getType()->isVectorTy() ? builder.CreateExtractElement(value, index) : value;
-    parts.push_back(builder.CreateBitCast(part, carrier_of(part->getType())));
+    parts.push_back(builder.CreateZExtOrBitCast(part, carrier_of(part->getType())));
   }
   return parts;
 }
 
 Value* put_together(IRBuilder<>& builder, Type* type, function_ref<Value*(unsigned)> part) {
   if (type->isPointerTy()) return builder.CreateAddrSpaceCast(part(0), type);
-  if (!type->isVectorTy()) return builder.CreateBitCast(part(0), type);
+  if (!type->isVectorTy()) return builder.CreateTruncOrBitCast(part(0), type);
   Value* vector = PoisonValue::get(type);
   for (unsigned index = 0; index < component_count(type); ++index)
-    vector =
-        builder.CreateInsertElement(vector, builder.CreateBitCast(part(index), type->getScalarType()), index);
+    vector = builder.CreateInsertElement(
+        vector, builder.CreateTruncOrBitCast(part(index), type->getScalarType()), index);
   return vector;
 }
 

@@ -3,6 +3,7 @@
 #include <llvm/IR/DataLayout.h>
 
 #include "compiler/analysis/folded_index.hpp"
+#include "compiler/ir/calls.hpp"
 #include "compiler/ir/program.hpp"
 
 using namespace llvm;
@@ -42,7 +43,8 @@ AccessGroup start_group(Instruction& access, const Shapes& shapes, const Shapes&
   const Stride guess = likely_stride(group, likely);
   if (is_regular(known, group)) {
     group.stride = known;
-  } else if (!known && is_regular(guess, group) && !(group.stores && guess == 0)) {
+  } else if (!known && is_regular(guess, group) &&
+             !(guess == 0 && (group.stores || is_callee(*access.getFunction())))) {
     group.stride = guess;
     group.is_likely = true;
   }

@@ -2,6 +2,7 @@
 // lanes agree stays a branch, and the sides of any other run one after the other, under masks.
 #include "compiler/cpu/vectorize/widen.hpp"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -66,9 +67,11 @@ class Widener {
     Function* result =
         start(gives ? ArrayType::get(values_.widened(type), tile_.parts) : type, is_masked ? tile_.parts : 0);
     if (gives) result_ = new_variable(values_.widened(type), tile_.parts);
-    const Mask given(
-        make_pointer_range(drop_begin(result->args(), is_masked ? result->arg_size() - tile_.parts : 0)));
-    finish(is_masked ? given : values_.full_mask(), [&]() -> Value* {
+    Mask mask = values_.full_mask();
+    if (is_masked)
+      for (auto [lanes, given] : zip(mask, drop_begin(result->args(), result->arg_size() - tile_.parts)))
+        lanes = builder_.CreateIsNeg(&given);
+    finish(mask, [&]() -> Value* {
       Value* pieces = gives ? PoisonValue::get(result->getReturnType()) : nullptr;
       for (auto [part, piece] : enumerate(result_))
         pieces = builder_.CreateInsertValue(pieces, read(piece), part);
@@ -87,6 +90,9 @@ class Widener {
     std::vector<std::set<unsigned>> deferred;  // for each node, those at which other lanes may be waiting
   };
 
+  // Vectors of truth values have no calling convention of their own.
+  Type* mask_carrier() { return values_.widened(builder_.getInt32Ty()); }
+
   Function* start(Type* result_type, unsigned masks) {
     Function& scalar = flow_.function();
     SmallVector<Type*> types;
@@ -95,7 +101,7 @@ class Widener {
       types.append(values_.cells(shape).size(),
                    shape.is_vector() ? values_.widened(parameter.getType()) : parameter.getType());
     }
-    types.append(masks, values_.widened(builder_.getInt1Ty()));
+    types.append(masks, mask_carrier());
     Function* result =
         Function::Create(FunctionType::get(result_type, types, false), Function::InternalLinkage,
                          scalar.getName() + ".tile", scalar.getParent());
@@ -112,8 +118,12 @@ class Widener {
     emit_scope(flow_.scope(nullptr), mask, [&](BasicBlock*) { return done; });
     builder_.SetInsertPoint(done);
     builder_.Insert(ReturnInst::Create(builder_.getContext(), result()));
-    EliminateUnreachableBlocks(*done->getParent());
-    DominatorTree dominators(*done->getParent());
+    Function& function = *done->getParent();
+    EliminateUnreachableBlocks(function);
+    // LLVM's code generator works in the order of the blocks, and is slow where that is not the flow's.
+    for (BasicBlock* block : ReversePostOrderTraversal(&function))
+      if (block != &function.back()) block->moveAfter(&function.back());
+    DominatorTree dominators(function);
     PromoteMemToReg(variables_, dominators);
   }
 
@@ -278,7 +288,8 @@ class Widener {
     for (auto [argument, stride] : zip_equal(call.args(), version.parameters))
       for (Cell cell : values_.cells({stride}))
         arguments.push_back(stride ? values_.first_lane(argument, 0) : values_.vector(argument, cell));
-    if (version.is_masked) append_range(arguments, mask);
+    if (version.is_masked)
+      for (Value* lanes : mask) arguments.push_back(builder_.CreateSExt(lanes, mask_carrier()));
     Value* pieces = builder_.CreateCall(callee, arguments);
     if (call.getType()->isVoidTy()) return;
     values_.define(&call, map_to_vector<4>(values_.all_cells(), [&](Cell cell) {
