@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
@@ -50,6 +51,17 @@ void bound_scheduling(Function& function) {
   }
 }
 
+// LLVM moves the uses of an extended value over to the extension, one in each of its rounds over the
+// function.
+void detach_extensions(Function& function) {
+  constexpr unsigned many_uses = 32;
+  for (Instruction& extension : instructions(function)) {
+    if (!isa<SExtInst, ZExtInst>(extension) || !isa<Instruction>(extension.getOperand(0))) continue;
+    if (extension.getOperand(0)->hasNUsesOrMore(many_uses))
+      extension.setOperand(0, new FreezeInst(extension.getOperand(0), "", extension.getIterator()));
+  }
+}
+
 // The code generator tells the size of a frame only as a warning.
 class FrameSizes : public DiagnosticHandler {
  public:
@@ -95,7 +107,10 @@ void Machine::set_attributes(Function& function) const {
 }
 
 Object Machine::emit(Module& module) const {
-  for (Function& function : module) bound_scheduling(function);
+  for (Function& function : module) {
+    bound_scheduling(function);
+    detach_extensions(function);
+  }
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
   legacy::PassManager passes;
