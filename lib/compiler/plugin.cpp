@@ -1,7 +1,9 @@
 // Offers each pass to opt, as tandem-NAME. docs/testing.md tells how a module sets the scene for one.
+#include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include "compiler/cpu/pipeline.hpp"
 #include "compiler/cpu/vectorize/widen.hpp"
@@ -30,6 +32,25 @@ KernelInfo info_of(const Function& kernel) {
   return info;
 }
 
+// Plans are described only for a module that has a source.
+void name_a_source(llvm::Module& module) {
+  DIBuilder builder(module);
+  builder.createCompileUnit(DISourceLanguageName(dwarf::DW_LANG_OpenCL), builder.createFile("case", ""), "",
+                            true, "", 0, "", DICompileUnit::LineTablesOnly);
+  builder.finalize();
+}
+
+// What the passes have decided beside the IR.
+void print(const cpu::KernelCode& code) {
+  outs() << formatv("ignores groups: {0}\nstep: {1} {2} {3}\nlocal bytes: {4}\n", code.ignores_groups,
+                    code.step[0], code.step[1], code.step[2], code.local_bytes)
+         << formatv("arena bytes: {0} + {1} an item\nstack bytes: {2}\nobject: ", code.arena_bytes,
+                    code.arena_bytes_per_item, code.stack_bytes);
+  printEscapedString(StringRef(code.object).take_front(20), outs());  // up to the machine's number
+  outs() << '\n' << code.report;
+  outs().flush();
+}
+
 // The kernel is the first function that nothing calls, and its attributes give the target and the variant.
 void compile(llvm::Module& module, function_ref<void(Compilation&)> run) {
   Function& kernel =
@@ -42,13 +63,18 @@ void compile(llvm::Module& module, function_ref<void(Compilation&)> run) {
   };
   const cpu::Target target{text("triple", "x86_64-linux-gnu"), text("cpu", "x86-64-v4"),
                            text("features", "")};
-  const cpu::Variant variant{.compact = !kernel.hasFnAttribute("general"),
-                             .disjoint = !kernel.hasFnAttribute("general"),
-                             .group_size = {size("group-size"), size("group-size-1"), size("group-size-2")},
-                             .checked = kernel.hasFnAttribute("checked")};
+  cpu::Variant variant{.compact = !kernel.hasFnAttribute("general"),
+                       .disjoint = !kernel.hasFnAttribute("general"),
+                       .group_size = {size("group-size"), size("group-size-1"), size("group-size-2")},
+                       .checked = kernel.hasFnAttribute("checked")};
+  if (kernel.hasFnAttribute("known-offset"))
+    variant.known_words.push_back({size("known-offset"), size("known-word")});
+  const bool reports = kernel.hasFnAttribute("report");
+  if (reports) name_a_source(module);
   const KernelInfo info = info_of(kernel);
   Compilation compilation(kernel, info, target, variant, true);
   run(compilation);
+  if (reports) print(compilation.code);
 }
 
 // Widens each function that nothing calls for the tile that its attributes give.
@@ -59,7 +85,9 @@ void widen_as_marked(Compilation& compilation) {
     const auto number = [&](const char* name, unsigned otherwise) -> unsigned {
       return region->getFnAttributeAsParsedInteger(name, otherwise);
     };
-    const Tile tile{.width = number("width", 4),
+    const Tile tile{.lane_dimension = number("lane-dimension", 0),
+                    .row_dimension = 1 - number("lane-dimension", 0),
+                    .width = number("width", 4),
                     .parts = number("parts", 1),
                     .rows = number("rows", 1),
                     .partial = region->hasFnAttribute("partial"),
@@ -69,10 +97,16 @@ void widen_as_marked(Compilation& compilation) {
   }
 }
 
+void list_names(llvm::Module&) {
+  for (const Legalisation& each : legalisations()) outs() << each.name << '\n';
+  for (const Pass& each : pipeline()) outs() << each.name << '\n';
+}
+
 // NAME runs one pass, and FIRST..LAST a stretch of the CPU's pipeline; without FIRST, from its start.
 Action find_action(StringRef name) {
   for (const Legalisation& each : legalisations())
     if (name == each.name) return each.run;
+  if (name == "list") return list_names;
   if (name == "widen-as-marked") return [](llvm::Module& module) { compile(module, widen_as_marked); };
 
   const bool is_stretch = name.contains("..");
@@ -101,6 +135,9 @@ struct Adapter : PassInfoMixin<Adapter> {
     } catch (const std::exception& error) {
       module.getContext().emitError(error.what());
     }
+    // The item loops leave the functions that they consume without a body, which opt would refuse.
+    for (Function& function : module)
+      if (function.isDeclaration()) function.setLinkage(Function::ExternalLinkage);
     return PreservedAnalyses::none();
   }
 };
