@@ -6,18 +6,23 @@ import unittest
 
 LIB = pathlib.Path(__file__).resolve().parents[2] / "lib"
 
-# A layer is a folder or a file's stem. It may include these, and whatever they may.
+# A layer is a folder or a file's stem, and the first that fits counts.
+# It may include these, and whatever they may.
 BELOW = {
     "binary": [],
     "core": ["binary"],
     "api": ["core"],
-    "devices/cpu": ["core"],  # no driver, but what those two share
+    "compiler/cpu/requests": ["binary"],  # the plain types that a back end shares with drivers
+    "compiler/rtl/requests": ["binary"],
+    "devices/cpu": ["core", "compiler/cpu/requests"],  # no driver, but what the next two share
     "devices/basic": ["devices/cpu"],
     "devices/pthread": ["devices/cpu"],
-    "devices/xillybus": ["core"],
+    "devices/xillybus": ["core", "compiler/rtl/requests"],
     "llvm": [],
     "compiler/ir": ["binary", "llvm"],
-    "compiler/session": ["llvm"],
+    "compiler/room": [],
+    "compiler/requests": ["binary"],
+    "compiler/session": ["binary", "llvm", "compiler/room"],
     "compiler/targets": ["binary", "llvm"],
     "compiler/analysis": ["compiler/ir"],
     "compiler/builtins": ["compiler/ir"],
@@ -25,11 +30,12 @@ BELOW = {
     "compiler/prepare": ["compiler/passes", "compiler/builtins"],
     "compiler/spirv": ["compiler/prepare"],
     "compiler/frontend": ["compiler/spirv", "compiler/session"],
-    "compiler/cpu": ["compiler/prepare"],
-    "compiler/rtl": ["compiler/prepare"],
+    "compiler/cpu": ["compiler/prepare", "compiler/cpu/requests"],
+    "compiler/rtl": ["compiler/prepare", "compiler/rtl/requests"],
     "compiler/link_hooks": ["compiler/session"],
     "compiler/plugin": ["compiler/cpu"],
-    "compiler/library": ["compiler/frontend", "compiler/cpu", "compiler/rtl", "compiler/targets"],
+    "compiler/library": ["compiler/frontend", "compiler/cpu", "compiler/rtl", "compiler/targets",
+                         "compiler/requests"],
 }
 
 
@@ -74,6 +80,7 @@ class Layers(unittest.TestCase):
                              ("compiler/cpu/machine.cpp", '"compiler/frontend/build.hpp"'),
                              ("binary/cache.cpp", "<llvm/IR/Module.h>"),
                              ("core/queue.cpp", '"devices/cpu/driver.hpp"'),
+                             ("devices/cpu/driver.cpp", '"compiler/cpu/backend.hpp"'),
                              ("core/queue.cpp", '"api/checks.hpp"'),
                              ("devices/basic/driver.cpp", '"devices/pthread/pool.hpp"')]:
             with self.subTest(path=path, header=header):

@@ -71,8 +71,8 @@ done:
 }
 
 ; A fence makes a loop read even plain memory again.
-; PASSES: tandem-separate-collectives
-; CHECK: call void @tandem.barrier()
+; PASSES: tandem-add-yields
+; CHECK: @tandem.yield()
 define void @fenced(ptr %p) {
   br label %loop
 loop:
@@ -80,6 +80,5 @@ loop:
   %v = load i1, ptr %p
   br i1 %v, label %loop, label %done
 done:
-  call i64 @tandem.ballot(i1 true)
   ret void
 }

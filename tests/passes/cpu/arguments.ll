@@ -56,3 +56,16 @@ define void @copy(ptr addrspace(1) %from, ptr addrspace(1) %a, ptr addrspace(1) 
   call void @llvm.memcpy.p1.p1.i64(ptr addrspace(1) %to, ptr addrspace(1) %from, i64 8, i1 false)
   ret void
 }
+
+; A callee is looked into.
+; PASSES: tandem-define-argument-uses
+; CHECK: @tandem.uses = {{.*}}c"\01\02"
+define private void @move(ptr addrspace(1) %at, ptr addrspace(1) %to) {
+  %v = load i32, ptr addrspace(1) %at
+  store i32 %v, ptr addrspace(1) %to
+  ret void
+}
+define void @kernel(ptr addrspace(1) %a, ptr addrspace(1) %b) {
+  call void @move(ptr addrspace(1) %a, ptr addrspace(1) %b)
+  ret void
+}

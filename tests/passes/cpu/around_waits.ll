@@ -18,30 +18,73 @@ done:
   ret void
 }
 
-; Code that waits is cut off from a collective, which needs its lanes in step.
-; PASSES: tandem-separate-collectives
-; CHECK: call void @tandem.barrier()
-; CHECK-NEXT: @tandem.ballot
-; CHECK-NEXT: call void @tandem.barrier()
-define void @apart(ptr %p) {
+; A loop that waits lets the rest of the group have a turn, every 64 rounds.
+; PASSES: tandem-add-yields
+; CHECK-DAG: and i32 {{%[^ ,)]+}}, 63
+; CHECK-DAG: call void @tandem.yield()
+define void @turns(ptr %p) {
   br label %loop
 loop:
   %v = load volatile i1, ptr %p
   br i1 %v, label %loop, label %done
 done:
-  call i64 @tandem.ballot(i1 true)
   ret void
 }
 
-; A loop that holds the collective was written for lanes in step.
+; Other loops keep the thread.
 ; UNCHANGED
-; PASSES: tandem-separate-collectives
-define void @within(ptr %p) {
+; PASSES: tandem-add-yields
+define void @counted(i32 %n) {
+entry:
   br label %loop
 loop:
-  %v = load volatile i1, ptr %p
-  call i64 @tandem.ballot(i1 %v)
+  %k = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %k, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
+; So does a kernel that cannot tell who is in its group.
+; PASSES: tandem-..add-yields
+; CHECK: @kernel
+; NOWHERE: @tandem.yield
+define void @alone(ptr addrspace(1) %p) {
+  br label %loop
+loop:
+  %v = load volatile i1, ptr addrspace(1) %p
   br i1 %v, label %loop, label %done
+done:
+  ret void
+}
+
+; Lanes that yield apart meet again for a collective.
+; PASSES: tandem-..separate-collectives
+; CHECK: @tandem.meet()
+; CHECK-NEXT: @tandem.ballot
+; CHECK-NEXT: @tandem.yield()
+define void @apart(ptr addrspace(1) %p) "sub-group-size"="8" {
+  br label %loop
+loop:
+  %v = load volatile i1, ptr addrspace(1) %p
+  br i1 %v, label %loop, label %done
+done:
+  call i64 @__tandem_sub_group_ballot(i1 true)
+  ret void
+}
+
+; Lanes that leave their loop together were written to run in step.
+; PASSES: tandem-..separate-collectives
+; CHECK: @tandem.yield()
+; NOWHERE: @tandem.meet
+define void @within(ptr addrspace(1) %p) "sub-group-size"="8" {
+  br label %loop
+loop:
+  %v = load volatile i1, ptr addrspace(1) %p
+  %votes = call i64 @__tandem_sub_group_ballot(i1 %v)
+  %any = icmp ne i64 %votes, 0
+  br i1 %any, label %loop, label %done
 done:
   ret void
 }

@@ -109,7 +109,9 @@ done:
 ; CHECK: define internal void @region(
 ; CHECK: @tandem.arena()
 ; CHECK: define internal void @region.
-; CHECK: icmp eq i32 {{%[^ ,)]+}}, 1
+; CHECK: load i32
+; CHECK: icmp eq i32
+; CHECK: store i32 1, ptr %0
 define void @returned(ptr %p) {
   %l = call i32 @tandem.local_id(i32 0)
   %in = icmp ult i32 %l, 5
