@@ -34,7 +34,7 @@ HEAD = """\
 
 
 def report_on(tandem_cc, source):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("TANDEM_", "POCL_"))}
+    environment = {key: text for key, text in os.environ.items() if not key.startswith(("TANDEM_", "POCL_"))}
     with tempfile.TemporaryDirectory() as folder:
         environment.update(TANDEM_VECTORIZER_REPORT="1", POCL_CACHE_DIR=folder)
         targets = [f"--target={target}" for target in TARGETS]
@@ -61,7 +61,8 @@ def plans_in(report):
         elif kind == "kernel":
             regions = plans[name][target]
         elif kind == "line":
-            regions[-1][1].add(next((word for start, word in REMARKS.items() if text.startswith(start)), text))
+            words = (word for start, word in REMARKS.items() if text.startswith(start))
+            regions[-1][1].add(next(words, text))
         else:
             regions.append((tile_of(text), set()))
     return plans
@@ -88,8 +89,8 @@ def main():
     table = make_table(options.tandem_cc)
     if options.write:
         TABLE.write_text(table)
-    changes = "".join(
-        difflib.unified_diff(TABLE.read_text().splitlines(True), table.splitlines(True), "pinned", "now", n=0))
+    pinned = TABLE.read_text().splitlines(True)
+    changes = "".join(difflib.unified_diff(pinned, table.splitlines(True), "pinned", "now", n=0))
     if changes:
         sys.exit(changes + "If the benchmark is no slower for it, run tests/passes/plans.py --write.")
 

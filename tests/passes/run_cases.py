@@ -73,10 +73,9 @@ def run_file(tools, path):
 def find_untested(tools):
     """A stretch of the pipeline is a case for the passes at its ends alone."""
     names = tools.opt("tandem-list", "", "-disable-output").stdout.split()
-    tested = {name
-              for path in FOLDER.glob("*/*.ll") for _, case in cases_in(path)
+    tested = {name for path in FOLDER.glob("*/*.ll") for _, case in cases_in(path)
               for name in re.split(r",|tandem-|\.\.", directives(case, "PASSES")[-1])}
-    return [f"no case runs {name}" for name in names if name not in tested] if names else ["no pass is listed"]
+    return [f"no case runs {name}" for name in names if name not in tested] if names else ["no passes"]
 
 
 def main():
@@ -84,7 +83,7 @@ def main():
     parser.add_argument("--opt", default="opt-22")
     parser.add_argument("--file-check", default="FileCheck-22")
     parser.add_argument("--plugin", default="build/lib/libtandem-passes.so")
-    parser.add_argument("files", nargs="*", type=pathlib.Path, help="with none, checks that each pass has a case")
+    parser.add_argument("files", nargs="*", type=pathlib.Path, help="none checks that each pass has a case")
     options = parser.parse_args()
     tools = Tools(options)
     problems = [each for path in options.files for each in run_file(tools, path)]

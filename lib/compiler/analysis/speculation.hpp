@@ -28,6 +28,7 @@ using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock*, 16>;
 BlockSet behind_rare_edges(const Flow& flow, llvm::function_ref<bool(const llvm::BranchInst&)> counts);
 
 // The instructions at which a tile can still give up, and seldom will.
+// Sound because nothing has been written before them, so partial tiles can run the same items again.
 class SpeculationSites {
  public:
   explicit SpeculationSites(const Flow& flow);

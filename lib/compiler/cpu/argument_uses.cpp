@@ -24,6 +24,7 @@ uint8_t effect_of(const Use& use) {
   return anything;
 }
 
+// Sound because any use that is not followed here counts as both.
 uint8_t uses_of(const Argument& parameter) {
   SmallSetVector<const Value*, 16> pointers;
   pointers.insert(&parameter);

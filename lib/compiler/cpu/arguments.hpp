@@ -11,6 +11,7 @@ namespace tandem::compiler {
 void describe_parameters(llvm::Function& kernel, const KernelInfo& info, const cpu::Variant& variant);
 
 // Puts in the variant's known words, wherever the kernel reads one.
+// Sound because the argument block is constant, and the code serves only launches that have those words.
 void fold_known_words(llvm::Function& kernel, const KernelInfo& info, const cpu::Variant& variant);
 
 // The values for the first parameters of `region`, which are the kernel's.

@@ -23,6 +23,7 @@ void simplify_regions(Compilation& compilation);
 void widen_regions(Compilation& compilation);
 void define_entry(Compilation& compilation);
 void remove_unused(Compilation& compilation);
+// Sound as LLVM's loop vectorizer is: it proves the iterations independent, or checks that at run time.
 void vectorize_own_loops(llvm::Function& function, Compilation& compilation);
 void emit_object(Compilation& compilation);
 

@@ -48,6 +48,7 @@ class Planner {
 
   // A uniform value made of other instructions is cheaper to fetch than to compute again.
   // The group's position is computed again all the same, so that bounds guards are still seen as such.
+  // One copy is sound because all items that wait at a barrier hold the same value.
   bool is_kept_in_frame(const Instruction& value) const {
     return shapes_[&value].is_uniform() && !is_group_position(value) &&
            (!is_pure(value) || any_of(value.operands(), IsaPred<Instruction>));
@@ -66,6 +67,7 @@ class Planner {
            !callee_of(&value);
   }
 
+  // Sound because it reads no memory, and its operands come back with the values that they had.
   bool can_recompute(const Instruction& value, unsigned& budget) const {
     if (!is_pure(value) || budget == 0) return false;
     --budget;

@@ -25,6 +25,8 @@ llvm::Value* slot_address(llvm::IRBuilderBase& builder, uint64_t start, uint64_t
 llvm::Value* aligned_up(llvm::IRBuilderBase& builder, llvm::Value* start, llvm::Align align);
 
 // For the kernel and the functions that it calls, which never run twice at once. Needs narrowed addresses.
+// The items' copies of an array are interleaved. Sound if all its uses are seen, and each is an access that
+// is proved to lie within one granule; any other array stays in one piece.
 void place_private_memory(llvm::Function& kernel, ItemMemory& memory);
 
 }  // namespace tandem::compiler

@@ -26,12 +26,15 @@ void expand_vector_casts(llvm::Function& function);
 
 // The fields of a result such as cmpxchg's are taken where it is made, so that no record passes a phi or a
 // barrier, where it would have no vector form.
+// Sound because taking a field commutes with a choice between records.
 void split_records(llvm::Function& function);
 
 // memcpy, memmove and memset become loads and stores.
+// Sound because only a move may overlap, and it is expanded only where all its loads can come first.
 void expand_memory_intrinsics(llvm::Function& function);
 
 // Accesses to memory that no other thread sees lose `volatile`. For local memory, flow must be normalized.
+// Sound because fences keep fast math out of the value, and a load that may wait for another item keeps it.
 void drop_private_volatile(llvm::Function& function);
 void drop_local_volatile(llvm::Function& function);
 
@@ -44,18 +47,22 @@ bool has_loops(const llvm::Function& function);
 void normalize_flow(llvm::Function& function);
 
 // Unrolls the loops in which each work-item walks its own row, so that its loads can be joined.
+// Sound for any count: the strides that choose it are guesses, and nothing else rests on them.
 void unroll_row_walks(llvm::Function& function);
 
 // An induction variable becomes its start plus one that counts from zero, which is often uniform.
+// Sound because the same amounts are added, in arithmetic that wraps.
 void split_inductions(llvm::Function& function);
 
 // Addresses in objects below 2 GiB take the form of Address, with the index computed in 32 bits.
+// Sound if the root of the address lies in the object too: their distance then fits 32 bits.
 void narrow_addresses(llvm::Function& function);
 
 // Gives them places at the start of local memory, and returns how many bytes they take.
 uint64_t place_local_variables(llvm::Module& module);
 
 // One thread runs a whole group, so atomics on local memory need not be atomic.
+// Sound only after widening, which has given each lane its turn.
 void lower_local_atomics(llvm::Function& function);
 
 }  // namespace tandem::compiler

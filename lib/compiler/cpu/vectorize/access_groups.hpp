@@ -37,6 +37,7 @@ struct AccessGroup {
   // It reads a short piece of each of many rows, which is more streams than the processor follows.
   bool prefetches = false;
   // The next tiles go on reading where this one stops.
+  // As above, that only adds a prefetch, which is sound at any address.
   bool streams = false;
 
   // Counts the gaps too.
@@ -45,6 +46,8 @@ struct AccessGroup {
   AccessKind irregular_kind() const;
 };
 
+// Sound because the accesses of a group share a block, and none moves past an access that it may overlap, an
+// atomic, a fence or a call that touches memory. A likely stride is checked for each vector.
 class AccessGroups {
  public:
   AccessGroups(const Flow& flow, const Shapes& shapes, const Tile& tile, llvm::ArrayRef<Stride> parameters);

@@ -9,6 +9,7 @@
 namespace tandem::compiler {
 
 // A function as a tile of one row calls it. Where a parameter has a stride, its first lane stands for all.
+// Sound because each call gets a version whose strides are all proved for it.
 struct Version {
   llvm::Function* function;
   std::vector<Stride> parameters;

@@ -9,6 +9,7 @@ namespace tandem::compiler {
 
 // Whole vectors need no shuffles at loads and stores and fewer work-items to fill a register,
 // but leave lanes idle in all scalar arithmetic.
+// Either is sound: each component sees the same operations.
 bool should_keep_vectors(const Flow& flow, const VectorUnit& unit);
 
 // As many work-items as fill a register.

@@ -7,6 +7,7 @@
 namespace tandem::compiler {
 
 // LLVM would put a branch before each lane. That mispredicts, and its build time is quadratic.
+// Sound because an inactive lane is skipped, or goes to a stack slot that nothing else reads.
 void expand_masked_accesses(llvm::Function& function, const llvm::TargetMachine& machine);
 
 }  // namespace tandem::compiler

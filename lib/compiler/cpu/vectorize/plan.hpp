@@ -26,6 +26,7 @@ struct Extents {
 };
 
 // Without `vectorize`, only a region whose sub-groups work together gets tiles.
+// Any plan is sound: the estimate decides only the speed.
 Plan plan_region(const Flow& flow, const Extents& extents, Planning& planning, bool vectorize);
 
 // A few lines for the kernel's author.

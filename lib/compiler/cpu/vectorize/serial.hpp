@@ -6,6 +6,7 @@
 namespace tandem::compiler {
 
 // A relaxed update of one address by all items, which a single atomic can make for the whole tile.
+// Sound because the items could have made theirs in a row, and a relaxed update orders nothing else.
 bool is_combinable(const llvm::Instruction& instruction, const Shapes& shapes);
 void combine_atomic(llvm::AtomicRMWInst& atomic, const Mask& mask, TileValues& values);
 

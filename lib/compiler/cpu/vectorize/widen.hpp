@@ -20,6 +20,8 @@ struct TileAnalysis {
 
 // A new function with the region's parameters, which returns false if it gave up.
 // A tile of several rows must have no divergence and no calls.
+// Sound because no work-item may count on another between barriers, unless it waits (obstacles.hpp), and
+// because an inactive lane has no effect.
 llvm::Function* widen(const Flow& flow, const Tile& tile, const VectorUnit& unit, Callees& callees);
 
 }  // namespace tandem::compiler
