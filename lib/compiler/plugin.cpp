@@ -135,9 +135,6 @@ struct Adapter : PassInfoMixin<Adapter> {
     } catch (const std::exception& error) {
       module.getContext().emitError(error.what());
     }
-    // The item loops leave the functions that they consume without a body, which opt would refuse.
-    for (Function& function : module)
-      if (function.isDeclaration()) function.setLinkage(Function::ExternalLinkage);
     return PreservedAnalyses::none();
   }
 };

@@ -229,6 +229,23 @@ class Control(unittest.TestCase):
         run(source, (48,), (48,), data, np.zeros(48, np.int32))
         np.testing.assert_array_equal(data, [np.where(a < b, a, 2 * b), np.where(a < 0.25, b, 3 * a)])
 
+    def test_a_long_region_in_a_loop_with_a_barrier(self):
+        steps = "x = x * x + (x >> 3);" * 1500
+        source = f"""kernel void k(global uint* rounds, global uint* mixed, int n) {{
+            uint x = get_global_id(0);
+            for (int round = 0; round < n; ++round) {{ ++rounds[get_global_id(0)]; {steps} barrier(0); }}
+            mixed[get_global_id(0)] = x; }}"""
+        rounds = np.zeros(256, np.uint32)
+        run(source, (256,), (256,), rounds, np.zeros(256, np.uint32), np.int32(20))
+        np.testing.assert_array_equal(rounds, 20)
+
+    def test_a_pointer_comes_back_in_a_callee(self):
+        source = """__attribute__((noinline)) void put(global int* far, long at) { far[at] = 7; }
+            kernel void k(global int* out, long base) { put(out - base, base + get_global_id(0)); }"""
+        out = np.zeros(64, np.int32)
+        run(source, out.shape, None, out, np.int64(2**33))
+        np.testing.assert_array_equal(out, 7)
+
     def test_local_variable_at_a_constant_address(self):
         out = np.zeros(4 * 40, np.int32)
         run(

@@ -56,6 +56,15 @@ class Locks(unittest.TestCase):
             run(source, (4,), (1,), np.zeros(2, np.int32), total, np.int32(200_000))
             self.assertEqual(total[0], 800_000)
 
+    def test_a_lock_in_functions_that_are_not_to_be_inlined(self):
+        state = np.zeros(2, np.int32)
+        source = """__attribute__((noinline)) void take(global atomic_int* lock) {
+              int seen; do { seen = 0; atomic_compare_exchange_strong(lock, &seen, 1); } while (seen); }
+            __attribute__((noinline)) void give(global atomic_int* lock) { atomic_store(lock, 0); }
+            kernel void k(global atomic_int* lock) { take(lock); ++((global int*)lock)[1]; give(lock); }"""
+        run(source, (256,), (64,), state, options="-cl-std=CL3.0")
+        assert_array_equal(state, [0, 256])
+
     def test_ticket_lock_in_local_memory(self):
         for serving, wait in (("volatile local", ""), ("local", "mem_fence(CLK_LOCAL_MEM_FENCE)")):
             self.tickets(

@@ -7,6 +7,7 @@
 #include "compiler/analysis/shapes.hpp"
 #include "compiler/analysis/waits.hpp"
 #include "compiler/cpu/vectorize/obstacles.hpp"
+#include "compiler/ir/calls.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/passes/scalar.hpp"
 
@@ -72,10 +73,12 @@ void add_yield(BasicBlock& header, BasicBlock& preheader) {
 void fence_waits(Function& kernel) {
   SmallVector<Instruction*> writes;
   bool watches = false;
-  for (Instruction& each : instructions(kernel)) {
-    if (isa<FenceInst>(each) || (!each.isAtomic() && !each.isVolatile())) continue;
-    watches |= !each.use_empty();
-    if (!isa<LoadInst>(each)) writes.push_back(&each);
+  for (Function* function : callees_first(kernel)) {
+    for (Instruction& each : instructions(function)) {
+      if (isa<FenceInst>(each) || (!each.isAtomic() && !each.isVolatile())) continue;
+      watches |= !each.use_empty();
+      if (!isa<LoadInst>(each)) writes.push_back(&each);
+    }
   }
   if (!watches || !has_loops(kernel)) return;
   normalize_flow(kernel);

@@ -52,13 +52,14 @@ class ItemLoops {
         load_group_field(builder_, group, builder_.getPtrTy(local_space), offsetof(WorkGroup, local_memory));
     arguments_ =
         load_arguments(builder_, function_->getArg(0), local_memory_, *region.function, context.kernel);
-    for (const uint64_t offset : region.frame_inputs) {
-      Type* type = region.function->getArg(arguments_.size())->getType();
-      arguments_.push_back(builder_.CreateAlignedLoad(type, displaced(builder_, frame_, offset), Align(8)));
-    }
   }
 
   Function* run(const Flow& flow, const Plan& plan) {
+    // Once, since the first tile may change them.
+    for (const uint64_t offset : region_.frame_inputs) {
+      Type* type = region_.function->getArg(arguments_.size())->getType();
+      arguments_.push_back(builder_.CreateAlignedLoad(type, displaced(builder_, frame_, offset), Align(8)));
+    }
     if (!plan.full && !plan.partial) {
       run_singly(flow);
     } else if (const Tile& tile = plan.full ? *plan.full : *plan.partial; plan.fewest_lanes > 1) {
@@ -179,9 +180,11 @@ class ItemLoops {
                                   ids[1],
                                   ids[2],
                                   active_lanes ? active_lanes : builder_.getInt32(0)};
+    append_range(arguments, ArrayRef(arguments_).take_back(region_.frame_inputs.size()));
     const auto numbers = map_to_vector(drop_begin(arguments, 3), std::mem_fn(&Value::getType));
     Function* step = create_function(*function_->getParent(), 3, "step", numbers, builder_.getInt1Ty());
     ItemLoops inner(region_, context_, step);
+    append_range(inner.arguments_, make_pointer_range(drop_begin(step->args(), 7)));
     inner.builder_.CreateRet(
         inner.splice(body, {step->getArg(3), step->getArg(4), step->getArg(5)}, step->getArg(6)));
     return builder_.CreateCall(step, arguments);
@@ -207,6 +210,7 @@ class ItemLoops {
       }
     }
     function_->splice(after->getIterator(), &body);
+    body.deleteBody();
     builder_.SetInsertPoint(after);
     builder_.SetCurrentDebugLocation({});
     return result;

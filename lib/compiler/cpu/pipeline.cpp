@@ -110,7 +110,7 @@ constexpr Pass passes[] = {
     {"define-argument-uses",    always,     inlined,                 0,               0,           on_kernel<define_argument_uses>},
 
     {"simplify-values",         optimised,  defined,                 0,               normal_flow, llvm_passes<values>},
-    {"fence-waits",             optimised,  with_primitives,         0,               0,           on_kernel<fence_waits>},
+    {"fence-waits",             always,     with_primitives,         0,               0,           on_kernel<fence_waits>},
     {"optimise-loops",          optimised,  defined,                 0,               normal_flow, on_each<optimise_loops>},
     {"expand-memory-intrinsics", optimised, 0,                       0,               normal_flow, on_each<expand_memory_intrinsics>},
     {"choose-vector-layout",    optimised,  with_primitives,         0,               0,           on_each<choose_vector_layout>},

@@ -72,6 +72,13 @@ bool belongs_in_kernel(const Instruction& instruction) {
          (is_builtin(callee) && callee.getName().contains("image"));
 }
 
+// An atomic's builtin always gives what it found, which its caller may ignore. An exchange also stores that.
+bool is_blind_update(const Instruction& call) {
+  const StringRef name = callee_of(&call)->getName();
+  return is_builtin(*callee_of(&call)) && call.use_empty() && name.contains("atom") &&
+         !name.contains("fence") && !name.contains("compare_exchange");
+}
+
 bool has_plain_signature(const Function& function) {
   return none_of(function.getFunctionType()->subtypes(), std::mem_fn(&Type::isAggregateType));
 }
@@ -125,11 +132,8 @@ InliningPlan plan_inlining(Function& kernel, bool may_keep_calls) {
       own.instructions = SaturatingAdd(own.instructions, inlined ? inlined->instructions : 1);
       own.unrolled_instructions +=
           own.copies.lookup_or(each.getParent(), 1) * (inlined ? inlined->unrolled_instructions : 1);
-      // An atomic's builtin always returns a value, which only its caller may use.
-      const bool is_blind_update = inlined && is_builtin(*callee) && callee->getName().contains("atom") &&
-                                   each.use_empty() && !callee->getName().contains("fence");
       own.belongs_in_kernel |=
-          belongs_in_kernel(each) || (inlined && inlined->belongs_in_kernel && !is_blind_update);
+          belongs_in_kernel(each) || (inlined && inlined->belongs_in_kernel && !is_blind_update(each));
     }
     const bool can_keep =
         may_keep_calls && !is_builtin(*function) && !own.belongs_in_kernel && has_plain_signature(*function);

@@ -104,11 +104,14 @@ void simplify(Function& function) {
 
   Function* simplified = move_body(function, result, types);
   IRBuilder<> builder(&simplified->front().front());
+  // A pointer at a distance from its object may be anywhere, and come back only in the callee.
+  const auto is_small_object = [&](Value* pointer) {
+    pointer = pointer->stripPointerCasts();
+    return isa<Argument, GlobalVariable>(pointer) && is_in_small_object(pointer, function.getDataLayout());
+  };
   Argument* next = simplified->arg_begin();
   for (Argument* parameter : passed) {
-    if (parameter->getType()->isPointerTy() && all_of(given_for(*parameter), [&](const Value* pointer) {
-          return is_in_small_object(pointer, function.getDataLayout());
-        }))
+    if (parameter->getType()->isPointerTy() && all_of(given_for(*parameter), is_small_object))
       next->addAttr(Attribute::get(function.getContext(), small_attribute));
     parameter->replaceAllUsesWith(
         put_together(builder, parameter->getType(), [&](unsigned) { return next++; }));
