@@ -134,6 +134,13 @@ class Memory(unittest.TestCase):
                     np.testing.assert_array_equal(out[::2], data[index])
                     self.assertFalse(out[1::2].any())
 
+    def test_a_narrow_store_from_one_lane_leaves_its_neighbour(self):
+        source = """kernel void k(global ushort* out, global uint* in) {
+            int i = get_global_id(0); out[i] = in[i] * sub_group_reduce_add(in[i]) >> 3; }"""
+        out = np.full(2, 9, np.uint16)
+        run(source, (1,), (1,), out, np.uint32([1000]))
+        np.testing.assert_array_equal(out, [125_000 % 2**16, 9])
+
     def test_one_buffer_as_two_arguments(self):
         kernel = (
             cl.Program(
@@ -201,6 +208,16 @@ class Control(unittest.TestCase):
         )
         start = np.arange(100) + np.where(np.arange(100) & 1, 10, 17)
         np.testing.assert_array_equal(data, start + 17 * np.maximum(0, -((start - 60) // 17)))
+
+    def test_each_side_of_a_branch_asks_for_another_dimension(self):
+        source = """kernel void k(global uint* out) {
+            uint at = get_group_id(1) * 32 + get_local_id(0), v;
+            if (out[at] % 2) { out[at + 64] = 1; v = get_global_id(0); } else { atomic_inc(out + 128); v = get_global_id(1); }
+            out[at] = v; }"""
+        out = np.arange(129, dtype=np.uint32)
+        run(source, (32, 2), (32, 1), out)
+        at = np.arange(64)
+        np.testing.assert_array_equal(out[:64], np.where(at % 2, at % 32, at // 32))
 
     def test_rare_path_of_a_builtin_in_one_lane(self):
         angles = np.linspace(0, 6, 1024, dtype=np.float32)

@@ -34,6 +34,8 @@ void set_attributes(Function& declaration, Primitive primitive) {
     return;
   }
   declaration.setDoesNotAccessMemory();
+  // Two calls merged into one would choose the dimension or the word at run time.
+  if (primitive <= Primitive::group_word) declaration.addFnAttr(Attribute::NoMerge);
   declaration.setSpeculatable();
   if (primitive != Primitive::offset) declaration.addRetAttr(Attribute::NoUndef);
 }

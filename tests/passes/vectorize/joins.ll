@@ -94,3 +94,20 @@ define void @next_record(ptr %a) {
   store i32 2, ptr %next
   ret void
 }
+
+; A load stays behind a store to its field that has moved down to join a later one.
+; CHECK: masked.load
+; CHECK: masked.store
+; CHECK: masked.load
+define void @behind_a_joined_store(ptr %a) {
+  %i = call i64 @tandem.global_id(i32 0)
+  %first = getelementptr [3 x i32], ptr %a, i64 %i
+  %second = getelementptr i8, ptr %first, i64 4
+  store i32 7, ptr %second
+  %x = load i32, ptr %first
+  %more = add i32 %x, 1
+  store i32 %more, ptr %first
+  %y = load i32, ptr %second
+  store i32 %y, ptr %second
+  ret void
+}

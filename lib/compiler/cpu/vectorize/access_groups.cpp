@@ -103,6 +103,15 @@ struct OpenGroup {
   }
 };
 
+// The earlier stores of the group now come after the loads that are open, too.
+void sink(AccessGroup& stores, Instruction& last, MutableArrayRef<OpenGroup> open) {
+  stores.anchor = &last;
+  for (OpenGroup& loads : open)
+    for (const Field& field : stores.fields)
+      if (!loads.group->stores && !is_contained(loads.later_stores, field.access))
+        loads.later_stores.push_back(field.access);
+}
+
 // A transposing kernel moves along its rows in the dimension in which memory is consecutive.
 void spread_over_rows(AccessGroup& group, const Shapes& shapes, const Tile& tile) {
   if (tile.rows == 1 || group.stride || group.fields.size() != 1) return;
@@ -165,7 +174,7 @@ void AccessGroups::add_block(BasicBlock& block, const Shapes& shapes, const Shap
     if (joins) {
       const Field field = single.fields.front();
       group->fields.insert(std::ranges::upper_bound(group->fields, field.offset, {}, &Field::offset), field);
-      if (group->stores) group->anchor = &access;
+      if (group->stores) sink(*group, access, open);
     } else if (window_bytes(*group) > group->element_bytes) {
       if (open.size() == max_open_groups) open.erase(open.begin());
       open.push_back({group});

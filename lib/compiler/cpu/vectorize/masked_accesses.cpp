@@ -61,6 +61,19 @@ bool is_native(const Access& access, const TargetTransformInfo& target) {
          !target.forceScalarizeMaskedGather(type, access.align);
 }
 
+// LLVM's x86 back end does the same, but forgets a truncation that it has folded into the store.
+void store_only_lane(const Access& access) {
+  SmallVector<unsigned, 2> active;
+  for (unsigned lane = 0; lane < access.lanes(); ++lane)
+    if (cast<Constant>(access.mask)->getAggregateElement(lane)->isOneValue()) active.push_back(lane);
+  if (active.size() != 1) return;
+  IRBuilder<> builder(access.call);
+  builder.CreateAlignedStore(builder.CreateExtractElement(access.data, active.front()),
+                             builder.CreateConstGEP1_32(access.element(), access.address, active.front()),
+                             access.align);
+  access.call->eraseFromParent();
+}
+
 class Expander {
  public:
   explicit Expander(Function& function) : function_(function), builder_(function.getContext()) {}
@@ -129,9 +142,14 @@ class Expander {
 void expand_masked_accesses(Function& function, const TargetMachine& machine) {
   const TargetTransformInfo target = machine.getTargetTransformInfo(function);
   SmallVector<Instruction*> found;
-  for (Instruction& instruction : instructions(function)) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     const std::optional<Access> access = masked_access(instruction);
-    if (access && !isa<Constant>(access->mask) && !is_native(*access, target)) found.push_back(&instruction);
+    if (!access) continue;
+    if (!isa<Constant>(access->mask)) {
+      if (!is_native(*access, target)) found.push_back(&instruction);
+    } else if (access->stores && access->is_consecutive()) {
+      store_only_lane(*access);
+    }
   }
   // Backwards, so that each split of a block moves only what lies before the last one.
   Expander expander(function);
