@@ -1,6 +1,7 @@
 // A kernel as logic: what the compiler gives to the tool that puts a design together.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -14,6 +15,8 @@ namespace tandem {
 inline constexpr const char* logic_extensions[] = {"cl_khr_byte_addressable_store",
                                                    "cl_khr_global_int32_base_atomics",
                                                    "cl_khr_global_int32_extended_atomics",
+                                                   "cl_khr_local_int32_base_atomics",
+                                                   "cl_khr_local_int32_extended_atomics",
                                                    "cl_khr_int64_base_atomics",
                                                    "cl_khr_int64_extended_atomics",
                                                    "cles_khr_int64",
@@ -77,15 +80,50 @@ struct CellCounts {
   }
 };
 
+// Of a work-group, and the room that each `local` argument has.
+inline constexpr uint32_t logic_local_bytes = 32768;
+inline constexpr uint32_t logic_page_bytes = 1024;
+// The unit of a work-group's share of a `local` argument's room.
+inline constexpr uint32_t logic_local_unit = 256;
+
+// The first words of an engine's scalars. Bitstreams rely on them: docs/fpga-manifest.md.
+struct EngineLaunch {
+  std::array<uint32_t, 3> offset, last_first_id, local_size;
+  uint32_t tail_lanes, seat_shift, last_tile, slots;
+  std::array<uint32_t, 3> global_size, groups;
+  uint32_t dimensions;
+};
+
+// What an engine needs of its work-groups.
+enum class EngineGroups : uint8_t { none, ids, cooperation };
+
+struct EngineArgument {
+  uint32_t at = 0;      // in the scalars
+  uint32_t frames = 0;  // of a buffer that is read
+  uint32_t pages = 0;   // of it, that the logic can tell apart; zero for all
+  bool is_written = false;
+};
+
+// A kernel with loops or memories, which tiles of work-items travel through.
+struct LogicEngine {
+  uint32_t lanes = 0;  // zero for a kernel that is a plain pipeline
+  uint32_t seats = 0;  // tiles under way
+  uint32_t slots = 0;  // work-groups under way
+  EngineGroups groups = EngineGroups::none;
+  std::vector<EngineArgument> arguments;
+  std::string report;
+};
+
 struct LogicPipeline {
   std::string source_line;  // "file:line"
-  std::string hash;
+  std::string hash;         // one of each version that can describe it, with spaces between
   std::string verilog;
   LogicPorts ports;
   std::map<uint32_t, std::set<uint32_t>> may_overlap;  // per written argument, those read only before it is
   uint32_t stages = 0;
   double longest_stage_ns = 0;  // by the delay model, with the registers' own delay
   CellCounts estimate;
+  LogicEngine engine;
 };
 
 }  // namespace tandem

@@ -66,12 +66,11 @@ std::vector<cpu::Target> answer(Session&, const Module&, const cpu::TargetsReque
 }
 
 std::string answer(Session& session, const Module& program, const rtl::HashRequest& request) {
-  return rtl::logic_hash(*prepare_kernel(session.context, program, request.kernel.name), request.kernel);
+  return rtl::logic_hash(session.context, program, request.kernel);
 }
 
 LogicPipeline answer(Session& session, const Module& program, const rtl::PipelineRequest& request) {
-  return rtl::generate_logic(*prepare_kernel(session.context, program, request.kernel.name), request.kernel,
-                             request.module_name);
+  return rtl::generate_logic(session.context, program, request);
 }
 
 struct BackEndJob {

@@ -105,8 +105,7 @@ Link::Link(LinkFiles files) : files_(std::move(files)), reader_({}, 0, {}), writ
 
 void Link::send(Source source) {  // NOLINT(performance-unnecessary-value-param)
   outgoing_.clear();
-  while (source(outgoing_)) {
-  }
+  for (size_t before = 0; source(outgoing_) && outgoing_.size() != before;) before = outgoing_.size();
   logic.answer(outgoing_);
 }
 

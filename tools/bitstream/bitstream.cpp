@@ -1,5 +1,7 @@
 #include "bitstream/bitstream.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -16,6 +18,8 @@ namespace fs = std::filesystem;
 
 // An estimate this many times too large is refused without waiting for Yosys.
 constexpr unsigned estimate_slack = 2;
+
+constexpr unsigned most_resizes = 2;
 
 constexpr auto copy_over = fs::copy_options::recursive | fs::copy_options::overwrite_existing;
 
@@ -45,9 +49,14 @@ void write_file(const fs::path& path, const std::string& text) {
   }
 }
 
-void add_kernel(Design& design, const Module& program, const KernelInfo& info) {
-  Kernel kernel{info, module_name_for(design, info.name)};
-  kernel.pipeline = generate(program, rtl::PipelineRequest{info, kernel.module_name});
+void make_logic(Kernel& kernel, const Job& job, const CellCounts& share) {
+  const CellCounts device = job.sizing == Sizing::unlimited ? CellCounts() : room;
+  kernel.pipeline = generate(*kernel.program, rtl::PipelineRequest{kernel.info, kernel.module_name, share, device, job.lanes});
+}
+
+void add_kernel(Design& design, const Job& job, const Module& program, const KernelInfo& info, size_t count) {
+  Kernel kernel{&program, info, module_name_for(design, info.name)};
+  make_logic(kernel, job, share_of_room({}, kernel, count));
   for (const Kernel& other : design.kernels) {
     if (other.info.name != info.name) continue;
     throw Refusal(kernel.pipeline.source_line + ": error: kernel '" + info.name + "' is already defined at " +
@@ -56,13 +65,37 @@ void add_kernel(Design& design, const Module& program, const KernelInfo& info) {
   design.kernels.push_back(std::move(kernel));
 }
 
-Design gather_kernels(std::span<const Module> programs) {
+// How many will become logic.
+size_t count_kernels(const Job& job) {
+  std::vector<std::string> names;
+  for (const Module& program : job.programs) {
+    for (const KernelInfo& info : program.kernels) names.push_back(info.name);
+  }
+  for (const std::string& name : job.kernels) {
+    if (std::ranges::count(names, name) != 0) continue;
+    throw std::runtime_error(fmt::format("there is no kernel '{}'; choose from: {}", name, fmt::join(names, ", ")));
+  }
+  return job.kernels.empty() ? names.size() : job.kernels.size();
+}
+
+// The engines divide what the design leaves free, or give up what it has too much.
+void resize_engines(Design& design, const Job& job) {
+  const Design before = design;
+  for (Kernel& kernel : design.kernels) {
+    if (kernel.is_engine()) make_logic(kernel, job, share_of_room(before, kernel, before.engine_count()));
+    kernel.synthesised.reset();
+  }
+  design.synthesised.reset();
+}
+
+Design gather_kernels(const Job& job) {
+  const size_t count = count_kernels(job);
   Design design;
   std::string refusals;
-  for (const Module& program : programs) {
+  for (const Module& program : job.programs) {
     for (const KernelInfo& info : program.kernels) {
       try {
-        add_kernel(design, program, info);
+        if (is_chosen(job, info)) add_kernel(design, job, program, info, count);
       } catch (const std::runtime_error& refusal) {
         refusals += (refusals.empty() ? "" : "\n") + std::string(refusal.what());
       }
@@ -70,8 +103,13 @@ Design gather_kernels(std::span<const Module> programs) {
   }
   if (!refusals.empty()) throw Refusal(refusals);
   if (design.kernels.empty()) throw std::runtime_error("the source has no kernel");
+  // Each engine was given an equal share of the room, before anything was known of the other kernels.
+  if (count > 1 && job.lanes == 0) resize_engines(design, job);
+  for (unsigned round = 0; round < most_resizes && !fits(design) && job.lanes == 0; ++round) resize_engines(design, job);
   return design;
 }
+
+const std::string& verilog_of(const Kernel& kernel) { return kernel.pipeline.verilog; }
 
 void write_design(const Design& design, const fs::path& folder) {
   const std::string manifest = manifest_xml(design);
@@ -95,8 +133,12 @@ void remove_generated_kernels(const fs::path& rtl) {
 
 }  // namespace
 
+bool is_chosen(const Job& job, const KernelInfo& kernel) {
+  return job.kernels.empty() || std::ranges::count(job.kernels, kernel.name) != 0;
+}
+
 std::string write_folder(const Job& job) {
-  Design design = gather_kernels(job.programs);
+  Design design = gather_kernels(job);
   choose_lanes(design);
   if (job.sizing == Sizing::synthesis) require_fit(design, estimate_slack);
 
@@ -104,6 +146,14 @@ std::string write_folder(const Job& job) {
   fs::copy(job.shell, scratch.path(), copy_over);
   write_design(design, scratch.path());
   if (job.sizing == Sizing::synthesis) synthesise(design, scratch.path());
+  for (unsigned round = 0; round < most_resizes && design.synthesised && !fits(design); ++round) {
+    Design smaller = design;
+    resize_engines(smaller, job);
+    if (std::ranges::equal(design.kernels, smaller.kernels, {}, verilog_of, verilog_of)) break;
+    design = smaller;
+    write_design(design, scratch.path());
+    synthesise(design, scratch.path());
+  }
   if (job.sizing != Sizing::unlimited) require_fit(design);
   std::string report = report_text(design);
   write_file(scratch.path() / "report.txt", report);

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <span>
+#include <vector>
 
 #include "binary/module.hpp"
 #include "bitstream/refusal.hpp"
@@ -20,7 +21,11 @@ struct Job {
   std::filesystem::path shell;  // the installed share/tandem/shell
   std::filesystem::path folder;
   Sizing sizing = Sizing::synthesis;
+  std::vector<std::string> kernels{};  // those to turn into logic; none for all
+  unsigned lanes = 0;                  // of every kernel; zero leaves them to the compiler
 };
+
+bool is_chosen(const Job& job, const KernelInfo& kernel);
 
 // Gives the report. Throws a Refusal with a line for each refused kernel, and then leaves the
 // folder as it was.

@@ -44,9 +44,11 @@ CellCounts adapter_estimate(const Kernel& kernel) {
 
 CellCounts shell_estimate(const Design& design) {
   constexpr uint64_t memory_rams = 128;
+  const uint64_t scalar_bits = 32 * design.most(scalar_words);
+  if (design.engine_count() == design.kernels.size()) return {1350, 900 + scalar_bits, 0, 3};
   const uint64_t streams = design.most(input_count) + design.most(output_count);
-  return {.luts = 1500 + 250 * streams + 16 * design.most(result_words),
-          .flip_flops = 1000 + 200 * streams + 32 * design.most(scalar_words),
+  return {.luts = (design.engine_count() ? 1700 : 1500) + 250 * streams + 16 * design.most(result_words),
+          .flip_flops = 1000 + 200 * streams + scalar_bits,
           .half_block_rams = memory_rams + 4 + streams};
 }
 
@@ -63,12 +65,14 @@ size_t Design::most(size_t (*measure)(const LogicPorts&)) const {
   return largest;
 }
 
+size_t Design::engine_count() const { return std::ranges::count_if(kernels, &Kernel::is_engine); }
+
 CellCounts Design::cells() const {
   if (synthesised) return *synthesised;
   CellCounts total = shell_estimate(*this);
   for (const Kernel& kernel : kernels) {
     total.add(kernel.cells(), kernel.lanes);
-    total.add(adapter_estimate(kernel));
+    if (!kernel.is_engine()) total.add(adapter_estimate(kernel));
   }
   return total;
 }
@@ -99,6 +103,24 @@ void choose_lanes(Design& design) {
   }
 }
 
+bool fits(const Design& design) {
+  const CellCounts cells = design.cells();
+  return std::ranges::all_of(resources, [&](const Resource& resource) { return cells.*resource.count <= room_for(resource); });
+}
+
+CellCounts share_of_room(const Design& design, const Kernel& kernel, size_t sharers) {
+  const CellCounts taken = design.cells();
+  CellCounts share;
+  for (const Resource& resource : resources) {
+    const double free = static_cast<double>(room_for(resource)) - taken.*resource.count;
+    const double own = kernel.cells().*resource.count;
+    // The compiler goes by estimates, which synthesis may have corrected.
+    const double correction = own == 0 ? 1 : kernel.pipeline.estimate.*resource.count / own;
+    share.*resource.count = std::max((own + free / sharers) * correction, 0.0);
+  }
+  return share;
+}
+
 void require_fit(const Design& design, unsigned slack) {
   const CellCounts cells = design.cells();
   for (const Resource& resource : resources) {
@@ -107,7 +129,7 @@ void require_fit(const Design& design, unsigned slack) {
     const Kernel& largest = *std::ranges::max_element(design.kernels, {}, share);
     throw Refusal(fmt::format(
         "{}: error: the design cannot fit an XC7Z020: it needs {} {} ({}), and there is room for {}; the "
-        "largest kernel, '{}', takes {}",
+        "largest kernel, '{}', takes {}; choose fewer kernels with --kernel, unroll less, or use smaller arrays",
         largest.pipeline.source_line, cells.*resource.count, resource.name,
         design.synthesised ? "by Yosys" : "estimated", room_for(resource), largest.info.name,
         share(largest)));

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "binary/kernel_info.hpp"
 #include "binary/logic.hpp"
+#include "binary/module.hpp"
 
 namespace tandem::bitstream {
 
@@ -22,18 +22,25 @@ inline constexpr CellCounts room{
     .half_block_rams = xc7z020.half_block_rams * 9 / 10 - vendor_logic.half_block_rams};
 
 struct Kernel {
+  const Module* program;
   KernelInfo info;
   std::string module_name;
   LogicPipeline pipeline;
   unsigned lanes = 1;                     // copies of the pipeline
   std::optional<CellCounts> synthesised;  // of one copy
 
+  bool is_engine() const { return pipeline.engine.lanes != 0; }
   CellCounts cells() const { return synthesised.value_or(pipeline.estimate); }
 };
 
 struct Design {
   std::vector<Kernel> kernels;
   std::optional<CellCounts> synthesised;  // of everything in the folder
+  std::optional<double> longest_path_ns;  // through cells alone, by Yosys
+
+  size_t engine_count() const;
+  // Engines have no use for the shell's memory.
+  uint32_t memory_bytes() const { return engine_count() == kernels.size() ? 64 : 262144; }
 
   // What the shell is sized for: the most that any kernel has, and at least one.
   size_t most(size_t (*measure)(const LogicPorts&)) const;
@@ -52,6 +59,11 @@ std::string module_name_for(const Design& design, const std::string& kernel);
 
 // Copies narrow kernels until they fill the 32-bit link, as far as there is room.
 void choose_lanes(Design& design);
+
+bool fits(const Design& design);
+
+// What the kernel may take if it shares what is free with that many engines, itself included.
+CellCounts share_of_room(const Design& design, const Kernel& kernel, size_t sharers);
 
 // Throws a Refusal that names the largest kernel. `slack` multiplies the device's LUTs and
 // flip-flops, for an estimate that synthesis will still correct.

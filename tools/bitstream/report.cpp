@@ -24,7 +24,7 @@ std::string report_text(const Design& design) {
     rest.add(cells, -1);
     row(kernel.info.name,
         fmt::format("{:6} {:10.1f} ns {:5}", kernel.pipeline.stages, kernel.pipeline.longest_stage_ns,
-                    kernel.lanes),
+                    kernel.is_engine() ? kernel.pipeline.engine.lanes : kernel.lanes),
         cells);
   }
   row("Shell and adapters", "", rest);
@@ -33,9 +33,18 @@ std::string report_text(const Design& design) {
   row("Kept for Xillybus", "", vendor_logic);
   row("Room that routes", "", room);
 
+  for (const Kernel& kernel : design.kernels) {
+    if (kernel.is_engine()) text += fmt::format("\n{}: {}", kernel.info.name, kernel.pipeline.engine.report);
+    if (kernel.is_engine() && kernel.synthesised) text += fmt::format("  the estimate was {} LUTs\n", kernel.pipeline.estimate.luts);
+  }
+
   text += design.synthesised ? "\nCells are counted by Yosys (synth_xilinx -family xc7), for all lanes.\n"
                              : "\nCells are estimated, for all lanes: Yosys did not run.\n";
-  text += "Each lane takes a work-item per clock. Stage times come from a delay model; the clock is 10 ns.\n";
+  if (design.longest_path_ns) {
+    text += fmt::format("Yosys's sta finds a longest path of {:.1f} ns through cells alone, without routing.\n", *design.longest_path_ns);
+  }
+  if (design.engine_count()) text += "A loop's interval is the clocks from one tile's pass to the next tile's.\n";
+  text += "Stage times come from a delay model; the clock is 10 ns.\n";
   text += "Only Vivado's place and route can confirm that the design fits and meets timing.\n";
   return text;
 }

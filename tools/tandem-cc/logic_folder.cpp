@@ -21,10 +21,11 @@ Dialect logic_dialect() {
 }
 
 // A host without the compiler finds the program's kernels in the logic by these hashes.
-std::string logic_binary(Module program) {
+std::string logic_binary(Module program, const bitstream::Job& job) {
   MachineCode logic{.target = {logic_triple, logic_target, ""}};
   for (const KernelInfo& kernel : program.kernels) {
-    logic.kernels.push_back({kernel.name, {.object = generate(program, rtl::HashRequest{kernel})}});
+    const std::string hash = is_chosen(job, kernel) ? generate(program, rtl::HashRequest{kernel}) : "";
+    logic.kernels.push_back({kernel.name, {.object = hash}});
   }
   program.machine_code = {std::move(logic)};
   program.compiler = compiler_identity();
@@ -33,9 +34,10 @@ std::string logic_binary(Module program) {
 
 }  // namespace
 
-void make_logic_folder(Sources& sources, const std::string& folder, bitstream::Sizing sizing) {
+void make_logic_folder(Sources& sources, bitstream::Job job) {
   const std::vector<Module> programs = sources.build_apart_or_together(logic_dialect());
-  const bitstream::Job job{programs, share_directory() + "/shell", folder, sizing};
+  job.programs = programs;
+  job.shell = share_directory() + "/shell";
   try {
     std::fputs(bitstream::write_folder(job).c_str(), stdout);
   } catch (const bitstream::Refusal& refusal) {
@@ -44,7 +46,7 @@ void make_logic_folder(Sources& sources, const std::string& folder, bitstream::S
   }
   for (size_t i = 0; i < programs.size(); ++i) {
     const std::string number = programs.size() == 1 ? "" : std::to_string(i + 1);
-    write_file(folder + "/program" + number + ".bin", logic_binary(programs[i]));
+    write_file(job.folder.string() + "/program" + number + ".bin", logic_binary(programs[i], job));
   }
 }
 

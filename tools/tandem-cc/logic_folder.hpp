@@ -8,7 +8,7 @@ namespace tandem::cc {
 
 inline constexpr const char* logic_target = "xillybus";
 
-// Prints the report, or else the refusals and throws BuildFailed.
-void make_logic_folder(Sources& sources, const std::string& folder, bitstream::Sizing sizing);
+// Prints the report, or else the refusals and throws BuildFailed. The job needs no programs or shell.
+void make_logic_folder(Sources& sources, bitstream::Job job);
 
 }  // namespace tandem::cc

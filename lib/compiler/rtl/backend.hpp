@@ -1,18 +1,17 @@
-// Turns one prepared kernel into a pipeline for the FPGA (docs/fpga-kernels.md).
+// Turns a kernel into logic for the FPGA: a pipeline if it streams, else an engine (docs/fpga-kernels.md).
 #pragma once
 
-#include "binary/kernel_info.hpp"
-#include "binary/logic.hpp"
+#include "binary/module.hpp"
+#include "compiler/rtl/requests.hpp"
 
 namespace llvm {
-class Module;
+class LLVMContext;
 }
 
 namespace tandem::rtl {
 
-// `module` is in prepared form and is consumed. Both throw a std::runtime_error with the source line and the
-// reason for a kernel that cannot become logic.
-std::string logic_hash(llvm::Module& module, const KernelInfo& kernel);
-LogicPipeline generate_logic(llvm::Module& module, const KernelInfo& kernel, const std::string& module_name);
+// For a kernel that cannot become logic, both throw a std::runtime_error with a line for each obstacle.
+std::string logic_hash(llvm::LLVMContext& context, const Module& program, const KernelInfo& kernel);
+LogicPipeline generate_logic(llvm::LLVMContext& context, const Module& program, const PipelineRequest& request);
 
 }  // namespace tandem::rtl

@@ -6,9 +6,15 @@
 #include "binary/logic.hpp"
 
 namespace tandem {
+
+inline void fields(Archive& archive, CellCounts& cells) {
+  archive(cells.luts, cells.flip_flops, cells.dsps, cells.half_block_rams);
+}
+
 namespace rtl {
 
-// Kernels with one hash compute the same.
+// Gives a hash of each version that can describe the kernel, with spaces between. Kernels that share one
+// compute the same.
 struct HashRequest {
   static constexpr const char* name = "xillybus.hash";
   using Reply = std::string;
@@ -22,12 +28,15 @@ struct PipelineRequest {
 
   KernelInfo kernel;
   std::string module_name;  // in Verilog
+  CellCounts room;          // that an engine may grow into
+  CellCounts device;        // all that the design may take; zeros for no limit
+  uint32_t lanes = 0;       // of an engine; zero leaves them, and the unrolling of loops, to the compiler
 };
 
 inline void fields(Archive& archive, HashRequest& request) { archive(request.kernel); }
 
 inline void fields(Archive& archive, PipelineRequest& request) {
-  archive(request.kernel, request.module_name);
+  archive(request.kernel, request.module_name, request.room, request.device, request.lanes);
 }
 
 }  // namespace rtl
@@ -48,13 +57,18 @@ inline void fields(Archive& archive, LogicPorts& ports) {
           ports.scalar_words, ports.result_words);
 }
 
-inline void fields(Archive& archive, CellCounts& cells) {
-  archive(cells.luts, cells.flip_flops, cells.dsps, cells.half_block_rams);
+inline void fields(Archive& archive, EngineArgument& argument) {
+  archive(argument.at, argument.frames, argument.pages, argument.is_written);
+}
+
+inline void fields(Archive& archive, LogicEngine& engine) {
+  archive.choice(engine.groups, EngineGroups::cooperation);
+  archive(engine.lanes, engine.seats, engine.slots, engine.arguments, engine.report);
 }
 
 inline void fields(Archive& archive, LogicPipeline& pipeline) {
   archive(pipeline.source_line, pipeline.hash, pipeline.verilog, pipeline.ports, pipeline.may_overlap,
-          pipeline.stages, pipeline.longest_stage_ns, pipeline.estimate);
+          pipeline.stages, pipeline.longest_stage_ns, pipeline.estimate, pipeline.engine);
 }
 
 }  // namespace tandem

@@ -34,6 +34,7 @@ void Board::find_shell(const Manifest& expected) {
                                              parameters_.path(parameters_.read_file), parameters_.timeout});
   simulated_ = shell_->simulated();
   kernels_ = parse_manifest(shell_->manifest_text(), "the manifest in the logic").shell_kernels;
+  has_pipelines_ = kernels_.empty() || !std::ranges::all_of(kernels_, &LogicKernel::is_engine);
   for (const LogicKernel& kernel : expected.shell_kernels) {
     if (std::ranges::any_of(kernels_, [&](const LogicKernel& held) { return same_kernel(held, kernel); }))
       continue;
@@ -54,6 +55,8 @@ uint64_t Board::run(const Command& command) {
     const LogicKernel& kernel = logic_of(launch);
     if (kernel.plain) {
       run_plain(shell_.get(), parameters_, kernel, launch);
+    } else if (kernel.is_engine()) {
+      run_in_engine(*shell_, kernel, launch, parameters_.timeout);
     } else {
       run_in_shell(*shell_, kernel, launch);
     }

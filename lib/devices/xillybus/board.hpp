@@ -33,7 +33,7 @@ class Board {
   size_t memory_bytes() const { return shell_ ? shell_->memory().size() : 0; }
 
   std::unique_ptr<Storage> allocate(size_t bytes) {
-    return shell_ ? shell_->memory().allocate(bytes) : nullptr;
+    return has_pipelines_ ? shell_->memory().allocate(bytes) : nullptr;
   }
 
   // Returns the cycles that the shell counted.
@@ -46,6 +46,7 @@ class Board {
   std::unique_ptr<Shell> shell_;  // null if the logic is all plain
   std::vector<LogicKernel> kernels_;
   bool simulated_ = false;
+  bool has_pipelines_ = false;  // in the shell; engines take their pages from the host
 };
 
 }  // namespace tandem::xillybus

@@ -41,7 +41,15 @@ DeviceTraits describe(const Board& board) {
   traits.extensions.emplace_back("cl_tandem_event_cycles");
   for (const LogicKernel& kernel : board.kernels()) traits.builtin_kernels.push_back(kernel.info.name);
   traits.clock_mhz = clock_mhz;
-  traits.max_group_size = 4096;
+  traits.max_group_size = max_group_size;
+  size_t required = 0;
+  for (const LogicKernel& kernel : board.kernels()) {
+    const auto [x, y, z] = kernel.info.required_group_size;
+    if (x == 0) traits.max_group_size = std::min(traits.max_group_size, largest_group(kernel));
+    required = std::max(required, size_t{x} * y * z);
+  }
+  traits.max_group_size = std::max(traits.max_group_size, std::min(required, max_group_size));
+  traits.local_memory_bytes = logic_local_bytes;
   traits.has_own_memory = true;
   traits.global_memory_bytes = usable_memory();
   traits.max_allocation_bytes = traits.max_constant_bytes =

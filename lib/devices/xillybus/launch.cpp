@@ -1,6 +1,7 @@
 #include "devices/xillybus/launch.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "devices/xillybus/transfers.hpp"
@@ -39,6 +40,12 @@ std::vector<Footprint> footprints(const LogicKernel& kernel, const Launch& launc
     }
     if (clip.size) all.push_back({argument, written, buffer.host + clip.start, clip.size});
   };
+  for (size_t argument = 0; const EngineArgument& use : kernel.engine.arguments) {
+    const size_t size = launch.arguments[argument].memory.size;
+    if (use.frames != 0) add(argument, false, 0, size);
+    if (use.is_written) add(argument, true, 0, size);
+    ++argument;
+  }
   for (const bool written : {false, true}) {
     for (const StreamLayout& stream : written ? kernel.outputs : kernel.inputs) {
       add(stream.argument, written, stream_start(stream, launch), stream_bytes(stream, launch.range));
@@ -59,7 +66,8 @@ void check_overlaps(const LogicKernel& kernel, const Launch& launch) {
     const std::vector<size_t>& allowed = kernel.may_overlap[writer.argument];
     for (const Footprint& other : all) {
       if (other.argument == writer.argument || !writer.overlaps(other)) continue;
-      if (!other.written && std::ranges::find(allowed, other.argument) != allowed.end()) continue;
+      const bool is_shifted = kernel.is_engine() && other.start != writer.start;
+      if (!other.written && !is_shifted && std::ranges::find(allowed, other.argument) != allowed.end()) continue;
       fail(CL_INVALID_KERNEL_ARGS, "in the logic, the arguments " +
                                        kernel.info.arguments[writer.argument].name + " and " +
                                        kernel.info.arguments[other.argument].name + " of " +
@@ -83,16 +91,37 @@ uint64_t stream_bytes(const StreamLayout& layout, const Range& range) {
   return uint64_t{range.global[0] - 1} * layout.stride + layout.span;
 }
 
+size_t largest_group(const LogicKernel& kernel) {
+  if (kernel.engine.groups != EngineGroups::cooperation) return max_group_size;
+  return std::min<size_t>(std::bit_floor(kernel.engine.lanes * kernel.engine.seats), max_group_size);
+}
+
+Size3 group_size(const LogicKernel& kernel, const Range& range) {
+  if (range.local[0] != 0) return range.local;
+  size_t size = std::min({range.global[0], default_group_limit, largest_group(kernel)});
+  while (range.global[0] % size != 0) --size;
+  return {size, 1, 1};
+}
+
+uint64_t tiles_together(const LogicEngine& engine, const Size3& group) {
+  return engine.groups == EngineGroups::cooperation ? (group[0] + engine.lanes - 1) / engine.lanes * group[1] * group[2] : 1;
+}
+
 void check_launch(const LogicKernel& kernel, const Launch& launch) {
   const Range& range = launch.range;
-  require(range.global[1] == 1 && range.global[2] == 1 && range.offset[1] == 0 && range.offset[2] == 0,
-          CL_INVALID_WORK_DIMENSION, "kernels in the logic run over one dimension only");
+  if (tiles_together(kernel.engine, group_size(kernel, range)) > std::max(kernel.engine.seats, 1U)) {
+    fail(CL_INVALID_WORK_GROUP_SIZE, "in the logic, a work-group of " + kernel.info.name + " has at most " + std::to_string(kernel.engine.seats) +
+                                         " rows of " + std::to_string(kernel.engine.lanes) + " work-items");
+  }
+  require(kernel.is_engine() || (range.global[1] == 1 && range.global[2] == 1 && range.offset[1] == 0 && range.offset[2] == 0),
+          CL_INVALID_WORK_DIMENSION, "this kernel asks only for dimension 0, and its logic runs over that alone");
 
   uint64_t limit = kernel.id_limit;
   for (const auto* streams : {&kernel.inputs, &kernel.outputs}) {
     for (const StreamLayout& stream : *streams) limit = std::min(limit, position_limit / stream.stride);
   }
-  if (range.global[0] > limit || range.offset[0] > limit - range.global[0]) {
+  for (size_t d = 0; d < 3; ++d) {
+    if (range.global[d] <= limit && range.offset[d] <= limit - range.global[d]) continue;
     fail(CL_INVALID_GLOBAL_WORK_SIZE,
          "in the logic, the global ids of " + kernel.info.name + " must be below " + std::to_string(limit));
   }

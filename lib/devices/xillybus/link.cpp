@@ -122,7 +122,9 @@ bool Link::has_output() {
     outgoing_.clear();
     sent_ = 0;
     while (source_ && outgoing_.size() < chunk_bytes) {
+      const size_t before = outgoing_.size();
       if (!source_(outgoing_)) source_ = nullptr;
+      if (outgoing_.size() == before) break;
     }
   }
   return !outgoing_.empty();

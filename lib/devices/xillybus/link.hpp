@@ -14,7 +14,8 @@ namespace tandem::xillybus {
 
 using Bytes = std::vector<std::byte>;
 
-// Appends the next piece of an outgoing message. Returns false when there is no more.
+// Appends the next piece of an outgoing message, or nothing while that depends on the reply.
+// Returns false when there is no more.
 using Source = std::function<bool(Bytes&)>;
 
 struct LinkFiles {

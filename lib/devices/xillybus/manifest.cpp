@@ -17,8 +17,9 @@ constexpr std::string_view schema =
 #include "manifest_schema.inc"
     ;
 
-constexpr int64_t manifest_version = 1;
+constexpr int64_t manifest_version = 2;
 constexpr size_t largest_file = size_t{1} << 20;
+constexpr uint32_t most_frames = 128;
 constexpr size_t most_streams = 16;
 constexpr size_t most_scalar_bytes = 4096;
 constexpr size_t most_result_bytes = 1024;
@@ -27,15 +28,21 @@ std::vector<std::string> words_of(const Element& element, const char* attribute)
   return split(element.text(attribute), ' ');
 }
 
+bool is_true(const Element& element, const char* attribute) {
+  return element.text(attribute).find_first_of("t1") != std::string::npos;
+}
+
 void add_argument(LogicKernel& kernel, const Element& element) {
   const std::string kind = element.text("kind");
-  const std::string is_const = element.text("const");
   ArgumentInfo argument{.name = element.text("name"),
                         .type_name = element.text("type"),
-                        .is_const = is_const.find_first_of("t1") != std::string::npos};
+                        .is_const = is_true(element, "const")};
   if (kind == "value") {
     argument.size = element.number("bytes");
     element.require(argument.size > 0, "a value needs the attribute bytes");
+  } else if (kind == "local") {
+    element.require(kernel.is_engine(), "only an engine has local memory");
+    argument.kind = ArgumentKind::local_pointer;
   } else {
     argument.kind = kind == "global" ? ArgumentKind::global_pointer : ArgumentKind::constant_pointer;
   }
@@ -126,6 +133,30 @@ LogicKernel shell_kernel(const Element& element, uint32_t number) {
   return kernel;
 }
 
+void add_binding(LogicKernel& kernel, const Element& element) {
+  const size_t index = element.number("argument");
+  element.require(index == kernel.engine.arguments.size() && index < kernel.info.arguments.size(), "bindings follow the order of the arguments");
+  const EngineArgument binding{static_cast<uint32_t>(element.number("at")), static_cast<uint32_t>(element.number("frames")),
+                               static_cast<uint32_t>(element.number("pages")), is_true(element, "written")};
+  element.require(binding.at >= sizeof(EngineLaunch) && binding.frames <= most_frames, "the position or the frames are out of range");
+  if (binding.frames != 0 || binding.is_written) argument_of(kernel, element, binding.is_written ? Use::write : Use::read);
+  kernel.engine.arguments.push_back(binding);
+}
+
+LogicKernel engine_kernel(const Element& element, uint32_t number) {
+  const auto count = [&](const char* attribute) { return static_cast<uint32_t>(element.number(attribute)); };
+  const std::string groups = element.text("groups");
+  LogicKernel kernel{.info = {.name = element.text("name"), .local_bytes = count("local-bytes")}, .hash = element.text("hash"), .number = number};
+  kernel.engine = {count("lanes"), count("seats"), count("slots"), groups == "none" ? EngineGroups::none : groups == "ids" ? EngineGroups::ids : EngineGroups::cooperation};
+  kernel.id_limit = INT32_MAX;
+  const std::vector<std::string> sizes = words_of(element, "group-size");
+  element.require(sizes.empty() || sizes.size() == 3, "group-size has three numbers");
+  for (size_t i = 0; i < sizes.size(); ++i) kernel.info.required_group_size[i] = std::stoul(sizes[i]);
+  for (const Element& child : element.children()) (child.name() == "argument" ? add_argument : add_binding)(kernel, child);
+  element.require(kernel.engine.arguments.size() == kernel.info.arguments.size(), "each argument needs a binding");
+  return kernel;
+}
+
 Bytes hex_bytes(const Element& element, const char* attribute) {
   Bytes bytes;
   for (const std::string& digits : words_of(element, attribute)) {
@@ -189,7 +220,9 @@ Manifest parse_manifest(std::string_view text, const std::string& name) {
     manifest.has_shell = true;
     for (const Element& kernel : element.children()) {
       require_new_name(kernel);
-      manifest.shell_kernels.push_back(shell_kernel(kernel, manifest.shell_kernels.size()));
+      const bool is_engine = kernel.name() == "engine";
+      kernel.require(!is_engine || root.number("version") >= 2, "an engine needs version 2 of the manifest");
+      manifest.shell_kernels.push_back((is_engine ? engine_kernel : shell_kernel)(kernel, manifest.shell_kernels.size()));
     }
   }
   root.require(manifest.has_shell || !names.empty(), "the manifest has neither a shell nor a plain-kernel");

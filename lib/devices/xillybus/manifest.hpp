@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "binary/kernel_info.hpp"
+#include "binary/logic.hpp"
 #include "devices/xillybus/link.hpp"
 
 namespace tandem::xillybus {
@@ -57,13 +58,17 @@ struct PlainLogic {
 
 struct LogicKernel {
   KernelInfo info;
-  std::string hash;
+  std::string hash;  // or several, with spaces between
   uint64_t id_limit = uint64_t{1} << 31;
   std::vector<std::vector<size_t>> may_overlap;  // by argument
   std::vector<StreamLayout> inputs;
   std::vector<StreamLayout> outputs;
   std::vector<Field> scalars;
   std::vector<Field> results;
+
+  LogicEngine engine{};
+
+  bool is_engine() const { return engine.lanes != 0; }
 
   uint32_t number = 0;  // in the shell
   std::optional<PlainLogic> plain;

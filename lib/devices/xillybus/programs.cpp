@@ -6,6 +6,7 @@
 #include "compiler/rtl/requests.hpp"
 #include "core/back_ends.hpp"
 #include "core/compiler.hpp"
+#include "core/settings.hpp"
 
 namespace tandem::xillybus {
 namespace {
@@ -30,6 +31,11 @@ bool same_arguments(const KernelInfo& first, const KernelInfo& second) {
         const bool is_value = a.kind == ArgumentKind::value;
         return is_value == (b.kind == ArgumentKind::value) && (!is_value || a.size == b.size);
       });
+}
+
+bool share_a_hash(const std::string& first, const std::string& second) {
+  const std::vector<std::string> hashes = split(first, ' ');
+  return std::ranges::find_first_of(hashes, split(second, ' ')) != hashes.end();
 }
 
 const std::string* stored_hash(const Module& module, const KernelInfo& kernel) {
@@ -65,7 +71,7 @@ std::shared_ptr<Executable> match_module(const Board& board, const Module& modul
   for (const KernelInfo& kernel : module.kernels) {
     const std::string hash = hash_of(module, kernel);
     const auto found = std::ranges::find_if(board.kernels(), [&](const LogicKernel& held) {
-      return held.hash == hash && same_arguments(held.info, kernel);
+      return share_a_hash(held.hash, hash) && same_arguments(held.info, kernel);
     });
     if (found == board.kernels().end()) {
       missing += "the loaded logic does not hold the kernel '" + kernel.name + "'" +

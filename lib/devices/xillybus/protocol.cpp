@@ -21,11 +21,6 @@ uint32_t add_to_crc(uint32_t crc, std::span<const std::byte> bytes) {
   return bytes.empty() ? crc : crc32(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
-void append(Bytes& out, std::span<const uint32_t> words) {
-  const auto bytes = std::as_bytes(words);
-  out.insert(out.end(), bytes.begin(), bytes.end());
-}
-
 Source frame(std::vector<uint32_t> header, Source data) {
   header.push_back(add_to_crc(0, std::as_bytes(std::span(header))));
   return [header = std::move(header), data = std::move(data), crc = uint32_t{0}](Bytes& out) mutable {
@@ -61,6 +56,11 @@ void require_ok(uint32_t status) {
 }
 
 }  // namespace
+
+void append(Bytes& out, std::span<const uint32_t> words) {
+  const auto bytes = std::as_bytes(words);
+  out.insert(out.end(), bytes.begin(), bytes.end());
+}
 
 void fail_garbled() {
   throw Glitch("the logic's reply is garbled: check that the right bitstream is loaded");

@@ -44,6 +44,8 @@ class Exchange {
   uint32_t crc_ = 0;
 };
 
+void append(Bytes& out, std::span<const uint32_t> words);
+
 [[noreturn]] void fail_garbled();
 
 inline constexpr size_t words_for(uint64_t bytes) { return (bytes + word_bytes - 1) / word_bytes; }

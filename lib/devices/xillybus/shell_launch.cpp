@@ -13,7 +13,6 @@ namespace {
 constexpr uint32_t longest_turn = 256;
 // The shell takes work-items in fours, which have `stride` words.
 constexpr uint32_t quad = 4;
-constexpr size_t default_group_limit = 256;
 
 struct Stream {
   const Span* buffer;
@@ -137,11 +136,7 @@ class ShellLaunch {
     const Range& range = launch_.range;
     if (kind == Field::Kind::global_offset) return range.offset[0];
     if (kind == Field::Kind::global_size) return range.global[0];
-    size_t local = range.local[0];
-    if (local == 0) {
-      local = std::min(range.global[0], default_group_limit);
-      while (range.global[0] % local != 0) --local;
-    }
+    const size_t local = group_size(kernel_, range)[0];
     return kind == Field::Kind::local_size ? local : range.global[0] / local;
   }
 

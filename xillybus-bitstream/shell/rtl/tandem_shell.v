@@ -1,4 +1,4 @@
-// Everything between the Xillybus core's FIFO ports and the kernels' adapters.
+// Everything between the Xillybus core's FIFO ports and the kernels' adapters and engines.
 `default_nettype none
 
 module tandem_shell #(
@@ -8,7 +8,8 @@ module tandem_shell #(
     parameter INPUTS = 1,             // this and the rest: the most that any kernel has, at least one
     parameter OUTPUTS = 1,
     parameter SCALAR_WORDS = 1,
-    parameter RESULT_WORDS = 1
+    parameter RESULT_WORDS = 1,
+    parameter [KERNELS-1:0] ENGINES = 0  // the kernels that are engines, and have no adapter
 ) (
     input  wire        bus_clk,
     input  wire [31:0] user_w_write_32_data,
@@ -28,7 +29,11 @@ module tandem_shell #(
     output reg  [32*SCALAR_WORDS-1:0]                scalars,
     input  wire [KERNELS*32*RESULT_WORDS-1:0]        results,
     output wire [15:0]                               manifest_address,
-    input  wire [31:0]                               manifest_word
+    input  wire [31:0]                               manifest_word,
+
+    output wire [60:0]                               supply,  // these three are for engines: see tandem_pager
+    input  wire [KERNELS*36-1:0]                     reports,  // each: done, retires and message
+    output wire                                      message_ready
 );
   localparam ADDRESS_BITS = $clog2(MEMORY_BYTES);
   localparam YIELD_BITS = 1 + INPUTS + 37 * OUTPUTS;
@@ -37,10 +42,10 @@ module tandem_shell #(
   wire reset;
 
   // The control has the link and the memory, except while a launch's streams move.
-  wire request_valid, request_is_check, request_intact, control_ready, inputs_ready;
-  wire reply_room, reply_is_check, control_writes, outputs_write;
-  wire [31:0] request_word, control_word, outputs_word;
-  wire request_ready = control_ready || inputs_ready;
+  wire request_valid, request_is_check, request_intact, control_ready, inputs_ready, pager_ready;
+  wire reply_room, reply_is_check, control_writes, outputs_write, pager_writes;
+  wire [31:0] request_word, control_word, outputs_word, pager_word;
+  wire request_ready = control_ready || inputs_ready || pager_ready;
 
   tandem_link link (
       .clk(clk), .reset(reset),
@@ -50,8 +55,9 @@ module tandem_shell #(
       .user_r_read_32_open(user_r_read_32_open), .user_r_read_32_empty(user_r_read_32_empty),
       .request_valid(request_valid), .request_word(request_word), .request_ready(request_ready),
       .request_is_check(request_is_check), .request_intact(request_intact),
-      .reply_room(reply_room), .reply_write(control_writes || outputs_write),
-      .reply_word(outputs_write ? outputs_word : control_word), .reply_is_check(reply_is_check));
+      .reply_room(reply_room), .reply_write(control_writes || outputs_write || pager_writes),
+      .reply_word(pager_writes ? pager_word : outputs_write ? outputs_word : control_word),
+      .reply_is_check(reply_is_check));
 
   assign user_r_read_32_eof = 1'b0;
   assign working = !reset && reply_room && (request_valid || !request_ready);
@@ -68,7 +74,7 @@ module tandem_shell #(
       .write_enable(launched ? outputs_enable : control_enable),
       .read_address(launched ? inputs_address : control_address), .read_data(read_data));
 
-  wire forget, setup_scalar, kernel_done, inputs_done, outputs_done;
+  wire forget, setup_scalar, kernel_done, pager_done, inputs_done, outputs_done;
   wire [INPUTS-1:0] setup_input;
   wire [OUTPUTS-1:0] setup_output;
   wire [4:0] setup_field;
@@ -90,7 +96,7 @@ module tandem_shell #(
       .manifest_word(manifest_word), .index(index),
       .forget(forget), .setup_input(setup_input), .setup_output(setup_output), .setup_field(setup_field),
       .setup_scalar(setup_scalar), .kernel(kernel), .items(items), .launched(launched),
-      .finished(kernel_done && inputs_done && outputs_done), .result_word(result_word));
+      .finished(pager_done || (kernel_done && inputs_done && outputs_done)), .result_word(result_word));
 
   assign manifest_address = index;
 
@@ -99,19 +105,28 @@ module tandem_shell #(
   wire [OUTPUTS-1:0] out_write, out_room;
   wire [36*OUTPUTS-1:0] out_words;
 
-  tandem_inputs #(.STREAMS(INPUTS), .ADDRESS_BITS(ADDRESS_BITS)) inputs (
-      .clk(clk), .forget(forget), .setup_stream(setup_input), .setup_field(setup_field[2:0]),
-      .run(launched), .done(inputs_done),
-      .request_valid(request_valid), .request_word(request_word), .request_ready(inputs_ready),
-      .read_address(inputs_address), .read_data(read_data),
-      .valid(in_valid), .words(in_words), .ready(in_ready));
+  generate
+    if (ENGINES != {KERNELS{1'b1}}) begin : streams
+      tandem_inputs #(.STREAMS(INPUTS), .ADDRESS_BITS(ADDRESS_BITS)) inputs (
+          .clk(clk), .forget(forget), .setup_stream(setup_input), .setup_field(setup_field[2:0]),
+          .run(launched), .done(inputs_done),
+          .request_valid(request_valid), .request_word(request_word), .request_ready(inputs_ready),
+          .read_address(inputs_address), .read_data(read_data),
+          .valid(in_valid), .words(in_words), .ready(in_ready));
 
-  tandem_outputs #(.STREAMS(OUTPUTS), .ADDRESS_BITS(ADDRESS_BITS)) outputs (
-      .clk(clk), .forget(forget), .setup_stream(setup_output), .setup_field(setup_field),
-      .setup_word(request_word), .run(launched), .done(outputs_done),
-      .write(out_write), .words(out_words), .room(out_room),
-      .reply_room(reply_room), .reply_write(outputs_write), .reply_word(outputs_word),
-      .write_address(outputs_address), .write_data(outputs_data), .write_enable(outputs_enable));
+      tandem_outputs #(.STREAMS(OUTPUTS), .ADDRESS_BITS(ADDRESS_BITS)) outputs (
+          .clk(clk), .forget(forget), .setup_stream(setup_output), .setup_field(setup_field),
+          .setup_word(request_word), .run(launched), .done(outputs_done),
+          .write(out_write), .words(out_words), .room(out_room),
+          .reply_room(reply_room), .reply_write(outputs_write), .reply_word(outputs_word),
+          .write_address(outputs_address), .write_data(outputs_data), .write_enable(outputs_enable));
+    end else begin : no_streams
+      wire unused = &{forget, setup_input, setup_output, setup_field, in_ready, out_write, out_words};
+      assign {inputs_done, inputs_ready, inputs_address, in_valid, in_words} = 0;
+      assign {outputs_done, out_room, outputs_write, outputs_word} = 0;
+      assign {outputs_address, outputs_data, outputs_enable} = 0;
+    end
+  endgenerate
 
   // All adapters see the same feed; the shell listens to the chosen one.
   reg [KERNELS-1:0] chosen;
@@ -134,6 +149,27 @@ module tandem_shell #(
       end
     for (w = 0; w < RESULT_WORDS; w = w + 1) if (index == w[15:0]) result_word = chosen_results[32*w+:32];
   end
+
+  generate
+    if (ENGINES != 0) begin : paged
+      reg [35:0] report;
+      integer e;
+      always @* begin
+        report = 0;
+        for (e = 0; e < KERNELS; e = e + 1) if (ENGINES[e] && chosen[e]) report = report | reports[36*e+:36];
+      end
+
+      tandem_pager pager (
+          .clk(clk), .run(|(run & ENGINES)), .finished(pager_done),
+          .request_valid(request_valid), .request_word(request_word), .request_ready(pager_ready),
+          .reply_room(reply_room), .reply_write(pager_writes), .reply_word(pager_word),
+          .supply(supply), .message(report[33:0]), .message_ready(message_ready),
+          .retires(report[34]), .done(report[35]));
+    end else begin : not_paged
+      wire unused = &reports;
+      assign {pager_done, pager_ready, pager_writes, pager_word, supply, message_ready} = 0;
+    end
+  endgenerate
 
   integer candidate, scalar;
   always @(posedge clk) begin

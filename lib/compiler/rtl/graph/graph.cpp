@@ -51,6 +51,7 @@ const char* name_of(Op op) {
     case Op::shift_right_signed: return "sar";
     case Op::dsp_multiply: return "dsp";
     case Op::table: return "lookup";
+    case Op::unit: return "unit";
     case Op::multiply: return "mul";
     case Op::divide_unsigned: return "divu";
     case Op::divide_signed: return "divs";
@@ -95,7 +96,13 @@ Bits Graph::lookup(Table table, Bits index) {
   return make(Op::table, width, {index}, number);
 }
 
+Bits Graph::unit(unsigned width, llvm::ArrayRef<Bits> operands, const UnitTiming& timing) {
+  units_.push_back(timing);
+  return make(Op::unit, width, operands, units_.size() - 1);
+}
+
 Bits Graph::make(Op op, unsigned width, llvm::ArrayRef<Bits> operands, unsigned parameter) {
+  if (op == Op::unit) return intern(op, parameter, operands, llvm::ConstantRange::getFull(width));
   Node draft{
       this, op, width, parameter, {operands.begin(), operands.end()}, llvm::ConstantRange::getFull(width)};
   if (llvm::all_of(operands, [](Bits operand) { return operand->is_constant(); })) {

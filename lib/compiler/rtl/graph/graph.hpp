@@ -37,6 +37,8 @@ enum class Op : uint8_t {
   dsp_multiply,  // the whole product of signed operands of at most 25 and 18 bits
   table,         // parameter: its number
 
+  unit,  // something with stages or effects of its own; parameter: its number
+
   // Operations that `expand` builds from cells.
   multiply,
   divide_unsigned,  // by zero: all ones, with the dividend as remainder
@@ -104,6 +106,16 @@ struct Node {
 
 using Table = std::vector<llvm::APInt>;  // has an entry for every value of its index
 
+using Picoseconds = unsigned;
+
+struct UnitTiming {
+  unsigned wired = 0;     // operands; it only starts after the rest
+  Picoseconds setup = 0;  // what it needs of the stage in which it starts
+  unsigned latency = 0;   // stages
+  Picoseconds delay = 0;  // of its result, in that stage
+  bool is_late = false;   // it starts as late as its users allow
+};
+
 class Graph {
  public:
   static constexpr unsigned max_nodes = 500'000;
@@ -117,15 +129,18 @@ class Graph {
   Bits constant(unsigned width, int64_t value);
   Bits input(unsigned number, unsigned width);
   Bits lookup(Table table, Bits index);
+  Bits unit(unsigned width, llvm::ArrayRef<Bits> operands, const UnitTiming& timing);  // always a new one
 
   // The simplest node known to compute this. Throws a Refusal past the limits above.
   Bits make(Op op, unsigned width, llvm::ArrayRef<Bits> operands, unsigned parameter = 0);
 
   const Table& table(unsigned number) const { return tables_[number]; }
+  const UnitTiming& timing(unsigned unit) const { return units_[unit]; }
   unsigned size() const { return nodes_.size(); }
 
   // Tags the nodes made from now on, so that they can be traced to their source line.
   void set_origin(unsigned origin) { origin_ = origin; }
+  unsigned origin() const { return origin_; }
 
  private:
   Bits intern(Op op, unsigned parameter, llvm::ArrayRef<Bits> operands, const llvm::ConstantRange& range);
@@ -133,6 +148,7 @@ class Graph {
   std::deque<Node> nodes_;
   std::unordered_multimap<size_t, Bits> by_hash_;
   std::vector<Table> tables_;
+  std::vector<UnitTiming> units_;
   unsigned origin_ = 0;
 };
 

@@ -3,14 +3,15 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/rtl/graph/bits.hpp"
-#include "compiler/rtl/lower/values.hpp"
+#include "compiler/rtl/lower/origins.hpp"
+#include "compiler/rtl/lower/paths.hpp"
+#include "compiler/rtl/lower/stream_values.hpp"
 
 namespace tandem::rtl {
 namespace {
@@ -51,28 +52,19 @@ struct Outline {
   bool is_running = false;
 };
 
-// One way into a block, or out of the function. It brings the values of the phis, or the returned value.
-struct Arrival {
-  Predicate when;
-  std::vector<std::optional<Lanes>> values;  // none where undefined
-};
-
-struct Frame {
-  explicit Frame(const Outline& code) : outline(code) {}
+struct Frame : Paths {
+  Frame(const Outline& code, Values& values, Predicates& predicates) : Paths(values, predicates), outline(code) {}
 
   const Outline& outline;
-  llvm::DenseMap<const BasicBlock*, std::vector<Arrival>> arrivals;
-  std::vector<Arrival> returns;
 };
 
 class Executor {
  public:
   Executor(Dataflow& flow, const llvm::DataLayout& layout)
-      : flow_(flow), predicates_(flow.graph()), values_(flow, predicates_, layout) {}
+      : flow_(flow), predicates_(flow.graph()), values_(flow, predicates_, layout), origins_(flow.graph(), flow.origins) {}
 
   void run_kernel(llvm::Function& kernel) {
-    const llvm::DISubprogram* declaration = kernel.getSubprogram();
-    move_to(declaration ? declaration->getFilename() : "<source>", declaration ? declaration->getLine() : 0);
+    origins_.move_to(line_of(kernel));
     try {
       const auto& group = flow_.kernel.required_group_size;
       if (group[1] > 1 || group[2] > 1) throw Refusal("its reqd_work_group_size has more than one dimension");
@@ -80,7 +72,7 @@ class Executor {
       run_function(kernel, Predicate::always);
       values_.finish();
     } catch (const Refusal& refusal) {
-      flow_.refuse(refusal.what(), origin_);
+      flow_.refuse(refusal.what(), origins_.current());
     }
   }
 
@@ -89,11 +81,11 @@ class Executor {
     Outline& outline = outlines_.try_emplace(&function, function).first->second;
     if (std::exchange(outline.is_running, true))
       throw Refusal("'" + source_name(function) + "' is recursive");
-    Frame frame(outline);
+    Frame frame(outline, values_, predicates_);
     frame.arrivals[&function.getEntryBlock()].push_back({when});
     run_steps(frame, nullptr);
     outline.is_running = false;
-    return function.getReturnType()->isVoidTy() ? Lanes() : merge(frame.returns, 0, function.getReturnType());
+    return function.getReturnType()->isVoidTy() ? Lanes() : frame.merge(frame.returns, 0, function.getReturnType());
   }
 
   void run_steps(Frame& frame, const llvm::Loop* loop) {
@@ -110,11 +102,11 @@ class Executor {
   void run_loop(Frame& frame, const llvm::Loop& loop) {
     unsigned uncertain = 0;
     Predicate previous = Predicate::never;
-    for (Predicate when; (when = any_of(frame.arrivals[loop.getHeader()])) != Predicate::never;
+    for (Predicate when; (when = frame.any_of(frame.arrivals[loop.getHeader()])) != Predicate::never;
          previous = when) {
       if (when != previous) ++uncertain;
       if (uncertain > max_uncertain_iterations + 1 || instructions_ > max_instructions) {
-        move_to(loop.getStartLoc());
+        origins_.move_to(loop.getStartLoc());
         throw Refusal(uncertain > 1 ? "the length of this loop is not a constant, or is too great to unroll"
                                     : "this loop is too long to unroll");
       }
@@ -125,16 +117,16 @@ class Executor {
   void run_block(Frame& frame, const BasicBlock& block) {
     const std::vector<Arrival> arrivals = std::exchange(frame.arrivals[&block], {});
     if (arrivals.empty()) return;
-    const Predicate when = any_of(arrivals);
+    const Predicate when = frame.any_of(arrivals);
     size_t phis = 0;
     for (const llvm::Instruction& instruction : block) {
       ++instructions_;
-      move_to(instruction.getDebugLoc());
+      origins_.move_to(instruction.getDebugLoc());
       const auto* call = dyn_cast<llvm::CallInst>(&instruction);
       if (llvm::isa<llvm::PHINode>(instruction)) {
-        values_.set(instruction, merge(arrivals, phis++, instruction.getType()));
+        values_.set(instruction, frame.merge(arrivals, phis++, instruction.getType()));
       } else if (instruction.isTerminator()) {
-        leave(frame, instruction, when);
+        frame.leave(instruction, when);
       } else if (call && call->getCalledFunction() && !call->getCalledFunction()->isDeclaration()) {
         run_call(*call, when);
       } else {
@@ -158,74 +150,11 @@ class Executor {
     }
   }
 
-  void leave(Frame& frame, const llvm::Instruction& terminator, Predicate when) {
-    const auto go = [&](const BasicBlock* to, Bits condition) {
-      const Predicate taken = condition ? predicates_.both(when, predicates_.when(condition)) : when;
-      if (taken == Predicate::never) return;
-      when = predicates_.without(when, taken);
-      Arrival arrival{taken};
-      for (const llvm::PHINode& phi : to->phis()) {
-        arrival.values.push_back(if_defined(phi.getIncomingValueForBlock(terminator.getParent())));
-      }
-      frame.arrivals[to].push_back(std::move(arrival));
-    };
-    if (const auto* branch = dyn_cast<llvm::BranchInst>(&terminator)) {
-      if (branch->isConditional()) go(branch->getSuccessor(0), values_.of(*branch->getCondition()).front());
-      go(branch->getSuccessor(branch->getNumSuccessors() - 1), {});
-    } else if (const auto* choice = dyn_cast<llvm::SwitchInst>(&terminator)) {
-      const Bits value = values_.of(*choice->getCondition()).front();
-      for (const auto& option : choice->cases()) {
-        go(option.getCaseSuccessor(), equal(value, like(value, option.getCaseValue()->getValue())));
-      }
-      go(choice->getDefaultDest(), {});
-    } else if (const auto* exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
-      frame.returns.push_back({when, {if_defined(exit->getReturnValue())}});
-    } else if (!llvm::isa<llvm::UnreachableInst>(terminator)) {
-      throw Unavailable("a computed goto");
-    }
-  }
-
-  std::optional<Lanes> if_defined(const llvm::Value* value) {
-    if (!value || llvm::isa<llvm::UndefValue>(value)) return std::nullopt;
-    return values_.of(*value);
-  }
-
-  Predicate any_of(const std::vector<Arrival>& arrivals) {
-    Predicate when = Predicate::never;
-    for (const Arrival& arrival : arrivals) when = predicates_.either(when, arrival.when);
-    return when;
-  }
-
-  Lanes merge(const std::vector<Arrival>& arrivals, size_t value, llvm::Type* type) {
-    Lanes lanes = values_.of(*llvm::UndefValue::get(type));
-    for (auto [i, lane] : llvm::enumerate(lanes)) {
-      llvm::SmallVector<std::pair<Predicate, Bits>> cases;
-      for (const Arrival& arrival : arrivals) {
-        if (arrival.values[value]) cases.emplace_back(arrival.when, (*arrival.values[value])[i]);
-      }
-      if (!cases.empty()) lane = predicates_.merge(cases);
-    }
-    return lanes;
-  }
-
-  // Builtins have no lines of their own, and so keep that of their call.
-  void move_to(const llvm::DebugLoc& location) {
-    if (location && location.getLine() != 0) move_to(location->getFilename(), location.getLine());
-  }
-
-  void move_to(llvm::StringRef file, unsigned line) {
-    const auto [entry, is_new] = origins_.try_emplace({file, line}, flow_.origins.size());
-    if (is_new) flow_.origins.push_back({file.str(), line});
-    origin_ = entry->second;
-    flow_.graph().set_origin(origin_);
-  }
-
   Dataflow& flow_;
   Predicates predicates_;
-  Values values_;
+  StreamValues values_;
   std::map<const llvm::Function*, Outline> outlines_;
-  llvm::DenseMap<std::pair<llvm::StringRef, unsigned>, unsigned> origins_;
-  unsigned origin_ = 0;
+  Origins origins_;
   unsigned instructions_ = 0;
 };
 

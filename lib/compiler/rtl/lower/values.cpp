@@ -22,10 +22,38 @@ void require_single_precision(const llvm::Type* type) {
   }
 }
 
+constexpr llvm::StringLiteral user_suffix = ".user";  // of the program's own functions, in prepared form
+
+std::optional<Op> lane_reduction_of(llvm::Intrinsic::ID intrinsic) {
+  switch (intrinsic) {
+    case llvm::Intrinsic::vector_reduce_add: return Op::add;
+    case llvm::Intrinsic::vector_reduce_and: return Op::bit_and;
+    case llvm::Intrinsic::vector_reduce_or: return Op::bit_or;
+    case llvm::Intrinsic::vector_reduce_xor: return Op::bit_xor;
+    default: return std::nullopt;
+  }
+}
+
 }  // namespace
 
-Values::Values(Dataflow& flow, Predicates& predicates, const llvm::DataLayout& layout)
-    : flow_(flow), layout_(layout), memory_(flow, predicates, layout.getPointerSizeInBits()) {}
+std::string source_name(const llvm::Function& function) {
+  llvm::StringRef name = function.getName();
+  size_t length = 0;
+  if (name.consume_front("_Z") && !name.consumeInteger(10, length)) name = name.take_front(length);
+  name.consume_back(user_suffix);
+  return name.str();
+}
+
+bool is_from_library(const llvm::Function& callee) { return !callee.getName().ends_with(user_suffix); }
+
+bool Values::execute_builtin(const llvm::CallInst& call) {
+  const llvm::Function& callee = *call.getCalledFunction();
+  const auto [entry, is_new] = builtins_.try_emplace(&callee);
+  if (is_new && is_from_library(callee)) entry->second = exact_builtin(callee.getName());
+  if (!entry->second) return false;
+  set(call, lane_by_lane(call, call.arg_size(), entry->second));
+  return true;
+}
 
 Lanes Values::of(const llvm::Value& value) {
   if (const auto known = values_.find(&value); known != values_.end()) return known->second;
@@ -56,7 +84,6 @@ llvm::SmallVector<Values::Leaf> Values::leaves_of(llvm::Type* type, uint64_t off
 }
 
 Lanes Values::of_constant(const llvm::Constant& constant) {
-  Graph& graph = flow_.graph();
   if (isa<llvm::ConstantExpr>(constant)) {
     const llvm::Constant* folded = llvm::ConstantFoldConstant(&constant, layout_);
     return isa<llvm::ConstantExpr>(folded) ? compute(*cast<llvm::Operator>(folded)) : of(*folded);
@@ -70,91 +97,60 @@ Lanes Values::of_constant(const llvm::Constant& constant) {
     return lanes;
   }
   if (const auto* integer = dyn_cast<llvm::ConstantInt>(&constant))
-    return {graph.constant(integer->getValue())};
+    return {graph_.constant(integer->getValue())};
   if (const auto* real = dyn_cast<llvm::ConstantFP>(&constant)) {
-    return {graph.constant(real->getValue().bitcastToAPInt())};
+    return {graph_.constant(real->getValue().bitcastToAPInt())};
   }
   if (!isa<llvm::UndefValue>(constant) && !constant.isNullValue()) throw Unavailable("a function's address");
-  return {graph.constant(layout_.getTypeSizeInBits(constant.getType()), 0)};
+  return {graph_.constant(layout_.getTypeSizeInBits(constant.getType()), 0)};
 }
 
-Bits Values::add_variable(const llvm::GlobalVariable& variable) {
-  constexpr unsigned local_address_space = 3;
-  if (variable.getAddressSpace() == local_address_space) throw Unavailable("local memory");
-  if (!variable.isConstant() || !variable.hasInitializer()) throw Unavailable("a program-scope variable");
-  const auto initial = [this, &variable](int64_t offset, unsigned bytes) {
-    llvm::Constant* value = llvm::ConstantFoldLoadFromConst(
-        const_cast<llvm::Constant*>(variable.getInitializer()),
-        llvm::IntegerType::get(variable.getContext(), 8 * bytes), llvm::APInt(64, offset, true), layout_);
-    if (!value) throw Unavailable("this read of a table that holds pointers");
-    return of(*value).front();
-  };
-  return memory_.add_array(variable.getName().str(), layout_.getTypeAllocSize(variable.getValueType()),
-                           initial);
-}
-
-void Values::bind_kernel_argument(const llvm::Argument& argument) {
-  const unsigned number = argument.getArgNo();
-  const ArgumentInfo& info = flow_.kernel.arguments[number];
-  const auto read = [this, number](int64_t offset, unsigned bytes) {
-    return flow_.read({Input::Kind::value, 8 * bytes, {number, {}, offset}});
-  };
-  if (info.kind == ArgumentKind::global_pointer || info.kind == ArgumentKind::constant_pointer) {
-    set(argument, {memory_.add_buffer(number)});
-  } else if (info.kind != ArgumentKind::value) {
-    const char* kind = info.kind == ArgumentKind::local_pointer ? "local memory" : "an image or sampler";
-    throw Unavailable(kind + (" (argument '" + info.name + "')"));
-  } else if (argument.hasByValAttr()) {
-    set(argument, {memory_.add_array(info.name, info.size, read)});
-  } else {
-    Lanes lanes;
-    for (const Leaf& leaf : leaves_of(argument.getType())) {
-      lanes.push_back(low(read(leaf.offset, leaf.bytes()), leaf.width));
-    }
-    set(argument, lanes);
+Lanes Values::evaluate(const Instruction& instruction) {
+  if (const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(&instruction)) return call_intrinsic(*intrinsic);
+  if (isa<llvm::ExtractElementInst, llvm::InsertElementInst, llvm::ShuffleVectorInst, llvm::ExtractValueInst,
+          llvm::InsertValueInst>(instruction)) {
+    return rearrange(instruction);
   }
+  return compute(cast<llvm::Operator>(instruction));
 }
 
-void Values::bind_argument(const llvm::Argument& argument, Lanes lanes, Predicate when) {
-  if (argument.hasByValAttr()) {
-    const uint64_t bytes = layout_.getTypeAllocSize(argument.getParamByValType());
-    const Bits own = memory_.add_array("a struct argument", bytes);
-    copy(when, own, lanes.front(), bytes, argument.getParamAlign().valueOrOne().value());
-    lanes = {own};
-  }
-  set(argument, std::move(lanes));
+Bits Values::arithmetic(unsigned opcode, unsigned width, llvm::ArrayRef<Bits> operands) {
+  return lower_arithmetic(opcode, width, operands);
 }
 
-void Values::execute(const Instruction& instruction, Predicate when) {
-  Lanes result;
-  if (const auto* array = dyn_cast<llvm::AllocaInst>(&instruction)) {
-    result = {memory_.add_array("a private array", *array->getAllocationSize(layout_))};
-  } else if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {
-    const Bits pointer = of(*load->getPointerOperand()).front();
-    for (const Leaf& leaf : leaves_of(load->getType())) {
-      result.push_back(low(memory_.load(when, pointer + leaf.offset, leaf.bytes()), leaf.width));
+Bits Values::displace(Bits address, Bits index, uint64_t scale) {
+  return address + sign_extend(index, address->width) * like(address, scale);
+}
+
+Lanes Values::call_intrinsic(const llvm::IntrinsicInst& call) {
+  if (call.isAssumeLikeIntrinsic() && call.getType()->isVoidTy()) return {};
+  if (const auto* checked = dyn_cast<llvm::WithOverflowInst>(&call)) {
+    Lanes results;
+    Lanes overflows;
+    for (const auto& [a, b] : llvm::zip(of(*checked->getLHS()), of(*checked->getRHS()))) {
+      const Bits exact = exact_result(checked->getBinaryOp(), checked->isSigned(), a, b);
+      results.push_back(low(exact, a->width));
+      overflows.push_back(
+          ~equal(exact, (checked->isSigned() ? sign_extend : zero_extend)(results.back(), exact->width)));
     }
-  } else if (const auto* store = dyn_cast<llvm::StoreInst>(&instruction)) {
-    const Bits pointer = of(*store->getPointerOperand()).front();
-    const llvm::Value& value = *store->getValueOperand();
-    for (const auto& [leaf, lane] : llvm::zip_equal(leaves_of(value.getType()), of(value))) {
-      memory_.store(when, pointer + leaf.offset, zero_extend(lane, 8 * leaf.bytes()));
-    }
-  } else if (const auto* update = dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
-    result = {atomic(*update, when)};
-  } else if (isa<llvm::AtomicCmpXchgInst>(instruction)) {
-    throw Unavailable("compare-and-exchange");
-  } else if (const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(&instruction)) {
-    result = call_intrinsic(*intrinsic, when);
-  } else if (const auto* call = dyn_cast<llvm::CallInst>(&instruction)) {
-    result = call_primitive(*call);
-  } else if (isa<llvm::ExtractElementInst, llvm::InsertElementInst, llvm::ShuffleVectorInst,
-                 llvm::ExtractValueInst, llvm::InsertValueInst>(instruction)) {
-    result = rearrange(instruction);
-  } else if (!isa<llvm::FenceInst>(instruction)) {
-    result = compute(cast<llvm::Operator>(instruction));
+    results.append(overflows);
+    return results;
   }
-  set(instruction, std::move(result));
+  if (const std::optional<Op> op = lane_reduction_of(call.getIntrinsicID())) {
+    const Lanes lanes = of(*call.getArgOperand(0));
+    Bits total = lanes.front();
+    for (Bits lane : llvm::drop_begin(lanes)) total = make(*op, total, lane);
+    return {total};
+  }
+
+  Lanes result(1);
+  if (call.arg_size() != 0 && call.getType()->isSingleValueType() && call.doesNotAccessMemory()) {
+    result = lane_by_lane(call, call.arg_size(), [&](unsigned width, llvm::ArrayRef<Bits> in) {
+      return lower_intrinsic(call.getIntrinsicID(), width, in);
+    });
+  }
+  if (!result.front()) throw Unavailable(call.getCalledFunction()->getName().str());
+  return result;
 }
 
 Lanes Values::compute(const llvm::Operator& operation) {
@@ -166,9 +162,9 @@ Lanes Values::compute(const llvm::Operator& operation) {
         if (const auto* comparison = dyn_cast<llvm::CmpInst>(&operation))
           return compare(*comparison, in[0], in[1]);
         if (opcode == Instruction::Sub && isa<llvm::PtrToIntOperator>(operation.getOperand(0))) {
-          if (const std::optional<Bits> distance = memory_.distance(in[0], in[1])) return *distance;
+          if (const std::optional<Bits> distance = this->distance(in[0], in[1])) return *distance;
         }
-        return lower_arithmetic(opcode, width, in);
+        return arithmetic(opcode, width, in);
       });
   if (!lanes.front()) throw Unavailable(std::string("the operation ") + Instruction::getOpcodeName(opcode));
   return lanes;
@@ -194,7 +190,7 @@ Lanes Values::lane_by_lane(const llvm::User& operation, unsigned operand_count,
 
 Bits Values::compare(const llvm::CmpInst& comparison, Bits a, Bits b) {
   if (comparison.getOperand(0)->getType()->isPointerTy()) {
-    if (const std::optional<Bits> distance = memory_.distance(a, b)) {
+    if (const std::optional<Bits> distance = this->distance(a, b)) {
       return lower_comparison(cast<llvm::ICmpInst>(comparison).getSignedPredicate(), *distance, like(a, 0));
     }
   }
@@ -205,11 +201,11 @@ Bits Values::element_address(const llvm::GEPOperator& element) {
   if (element.getType()->isVectorTy()) throw Unavailable("a vector of pointers");
   Bits address = of(*element.getPointerOperand()).front();
   for (auto step = llvm::gep_type_begin(element); step != llvm::gep_type_end(element); ++step) {
-    const Bits index = sign_extend(of(*step.getOperand()).front(), address->width);
+    const Bits index = of(*step.getOperand()).front();
     if (llvm::StructType* record = step.getStructTypeOrNull()) {
-      address = address + layout_.getStructLayout(record)->getElementOffset(index->value().getZExtValue());
+      address = displace(address, like(address, 1), layout_.getStructLayout(record)->getElementOffset(index->value().getZExtValue()));
     } else {
-      address = address + index * like(index, step.getSequentialElementStride(layout_));
+      address = displace(address, index, step.getSequentialElementStride(layout_));
     }
   }
   return address;

@@ -6,32 +6,27 @@
 #include <llvm/IR/Operator.h>
 
 #include "compiler/rtl/lower/builtins.hpp"
-#include "compiler/rtl/lower/memory.hpp"
+#include "compiler/rtl/refusal.hpp"
 
 namespace tandem::rtl {
 
 // The scalars of a value, in memory order.
 using Lanes = llvm::SmallVector<Bits, 2>;
 
+// Those of one work-item. What memory is, and where the work-item stands, is left to a derived class.
 class Values {
  public:
-  Values(Dataflow& flow, Predicates& predicates, const llvm::DataLayout& layout);
+  Values(Graph& graph, const llvm::DataLayout& layout) : graph_(graph), layout_(layout) {}
+  Values(const Values&) = delete;
+  virtual ~Values() = default;
 
   Lanes of(const llvm::Value& value);
   void set(const llvm::Value& value, Lanes lanes) { values_[&value] = std::move(lanes); }
 
-  void bind_kernel_argument(const llvm::Argument& argument);
-  void bind_argument(const llvm::Argument& argument, Lanes lanes, Predicate when);
-
-  // Anything but control flow and calls to defined functions.
-  void execute(const llvm::Instruction& instruction, Predicate when);
-
   // False unless it is a builtin that logic has its own form of.
   bool execute_builtin(const llvm::CallInst& call);
 
-  void finish() { memory_.finish(); }
-
- private:
+ protected:
   struct Leaf {
     uint64_t offset;
     unsigned width;
@@ -39,9 +34,20 @@ class Values {
   };
 
   llvm::SmallVector<Leaf> leaves_of(llvm::Type* type, uint64_t offset = 0) const;
-  Lanes of_constant(const llvm::Constant& constant);
-  Bits add_variable(const llvm::GlobalVariable& variable);
 
+  // An instruction without effects, whose result depends on its operands alone.
+  Lanes evaluate(const llvm::Instruction& instruction);
+
+  virtual Bits add_variable(const llvm::GlobalVariable& variable) = 0;  // gives its address
+  virtual std::optional<Bits> distance(Bits pointer, Bits other) = 0;
+  virtual Bits displace(Bits address, Bits index, uint64_t scale);
+  virtual Bits arithmetic(unsigned opcode, unsigned width, llvm::ArrayRef<Bits> operands);
+
+  Graph& graph_;
+  const llvm::DataLayout& layout_;
+
+ private:
+  Lanes of_constant(const llvm::Constant& constant);
   Lanes compute(const llvm::Operator& operation);
   Lanes lane_by_lane(const llvm::User& operation, unsigned operand_count,
                      llvm::function_ref<Bits(unsigned, llvm::ArrayRef<Bits>)> lower);
@@ -49,18 +55,10 @@ class Values {
   Lanes reinterpret(const Lanes& lanes, llvm::Type* type) const;
   Lanes rearrange(const llvm::Instruction& instruction);
   Bits compare(const llvm::CmpInst& comparison, Bits a, Bits b);
+  Lanes call_intrinsic(const llvm::IntrinsicInst& call);
 
-  Lanes call_primitive(const llvm::CallInst& call);
-  Lanes call_intrinsic(const llvm::IntrinsicInst& call, Predicate when);
-  Bits atomic(const llvm::AtomicRMWInst& update, Predicate when);
-  void copy(Predicate when, Bits to, Bits from, uint64_t bytes, uint64_t alignment);
-
-  Dataflow& flow_;
-  const llvm::DataLayout& layout_;
-  Memory memory_;
   llvm::DenseMap<const llvm::Value*, Lanes> values_;  // without recursion, each has one live instance
   llvm::DenseMap<const llvm::Function*, LaneFunction> builtins_;
-  unsigned atomics_ = 0;
 };
 
 // Thrown for what logic lacks; inside a builtin, the refusal then names the builtin instead.

@@ -7,8 +7,6 @@
 
 namespace tandem::rtl {
 
-using Picoseconds = unsigned;
-
 constexpr Picoseconds register_delay = 1000;   // clock to output, setup and skew
 constexpr Picoseconds stage_budget = 8000;     // which leaves a tenth of the 10 ns clock in reserve
 constexpr Picoseconds block_ram_delay = 3000;  // from the clock, beyond a register's

@@ -1,5 +1,7 @@
 #include "compiler/rtl/pipeline/schedule.hpp"
 
+#include "compiler/rtl/refusal.hpp"
+
 namespace tandem::rtl {
 namespace {
 
@@ -12,6 +14,11 @@ struct Moment {
 
   auto operator<=>(const Moment&) const = default;
 };
+
+llvm::ArrayRef<Bits> wired_operands(Bits node) {
+  const llvm::ArrayRef<Bits> all = node->operands;
+  return node->op == Op::unit ? all.take_front(node->graph->timing(node->parameter).wired) : all;
+}
 
 }  // namespace
 
@@ -35,38 +42,70 @@ void trace_wiring(Bits value, BitSpan bits, llvm::function_ref<void(Bits, BitSpa
   }
 }
 
-Schedule::Schedule(const Dataflow& flow)
-    : nodes_(reachable_from(flow.outputs())), slots_(flow.graph().size()) {
-  place(flow);
-  for (Bits output : flow.outputs()) carry(output, {0, output->width}, stages_);
+Schedule::Schedule(const Job& job) {
+  std::vector<Bits> roots = job.outputs;
+  llvm::append_range(roots, job.effects);
+  nodes_ = reachable_from(roots);
+  if (!nodes_.empty()) slots_.resize(nodes_.back()->id + 1);
+  place(job);
+  delay_late_units(job);
+  for (Bits output : job.outputs) carry(output, {0, output->width}, latency_);
   uint64_t registers = 0;
   for (Bits node : llvm::reverse(nodes_)) {
     registers += slot(node).registers.size();
     if (registers > max_registers) throw Refusal("it needs far more registers than an XC7Z020 has");
     if (is_wiring(node->op)) continue;
-    for (Bits operand : node->operands) carry(operand, {0, operand->width}, slot(node).stage);
+    for (Bits operand : wired_operands(node)) carry(operand, {0, operand->width}, slot(node).start);
   }
 }
 
 // Every cell goes as early as it can: after its operands in their stage if there is time, else in the next.
-void Schedule::place(const Dataflow& flow) {
+void Schedule::place(const Job& job) {
   std::vector<Moment> ready(slots_.size());
   for (Bits node : nodes_) {
+    const bool is_unit = node->op == Op::unit;
     Slot& slot = slots_[node->id];
-    slot.is_steady = node->op != Op::input || flow.input_of(node).is_steady();
+    slot.is_steady = !is_unit && (node->op != Op::input || job.is_steady(node));
     Moment start;
-    for (Bits operand : node->operands) {
+    for (Bits operand : wired_operands(node)) {
       start = std::max(start, ready[operand->id]);
       slot.is_steady = slot.is_steady && slots_[operand->id].is_steady;
     }
-    const Picoseconds delay = delay_of(*node);
+    for (Bits earlier : llvm::drop_begin(node->operands, wired_operands(node).size())) {
+      start = std::max(start, {std::max(slots_[earlier->id].stage, slots_[earlier->id].start + 1), 0});
+    }
+    const UnitTiming unit = is_unit ? node->graph->timing(node->parameter) : UnitTiming();
+    const Picoseconds delay = is_unit ? unit.setup : delay_of(*node);
     if (delay > stage_budget) throw Refusal("an integer is too wide for one clock");
     if (start.time + delay > stage_budget) start = {start.stage + 1, 0};
-    slot.stage = start.stage;
+    slot.start = start.stage;
+    slot.stage = start.stage + unit.latency;
     ready[node->id] = is_block_ram(*node) ? Moment{start.stage + 1, block_ram_delay}
-                                          : Moment{start.stage, start.time + delay};
+                                          : Moment{slot.stage, is_unit ? unit.delay : start.time + delay};
     stages_ = std::max(stages_, ready[node->id].stage + 1);
     longest_ = std::max({longest_, start.time + delay, ready[node->id].time});
+  }
+  latency_ = job.registers_outputs ? stages_ : stages_ - 1;
+  for (Bits output : job.outputs) {
+    if (ready[output->id].stage == latency_) output_delay_ = std::max(output_delay_, ready[output->id].time);
+  }
+}
+
+void Schedule::delay_late_units(const Job& job) {
+  std::vector<unsigned> needed(slots_.size(), UINT_MAX);
+  for (Bits output : job.outputs) needed[output->id] = stages_ - 1;
+  for (Bits node : llvm::reverse(nodes_)) {
+    Slot& slot = slots_[node->id];
+    if (node->op == Op::unit) {
+      const UnitTiming& unit = node->graph->timing(node->parameter);
+      // Its users may have left it no time in their stage.
+      if (const unsigned margin = unit.delay != 0; unit.is_late && needed[node->id] > slot.stage + margin) {
+        slot.stage = std::min(needed[node->id], stages_) - margin;
+        slot.start = slot.stage - unit.latency;
+      }
+    }
+    const unsigned stage = is_wiring(node->op) ? needed[node->id] : slot.start;
+    for (Bits operand : node->operands) needed[operand->id] = std::min(needed[operand->id], stage);
   }
 }
 

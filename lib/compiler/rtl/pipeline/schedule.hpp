@@ -1,7 +1,10 @@
 // Cuts a graph of cells into stages that each fit the clock, and finds the registers between them.
 #pragma once
 
-#include "compiler/rtl/dataflow.hpp"
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <climits>
+
 #include "compiler/rtl/pipeline/cell_model.hpp"
 
 namespace tandem::rtl {
@@ -16,7 +19,8 @@ struct BitSpan {
 
 // The place of an input or a cell. Wiring has none: it is laid anew in each stage that uses it.
 struct Slot {
-  unsigned stage = 0;
+  unsigned start = 0;  // where it takes its operands
+  unsigned stage = 0;  // where it gives its value; later only for a unit
   // The bits that go on into each later stage. A steady value needs one register, whatever the stage.
   std::vector<BitSpan> registers;
   bool is_steady = false;
@@ -24,13 +28,22 @@ struct Slot {
 
 class Schedule {
  public:
-  explicit Schedule(const Dataflow& flow);
+  struct Job {
+    std::vector<Bits> outputs;
+    std::vector<Bits> effects;  // units whose values nobody needs
+    llvm::function_ref<bool(Bits)> is_steady;  // of an input
+    bool registers_outputs = true;
+  };
+
+  explicit Schedule(const Job& job);
 
   const std::vector<Bits>& nodes() const { return nodes_; }
   const Slot& slot(Bits node) const { return slots_[node->id]; }
 
-  // The outputs leave the last stage's registers, this many clocks after their inputs came.
   unsigned stages() const { return stages_; }
+  // The outputs leave together, this many clocks after their inputs came, and that late in the clock.
+  unsigned latency() const { return latency_; }
+  Picoseconds output_delay() const { return output_delay_; }
   Picoseconds longest_stage() const { return longest_; }
   CellCounts area() const;
 
@@ -38,13 +51,16 @@ class Schedule {
   unsigned source_stage(Bits node, unsigned stage) const;
 
  private:
-  void place(const Dataflow& flow);
+  void place(const Job& job);
+  void delay_late_units(const Job& job);
   void carry(Bits value, BitSpan bits, unsigned stage);
 
   std::vector<Bits> nodes_;
   std::vector<Slot> slots_;  // by id
   unsigned stages_ = 1;
+  unsigned latency_ = 0;
   Picoseconds longest_ = 0;
+  Picoseconds output_delay_ = 0;
 };
 
 // Calls `visit` with the pieces of constants, inputs and cells that these bits are wired to, the lowest

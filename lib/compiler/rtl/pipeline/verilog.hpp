@@ -1,6 +1,7 @@
 // Prints a scheduled kernel as a Verilog-2005 module for the shell.
 #pragma once
 
+#include "compiler/rtl/dataflow.hpp"
 #include "compiler/rtl/pipeline/schedule.hpp"
 
 namespace tandem::rtl {

@@ -1,16 +1,18 @@
-// The part of Values that knows work-item functions, intrinsics and atomics.
+#include "compiler/rtl/lower/stream_values.hpp"
+
+#include <llvm/Analysis/ConstantFolding.h>
 
 #include "compiler/rtl/graph/bits.hpp"
-#include "compiler/rtl/lower/arithmetic.hpp"
-#include "compiler/rtl/lower/values.hpp"
 
 namespace tandem::rtl {
 namespace {
 
+using llvm::cast;
 using llvm::dyn_cast;
+using llvm::Instruction;
+using llvm::isa;
 using Kind = Input::Kind;
 
-constexpr llvm::StringLiteral user_suffix = ".user";  // of the program's own functions, in prepared form
 constexpr uint64_t max_block_bytes = 65536;
 
 Bits work_item_value(Dataflow& flow, llvm::StringRef name) {
@@ -46,16 +48,6 @@ std::optional<Op> reduction_of(llvm::AtomicRMWInst::BinOp operation) {
   }
 }
 
-std::optional<Op> lane_reduction_of(llvm::Intrinsic::ID intrinsic) {
-  switch (intrinsic) {
-    case llvm::Intrinsic::vector_reduce_add: return Op::add;
-    case llvm::Intrinsic::vector_reduce_and: return Op::bit_and;
-    case llvm::Intrinsic::vector_reduce_or: return Op::bit_or;
-    case llvm::Intrinsic::vector_reduce_xor: return Op::bit_xor;
-    default: return std::nullopt;
-  }
-}
-
 uint64_t block_length(Bits length) {
   if (!length->is_constant() || length->value().ugt(max_block_bytes)) {
     throw Unavailable("a block of variable length or of more than " + std::to_string(max_block_bytes) +
@@ -69,26 +61,83 @@ unsigned piece_size(uint64_t bytes, uint64_t alignment) { return llvm::MinAlign(
 
 }  // namespace
 
-std::string source_name(const llvm::Function& function) {
-  llvm::StringRef name = function.getName();
-  size_t length = 0;
-  if (name.consume_front("_Z") && !name.consumeInteger(10, length)) name = name.take_front(length);
-  name.consume_back(user_suffix);
-  return name.str();
+Bits StreamValues::add_variable(const llvm::GlobalVariable& variable) {
+  constexpr unsigned local_address_space = 3;
+  if (variable.getAddressSpace() == local_address_space) throw Unavailable("local memory");
+  if (!variable.isConstant() || !variable.hasInitializer()) throw Unavailable("a program-scope variable");
+  const auto initial = [this, &variable](int64_t offset, unsigned bytes) {
+    llvm::Constant* value = llvm::ConstantFoldLoadFromConst(
+        const_cast<llvm::Constant*>(variable.getInitializer()),
+        llvm::IntegerType::get(variable.getContext(), 8 * bytes), llvm::APInt(64, offset, true), layout_);
+    if (!value) throw Unavailable("this read of a table that holds pointers");
+    return of(*value).front();
+  };
+  return memory_.add_array(variable.getName().str(), layout_.getTypeAllocSize(variable.getValueType()),
+                           initial);
 }
 
-bool is_from_library(const llvm::Function& callee) { return !callee.getName().ends_with(user_suffix); }
-
-bool Values::execute_builtin(const llvm::CallInst& call) {
-  const llvm::Function& callee = *call.getCalledFunction();
-  const auto [entry, is_new] = builtins_.try_emplace(&callee);
-  if (is_new && is_from_library(callee)) entry->second = exact_builtin(callee.getName());
-  if (!entry->second) return false;
-  set(call, lane_by_lane(call, call.arg_size(), entry->second));
-  return true;
+void StreamValues::bind_kernel_argument(const llvm::Argument& argument) {
+  const unsigned number = argument.getArgNo();
+  const ArgumentInfo& info = flow_.kernel.arguments[number];
+  const auto read = [this, number](int64_t offset, unsigned bytes) {
+    return flow_.read({Input::Kind::value, 8 * bytes, {number, {}, offset}});
+  };
+  if (info.kind == ArgumentKind::global_pointer || info.kind == ArgumentKind::constant_pointer) {
+    set(argument, {memory_.add_buffer(number)});
+  } else if (info.kind != ArgumentKind::value) {
+    const char* kind = info.kind == ArgumentKind::local_pointer ? "local memory" : "an image or sampler";
+    throw Unavailable(kind + (" (argument '" + info.name + "')"));
+  } else if (argument.hasByValAttr()) {
+    set(argument, {memory_.add_array(info.name, info.size, read)});
+  } else {
+    Lanes lanes;
+    for (const Leaf& leaf : leaves_of(argument.getType())) {
+      lanes.push_back(low(read(leaf.offset, leaf.bytes()), leaf.width));
+    }
+    set(argument, lanes);
+  }
 }
 
-Lanes Values::call_primitive(const llvm::CallInst& call) {
+void StreamValues::bind_argument(const llvm::Argument& argument, Lanes lanes, Predicate when) {
+  if (argument.hasByValAttr()) {
+    const uint64_t bytes = layout_.getTypeAllocSize(argument.getParamByValType());
+    const Bits own = memory_.add_array("a struct argument", bytes);
+    copy(when, own, lanes.front(), bytes, argument.getParamAlign().valueOrOne().value());
+    lanes = {own};
+  }
+  set(argument, std::move(lanes));
+}
+
+void StreamValues::execute(const Instruction& instruction, Predicate when) {
+  Lanes result;
+  if (const auto* array = dyn_cast<llvm::AllocaInst>(&instruction)) {
+    result = {memory_.add_array("a private array", *array->getAllocationSize(layout_))};
+  } else if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {
+    const Bits pointer = of(*load->getPointerOperand()).front();
+    for (const Leaf& leaf : leaves_of(load->getType())) {
+      result.push_back(low(memory_.load(when, pointer + leaf.offset, leaf.bytes()), leaf.width));
+    }
+  } else if (const auto* store = dyn_cast<llvm::StoreInst>(&instruction)) {
+    const Bits pointer = of(*store->getPointerOperand()).front();
+    const llvm::Value& value = *store->getValueOperand();
+    for (const auto& [leaf, lane] : llvm::zip_equal(leaves_of(value.getType()), of(value))) {
+      memory_.store(when, pointer + leaf.offset, zero_extend(lane, 8 * leaf.bytes()));
+    }
+  } else if (const auto* update = dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
+    result = {atomic(*update, when)};
+  } else if (isa<llvm::AtomicCmpXchgInst>(instruction)) {
+    throw Unavailable("compare-and-exchange");
+  } else if (const auto* block = dyn_cast<llvm::MemIntrinsic>(&instruction)) {
+    move_block(*block, when);
+  } else if (isa<llvm::CallInst>(instruction) && !isa<llvm::IntrinsicInst>(instruction)) {
+    result = call_primitive(cast<llvm::CallInst>(instruction));
+  } else if (!isa<llvm::FenceInst>(instruction)) {
+    result = evaluate(instruction);
+  }
+  set(instruction, std::move(result));
+}
+
+Lanes StreamValues::call_primitive(const llvm::CallInst& call) {
   if (!call.getCalledFunction()) throw Unavailable("an indirect call");
   const std::string name = source_name(*call.getCalledFunction());
   if (name == "__tandem_has_fma") return {flow_.graph().constant(32, 1)};
@@ -106,51 +155,20 @@ Lanes Values::call_primitive(const llvm::CallInst& call) {
   return {flow_.graph().constant(width, name.ends_with("size") || name.ends_with("groups") ? 1 : 0)};
 }
 
-Lanes Values::call_intrinsic(const llvm::IntrinsicInst& call, Predicate when) {
-  if (call.isAssumeLikeIntrinsic() && call.getType()->isVoidTy()) return {};
+void StreamValues::move_block(const llvm::MemIntrinsic& call, Predicate when) {
   if (const auto* transfer = dyn_cast<llvm::MemTransferInst>(&call)) {
     copy(when, of(*transfer->getRawDest()).front(), of(*transfer->getRawSource()).front(),
          block_length(of(*transfer->getLength()).front()), transfer->getDestAlign().valueOrOne().value());
-    return {};
-  }
-  if (const auto* fill = dyn_cast<llvm::MemSetInst>(&call)) {
+  } else if (const auto* fill = dyn_cast<llvm::MemSetInst>(&call)) {
     const uint64_t bytes = block_length(of(*fill->getLength()).front());
     const unsigned piece = piece_size(bytes, fill->getDestAlign().valueOrOne().value());
     const Bits pattern = concat(Lanes(piece, of(*fill->getValue()).front()));
     const Bits to = of(*fill->getRawDest()).front();
     for (uint64_t offset = 0; offset < bytes; offset += piece) memory_.store(when, to + offset, pattern);
-    return {};
   }
-  if (const auto* checked = dyn_cast<llvm::WithOverflowInst>(&call)) {
-    Lanes results;
-    Lanes overflows;
-    for (const auto& [a, b] : llvm::zip(of(*checked->getLHS()), of(*checked->getRHS()))) {
-      const Bits exact = exact_result(checked->getBinaryOp(), checked->isSigned(), a, b);
-      results.push_back(low(exact, a->width));
-      overflows.push_back(
-          ~equal(exact, (checked->isSigned() ? sign_extend : zero_extend)(results.back(), exact->width)));
-    }
-    results.append(overflows);
-    return results;
-  }
-  if (const std::optional<Op> op = lane_reduction_of(call.getIntrinsicID())) {
-    const Lanes lanes = of(*call.getArgOperand(0));
-    Bits total = lanes.front();
-    for (Bits lane : llvm::drop_begin(lanes)) total = make(*op, total, lane);
-    return {total};
-  }
-
-  Lanes result(1);
-  if (call.arg_size() != 0 && call.getType()->isSingleValueType() && call.doesNotAccessMemory()) {
-    result = lane_by_lane(call, call.arg_size(), [&](unsigned width, llvm::ArrayRef<Bits> in) {
-      return lower_intrinsic(call.getIntrinsicID(), width, in);
-    });
-  }
-  if (!result.front()) throw Unavailable(call.getCalledFunction()->getName().str());
-  return result;
 }
 
-Bits Values::atomic(const llvm::AtomicRMWInst& update, Predicate when) {
+Bits StreamValues::atomic(const llvm::AtomicRMWInst& update, Predicate when) {
   const std::optional<Op> op = reduction_of(update.getOperation());
   if (!op) throw Unavailable("an atomic operation whose result depends on the order of work-items");
   const Bits value = of(*update.getValOperand()).front();
@@ -159,7 +177,7 @@ Bits Values::atomic(const llvm::AtomicRMWInst& update, Predicate when) {
   return flow_.read({Kind::atomic_result, value->width, {atomics_++}});
 }
 
-void Values::copy(Predicate when, Bits to, Bits from, uint64_t bytes, uint64_t alignment) {
+void StreamValues::copy(Predicate when, Bits to, Bits from, uint64_t bytes, uint64_t alignment) {
   const unsigned piece = piece_size(bytes, alignment);
   Lanes pieces;
   for (uint64_t offset = 0; offset < bytes; offset += piece)

@@ -1,0 +1,41 @@
+// Enters a tile's accesses in its trace, each at the lowest level that keeps its work-item's order.
+#pragma once
+
+#include "compiler/rtl/engine/trace.hpp"
+
+namespace tandem::rtl {
+
+class Accesses {
+ public:
+  explicit Accesses(Trace& trace) : trace_(trace), lanes_(trace.lanes) {}
+
+  // Its address counts from the start of the object. Gives the answer; lanes that load alike share one.
+  Bits add(Access access, unsigned lane);
+  void fence(unsigned lane);
+
+  // a - b, if that is a constant.
+  std::optional<int64_t> distance(Bits a, Bits b);
+
+  // Finds those that an effect depends on.
+  void mark_live();
+
+ private:
+  struct History {
+    unsigned block = 0;
+    std::vector<unsigned> accesses;
+    unsigned fenced = 0;  // the highest level before the last fence
+  };
+
+  History& history_of(unsigned lane);
+  Bits own_part(const Object& object);
+  bool must_follow(const Access& later, const Access& earlier) const;
+  unsigned level_of(Bits value);
+
+  Trace& trace_;
+  LinearForms forms_;
+  std::vector<History> lanes_;
+  llvm::DenseMap<unsigned, unsigned> levels_;  // by node
+  std::map<std::array<unsigned, 6>, unsigned> loads_;
+};
+
+}  // namespace tandem::rtl

@@ -1,0 +1,201 @@
+// Tries lanes and unrolling, and rates each engine by a model of its busiest part.
+#include <cmath>
+
+#include "compiler/rtl/engine/engine.hpp"
+#include "compiler/rtl/engine/estimate.hpp"
+
+namespace tandem::rtl {
+namespace {
+
+using llvm::divideCeil;
+using llvm::Log2_64_Ceil;
+
+constexpr unsigned lane_counts[] = {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32};
+constexpr unsigned max_seat_bits = 9;  // unless one work-group needs more
+constexpr unsigned most_unroll = 16;
+constexpr unsigned largest_group = 256;  // unless the kernel requires a size
+constexpr unsigned usual_group = 128;
+constexpr unsigned small_group = 32;
+constexpr unsigned queue_clocks = 3;
+constexpr unsigned gather_clocks = 4;
+constexpr double spare_seats = 1.25;       // since tiles bunch up
+constexpr double spare_for_rows = 2;       // since a cache fills in bursts when each work-item walks its own row
+constexpr double smaller_cache_cost = 1.04;  // for each halving
+constexpr unsigned most_slot_bytes_bits = 15;
+
+// Of a work-group of that many, or of the required size.
+unsigned tiles_in_group(const Trace& trace, unsigned items) {
+  const auto [x, y, z] = trace.survey.info.required_group_size;
+  if (trace.survey.groups != EngineGroups::cooperation) return 1;
+  return x != 0 ? divideCeil(x, trace.lanes) * y * z : divideCeil(items, trace.lanes);
+}
+
+// Rows of everyday lengths seldom fill their last tile.
+double likely_items_in_tile(const Trace& trace) {
+  const Survey& survey = trace.survey;
+  const uint32_t required = survey.info.required_group_size[0];
+  std::vector<unsigned> rows{32, 64, 1024};
+  if (survey.groups != EngineGroups::none) rows = survey.is_flat ? std::vector{64U, 128U, 256U} : std::vector{8U, 16U, 32U};
+  if (survey.groups != EngineGroups::none && required != 0) rows = {required};
+  if (survey.groups == EngineGroups::none && survey.is_flat) return trace.lanes;
+  double sum = 0;
+  for (const unsigned row : rows) sum += static_cast<double>(row) / divideCeil(row, trace.lanes);
+  return sum / rows.size();
+}
+
+double least_clocks(const Trace& trace) {
+  double clocks = trace.survey.link_bytes / 4 * likely_items_in_tile(trace);
+  for (const Block& block : trace.blocks) clocks = std::max(clocks, block.passes);
+  return clocks;
+}
+
+double busiest_part(const Engine& engine) {
+  double clocks = least_clocks(*engine.trace);
+  for (const EngineMemory& memory : engine.memories) {
+    clocks = std::max(clocks, memory.clocks([&](unsigned block) { return engine.trace->blocks[block].passes; }));
+  }
+  return clocks;
+}
+
+// How long a tile keeps seats from others.
+double seat_clocks(const Engine& engine) {
+  const Trace& trace = *engine.trace;
+  const unsigned tiles = tiles_in_group(trace, usual_group);
+  double clocks = queue_clocks + tiles;
+  for (const auto& [number, block] : llvm::enumerate(trace.blocks)) {
+    const double stages = engine.circuit.blocks[number].schedule->stages() + (block.gathers ? tiles : 0);
+    clocks += block.passes * (stages * engine.interval(number).first + queue_clocks + (block.gathers ? gather_clocks : 0));
+  }
+  const bool walks_rows = llvm::any_of(trace.survey.objects, [](const Object& object) { return object.reuse == Object::Reuse::row_for_each_item; });
+  return clocks * (walks_rows && busiest_part(engine) < 2 * trace.survey.link_bytes / 4 * trace.lanes ? spare_for_rows : spare_seats) * llvm::PowerOf2Ceil(tiles) / tiles;
+}
+
+void set_seats(Engine& engine, unsigned seat_bits) {
+  const Trace& trace = *engine.trace;
+  engine.seat_bits = seat_bits;
+  engine.slot_bits = seat_bits - std::min(seat_bits, Log2_64_Ceil(tiles_in_group(trace, small_group)));
+  if (const uint64_t bytes = trace.survey.info.local_bytes) {
+    engine.slot_bits = std::min(engine.slot_bits, most_slot_bytes_bits - Log2_64_Ceil(bytes));
+  }
+  engine.cells = estimate_engine(engine);
+}
+
+// Gives up frames, then seats, and at last the size of work-groups. False if there is no more to give.
+bool shrink(Engine& engine, unsigned least_seat_bits, bool is_last_resort, double& penalty) {
+  const auto halve_cache = [&](unsigned floor) {
+    const auto size = [&](const EngineMemory& memory) { return memory.frames > std::max(floor, 2 * memory.banks) ? memory.frames * memory.copies : 0; };
+    const auto largest = std::ranges::max_element(engine.memories, {}, size);
+    if (largest == engine.memories.end() || size(*largest) == 0) return false;
+    largest->frames /= 2;
+    penalty *= smaller_cache_cost;
+    engine.cells = estimate_engine(engine);
+    return true;
+  };
+  const auto halve_seats = [&](unsigned floor) {
+    if (engine.seat_bits <= floor) return false;
+    set_seats(engine, engine.seat_bits - 1);
+    return true;
+  };
+  return halve_cache(32) || halve_seats(std::max(least_seat_bits, 5U)) || halve_cache(16) ||
+         (is_last_resort && (halve_cache(8) || halve_seats(least_seat_bits)));
+}
+
+std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatModules& floats, double target, const CellCounts& room, bool is_last_resort) {
+  const Survey& survey = trace->survey;
+  auto engine = std::make_unique<Engine>(trace, plan_memories(*trace, target));
+  if (const double reached = busiest_part(*engine); reached > target) engine->memories = plan_memories(*trace, reached);
+  build_circuit(engine->circuit, *trace, engine->memories, floats, engine->seat_bits);
+
+  // A group may have a single work-item in each row.
+  const bool is_any_shape = survey.groups == EngineGroups::cooperation && !survey.is_flat && survey.info.required_group_size[0] == 0;
+  const unsigned least_seat_bits = std::max(Log2_64_Ceil(is_any_shape ? largest_group : tiles_in_group(*trace, largest_group)), 1U);
+  if (least_seat_bits > seat_width) throw Refusal("its work-groups are too large; require at most 4096 work-items");
+  const double busiest = busiest_part(*engine);
+  const double occupied = seat_clocks(*engine);
+  const unsigned wanted = survey.is_single_item ? 1 : survey.may_wait ? 8 : Log2_64_Ceil(std::ceil(occupied / busiest));
+  set_seats(*engine, std::max(std::min(wanted, max_seat_bits), least_seat_bits));
+
+  double penalty = 1;
+  while (!is_within(engine->cells, room) && shrink(*engine, least_seat_bits, is_last_resort, penalty)) {
+  }
+  engine->clocks_per_item = penalty * std::max(busiest, occupied / (1 << engine->seat_bits)) / likely_items_in_tile(*trace);
+  return engine;
+}
+
+// With slower memories if need be. Null if that is not enough.
+std::unique_ptr<Engine> fit_engine(const std::shared_ptr<Trace>& trace, FloatModules& floats, const CellCounts& room, bool is_last_resort) {
+  std::unique_ptr<Engine> engine;
+  for (const double slack : {1.0, 2.0, 1e9}) {
+    engine = make_engine(trace, floats, slack * least_clocks(*trace), room, is_last_resort);
+    if (is_within(engine->cells, room)) return engine;
+    if (!is_last_resort && slack > 1) break;
+  }
+  return is_last_resort ? std::move(engine) : nullptr;
+}
+
+}  // namespace
+
+bool is_within(const CellCounts& cells, const CellCounts& room) {
+  return cells.luts <= room.luts && cells.flip_flops <= room.flip_flops && cells.dsps <= room.dsps && cells.half_block_rams <= room.half_block_rams;
+}
+
+unsigned Engine::address_bits(const EngineMemory& memory) const {
+  const Object& object = *memory.object;
+  const unsigned bits = object.kind == Object::Kind::local_argument ? llvm::Log2_32(logic_local_bytes)
+                        : Log2_64_Ceil(object.bytes) + (object.kind == Object::Kind::private_array ? seat_bits : slot_bits);
+  return std::max(bits, llvm::Log2_32(8 * memory.banks));
+}
+
+std::pair<double, const EngineMemory*> Engine::interval(unsigned block) const {
+  std::pair<double, const EngineMemory*> worst{1, nullptr};
+  for (const EngineMemory& memory : memories) {
+    const double clocks = memory.clocks([&](unsigned each) { return each == block ? 1.0 : 0.0; });
+    if (clocks > worst.first) worst = {clocks, &memory};
+  }
+  return worst;
+}
+
+std::unique_ptr<Engine> choose_engine(const Survey& survey, FloatModules& floats, const CellCounts& room, unsigned lanes) {
+  const uint32_t row = survey.groups == EngineGroups::none ? 0 : survey.info.required_group_size[0];
+  const unsigned most_lanes = survey.may_wait || survey.is_single_item ? 1 : row != 0 ? row : UINT_MAX;
+  const bool may_unroll = llvm::any_of(survey.loops, [](const auto& loop) { return loop.second.may_unroll && loop.second.asked_copies == 0; });
+  Setbacks setbacks;
+  std::vector<std::unique_ptr<Engine>> engines;
+  engines.push_back(fit_engine(trace_kernel(survey, std::clamp(lanes, 1U, most_lanes), 1, setbacks), floats, room, true));
+
+  const double link_bound = 1.001 * survey.link_bytes / 4;
+  for (unsigned unroll = 1; lanes == 0 && unroll <= (may_unroll ? most_unroll : 1); unroll *= 2) {
+    double fastest = std::numeric_limits<double>::max();
+    unsigned in_vain = 0;
+    for (const unsigned count : lane_counts) {
+      const uint64_t least_luts = engines.front()->cells.luts;
+      if (count > most_lanes || fastest <= link_bound || in_vain == 4 || least_luts > room.luts) break;
+      std::unique_ptr<Engine> engine;
+      try {
+        engine = fit_engine(trace_kernel(survey, count, unroll, setbacks), floats, room, false);
+      } catch (const Refusal&) {
+        break;
+      }
+      if (!engine) break;
+      in_vain = engine->clocks_per_item < fastest ? 0 : in_vain + 1;
+      fastest = std::min(fastest, engine->clocks_per_item);
+      engines.push_back(std::move(engine));
+    }
+  }
+
+  // A little speed is not worth much logic.
+  const double tolerance = survey.is_single_item ? 1.3 : 1.05;
+  const double best = (*std::ranges::min_element(engines, {}, &Engine::clocks_per_item))->clocks_per_item;
+  std::unique_ptr<Engine> chosen = std::move(*std::ranges::min_element(engines, {}, [&](const std::unique_ptr<Engine>& engine) {
+    return std::pair(engine->clocks_per_item > tolerance * best, weight_of(engine->cells));
+  }));
+  for (const EngineMemory& memory : chosen->memories) {
+    if (memory.is_buffer() || chosen->address_bits(memory) <= scratch_address_width) continue;
+    throw Refusal("its private arrays are far too large for an XC7Z020; keep them in a buffer");
+  }
+  build_circuit(chosen->circuit, *chosen->trace, chosen->memories, floats, chosen->seat_bits);
+  chosen->cells = estimate_engine(*chosen);
+  return chosen;
+}
+
+}  // namespace tandem::rtl

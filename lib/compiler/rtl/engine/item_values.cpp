@@ -1,0 +1,256 @@
+#include "compiler/rtl/engine/item_values.hpp"
+
+#include <llvm/Analysis/ConstantFolding.h>
+
+#include "binary/cpu_abi.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
+#include "compiler/rtl/graph/bits.hpp"
+#include "compiler/rtl/lower/arithmetic.hpp"
+
+namespace tandem::rtl {
+namespace {
+
+using compiler::Primitive;
+using llvm::APInt;
+using llvm::dyn_cast;
+using llvm::Instruction;
+using llvm::isa;
+
+constexpr unsigned id_width = 31;
+constexpr unsigned local_id_width = 13;
+constexpr unsigned space_position = 16;  // in the high half of a pointer
+constexpr uint64_t most_table_entries = 65536;
+constexpr unsigned most_hoisted_bits = 14;  // a larger constant is no distance between neighbours
+
+struct Sum {
+  Bits base;
+  APInt constant;
+
+  Bits whole() const { return base + like(base, constant); }
+};
+
+Sum split(Bits value) {
+  if (value->is_constant()) return {like(value, 0), value->value()};
+  if (value->op == Op::add && value->operands[1]->is_constant()) return {value->operands[0], value->operands[1]->value()};
+  if (value->op == Op::slice && value->parameter == 0) {
+    const Sum wide = split(value->operands[0]);
+    return {low(wide.base, value->width), wide.constant.trunc(value->width)};
+  }
+  if (value->op == Op::concat) {
+    const Bits first = value->operands[0];
+    const Sum part = split(first);
+    if (!part.constant.isZero() && part.base->range.unsignedAddMayOverflow(part.constant) == llvm::ConstantRange::OverflowResult::NeverOverflows) {
+      return {concat({part.base, above(value, first->width)}), part.constant.zext(value->width)};
+    }
+  }
+  return {value, APInt::getZero(value->width)};
+}
+
+std::optional<AtomicOp> atomic_op(llvm::AtomicRMWInst::BinOp operation) {
+  switch (operation) {
+    case llvm::AtomicRMWInst::Add:
+    case llvm::AtomicRMWInst::Sub: return AtomicOp::add;
+    case llvm::AtomicRMWInst::And: return AtomicOp::bit_and;
+    case llvm::AtomicRMWInst::Or: return AtomicOp::bit_or;
+    case llvm::AtomicRMWInst::Xor: return AtomicOp::bit_xor;
+    case llvm::AtomicRMWInst::Min: return AtomicOp::min;
+    case llvm::AtomicRMWInst::Max: return AtomicOp::max;
+    case llvm::AtomicRMWInst::UMin: return AtomicOp::umin;
+    case llvm::AtomicRMWInst::UMax: return AtomicOp::umax;
+    case llvm::AtomicRMWInst::Xchg: return AtomicOp::exchange;
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
+ItemValues::ItemValues(Trace& trace, Accesses& accesses, Predicates& predicates, unsigned lane)
+    : Values(trace.graph, trace.survey.flow.function().getDataLayout()), trace_(trace), accesses_(accesses), predicates_(predicates), lane_(lane) {
+  for (const llvm::Argument& argument : trace.survey.flow.function().args()) {
+    Lanes lanes;
+    for (const Leaf& leaf : leaves_of(argument.getType())) {
+      lanes.push_back(argument.getType()->isPointerTy() ? address_of(argument)
+                                                        : trace.scalar(trace.survey.positions[argument.getArgNo()] + leaf.offset, leaf.width));
+    }
+    set(argument, lanes);
+  }
+}
+
+Bits ItemValues::tag_of(const llvm::Value& object) {
+  return graph_.constant(offset_width, object.getType()->getPointerAddressSpace() << space_position | (trace_.survey.number_of(&object) + 1));
+}
+
+Bits ItemValues::address_of(const llvm::Value& value) {
+  const Object& object = trace_.survey.objects[trace_.survey.number_of(&value)];
+  Bits tag = tag_of(value);
+  if (object.kind == Object::Kind::buffer) tag = tag & sign_extend(trace_.scalar(trace_.survey.positions[object.argument()], 1), offset_width);
+  return append_zeros(tag, offset_width);
+}
+
+std::optional<Bits> ItemValues::distance(Bits pointer, Bits other) {
+  if (pointer->width <= offset_width) return std::nullopt;
+  return select(equal(above(pointer, offset_width), above(other, offset_width)),
+                sign_extend(low(pointer, offset_width) - low(other, offset_width), pointer->width), pointer - other);
+}
+
+Bits ItemValues::displace(Bits address, Bits index, uint64_t scale) {
+  const Bits step = arithmetic(Instruction::Mul, offset_width, {sign_extend(index, offset_width), graph_.constant(offset_width, scale)});
+  return concat({arithmetic(Instruction::Add, offset_width, {low(address, offset_width), step}), above(address, offset_width)});
+}
+
+Bits ItemValues::arithmetic(unsigned opcode, unsigned width, llvm::ArrayRef<Bits> operands) {
+  if (!llvm::is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul, Instruction::Shl}, opcode)) {
+    return lower_arithmetic(opcode, width, operands);
+  }
+  Bits factor = operands[1];
+  Sum a = split(operands[0]);
+  Sum b = split(factor);
+  if (opcode == Instruction::Add) return Sum{a.base + b.base, a.constant + b.constant}.whole();
+  if (opcode == Instruction::Sub) return Sum{a.base - b.base, a.constant - b.constant}.whole();
+  if (opcode == Instruction::Mul && (operands[0]->is_constant() || (a.constant.isZero() && !factor->is_constant()))) {
+    std::swap(a, b);
+    factor = operands[0];
+  }
+  const bool is_cheap = factor->is_constant() || (opcode == Instruction::Mul && trace_.is_steady(factor));
+  if (!is_cheap || a.constant.getSignificantBits() > most_hoisted_bits) return lower_arithmetic(opcode, width, operands);
+  return lower_arithmetic(opcode, width, {a.base, factor}) + lower_arithmetic(opcode, width, {like(a.base, a.constant), factor});
+}
+
+Bits ItemValues::id(const char* name, unsigned dimension, unsigned width) {
+  return trace_.wire(Source::Kind::id, name, dimension * width, width);
+}
+
+Bits ItemValues::group_word(size_t field, unsigned dimension) {
+  using cpu::WorkGroup;
+  const auto word = [&](size_t byte, unsigned width) { return trace_.scalar(byte + 4 * dimension, width); };
+  const auto space = [&](uint64_t number) { return graph_.constant(64, number << (offset_width + space_position)); };
+  switch (field) {
+    case offsetof(WorkGroup, first_id): return id("first_id", dimension, id_width);
+    case offsetof(WorkGroup, size):
+    case offsetof(WorkGroup, enqueued_size): return word(offsetof(EngineLaunch, local_size), local_id_width);
+    case offsetof(WorkGroup, id): return id("group_id", dimension, id_width);
+    case offsetof(WorkGroup, count): return word(offsetof(EngineLaunch, groups), id_width);
+    case offsetof(WorkGroup, global_size): return word(offsetof(EngineLaunch, global_size), id_width);
+    case offsetof(WorkGroup, global_offset): return word(offsetof(EngineLaunch, offset), id_width);
+    case offsetof(WorkGroup, dimensions): return word(offsetof(EngineLaunch, dimensions), 2);
+    case offsetof(WorkGroup, local_memory): return space(compiler::local_space);
+    case offsetof(WorkGroup, arena): return space(compiler::private_space);
+    default: return space(1);  // the size of either
+  }
+}
+
+Bits ItemValues::primitive(const llvm::CallInst& call) {
+  const Primitive primitive = compiler::primitive_of(&call);
+  if (primitive != Primitive::group_word && primitive != Primitive::local_id && primitive != Primitive::global_id) {
+    throw Unavailable(source_name(*call.getCalledFunction()));
+  }
+  const unsigned width = call.getType()->getIntegerBitWidth();
+  const unsigned argument = compiler::primitive_argument(&call);
+  if (primitive == Primitive::group_word) {
+    const unsigned dimension = argument * sizeof(size_t) < offsetof(cpu::WorkGroup, dimensions) ? argument % 3 : 0;
+    return zero_extend(group_word((argument - dimension) * sizeof(size_t), dimension), width);
+  }
+  Bits first = graph_.constant(id_width, 0);
+  if (trace_.survey.groups != EngineGroups::none) {
+    const uint32_t size = trace_.survey.info.required_group_size[argument];
+    const unsigned zeros = argument == 0 ? llvm::countr_zero(trace_.lanes) : 0;
+    const unsigned bits = size ? llvm::Log2_32_Ceil(size) : local_id_width;
+    if (bits > zeros) first = zero_extend(slice(id("local_id", argument, local_id_width), zeros, bits - zeros), id_width) << zeros;
+  }
+  if (primitive == Primitive::global_id) first = first + id("first_id", argument, id_width);
+  return offset_by(zero_extend(first, width), argument == 0 ? lane_ : 0);
+}
+
+void ItemValues::execute(const Instruction& instruction, Predicate when) {
+  const auto* call = dyn_cast<llvm::CallInst>(&instruction);
+  if (isa<llvm::AllocaInst>(instruction)) {
+    set(instruction, {address_of(instruction)});
+  } else if (accessed_pointer(instruction)) {
+    set(instruction, access_memory(instruction, when));
+  } else if (isa<llvm::FenceInst>(instruction)) {
+    accesses_.fence(lane_);
+  } else if (!call || isa<llvm::IntrinsicInst>(call)) {
+    set(instruction, evaluate(instruction));
+  } else if (!execute_builtin(*call)) {
+    set(instruction, {primitive(*call)});
+  }
+}
+
+Lanes ItemValues::access_memory(const Instruction& instruction, Predicate when) {
+  using enum Access::Kind;
+  Lanes result;
+  if (isa<llvm::LoadInst>(instruction)) {
+    for (const Leaf& leaf : leaves_of(instruction.getType())) {
+      result.push_back(low(reach(instruction, leaf.offset, {.kind = load, .bytes = leaf.bytes()}, when), leaf.width));
+    }
+    return result;
+  }
+  if (isa<llvm::StoreInst>(instruction) && !instruction.isAtomic()) {
+    const llvm::Value& value = *instruction.getOperand(0);
+    for (const auto& [leaf, lane] : llvm::zip_equal(leaves_of(value.getType()), of(value))) {
+      reach(instruction, leaf.offset, {.kind = store, .bytes = leaf.bytes(), .value = zero_extend(lane, 8 * leaf.bytes())}, when);
+    }
+    return result;
+  }
+  Access access{.kind = atomic, .op = AtomicOp::exchange, .is_blind = instruction.use_empty()};
+  access.value = of(*instruction.getOperand(isa<llvm::StoreInst>(instruction) ? 0 : instruction.getNumOperands() - 1)).front();
+  access.bytes = access.value->width / 8;
+  access.expected = like(access.value, 0);
+  if (const auto* update = dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
+    if (!atomic_op(update->getOperation())) throw Unavailable("this atomic operation");
+    access.op = *atomic_op(update->getOperation());
+    if (update->getOperation() == llvm::AtomicRMWInst::Sub) access.value = -access.value;
+  } else if (isa<llvm::AtomicCmpXchgInst>(instruction)) {
+    access.op = AtomicOp::compare_exchange;
+    access.expected = of(*instruction.getOperand(1)).front();
+  }
+  result.push_back(reach(instruction, 0, access, when));
+  if (access.op == AtomicOp::compare_exchange) result.push_back(equal(result.front(), access.expected));
+  return result;
+}
+
+// A pointer that may lead into several objects makes an access to each, under its own condition.
+Bits ItemValues::reach(const Instruction& instruction, uint64_t offset, Access access, Predicate when) {
+  const llvm::Value& pointer = *accessed_pointer(instruction);
+  const Bits address = of(pointer).front();
+  const auto numbers = trace_.survey.objects_behind(&pointer);
+  access.address = offset_by(low(address, offset_width), offset);
+  access.is_fence = access.kind == Access::Kind::atomic ? !access.is_blind : instruction.isAtomic() || instruction.isVolatile();
+  Bits result;
+  for (const unsigned number : numbers) {
+    const Object& object = trace_.survey.objects[number];
+    const Bits is_it = numbers.size() == 1 ? graph_.constant(1, 1) : equal(above(address, offset_width), tag_of(*object.value));
+    access.object = number;
+    access.enable = predicates_.bits(when) & is_it;
+    if (access.enable == like(is_it, 0) || (object.kind == Object::Kind::constant && access.kind != Access::Kind::load)) continue;
+    const Bits answer = object.kind == Object::Kind::constant ? look_up(object, access.address, access.bytes) : accesses_.add(access, lane_);
+    if (answer) result = result ? select(is_it, answer, result) : answer;
+  }
+  return result ? result : graph_.constant(8 * access.bytes, 0);
+}
+
+Bits ItemValues::look_up(const Object& table, Bits offset, unsigned bytes) {
+  const auto entry = [&](uint64_t at) {
+    if (at + bytes > table.bytes) return graph_.constant(8 * bytes, 0);
+    const auto* variable = dyn_cast<llvm::GlobalVariable>(table.value);
+    if (!variable) return trace_.scalar(trace_.survey.positions[table.argument()] + at, 8 * bytes);
+    if (!variable->isConstant() || !variable->hasInitializer()) throw Unavailable("a program-scope variable");
+    llvm::Constant* value = llvm::ConstantFoldLoadFromConst(const_cast<llvm::Constant*>(variable->getInitializer()),
+        llvm::IntegerType::get(variable->getContext(), 8 * bytes), APInt(64, at), layout_);
+    if (!value) throw Unavailable("this read of a table that holds pointers");
+    return of(*value).front();
+  };
+  if (offset->is_constant()) return entry(offset->value().getZExtValue());
+  const LinearForm form = LinearForms().of(offset, offset_width);
+  uint64_t step = llvm::PowerOf2Ceil(table.bytes);
+  for (const LinearForm::Term& term : form.terms) step = llvm::MinAlign(step, term.factor);
+  if (table.bytes / step > most_table_entries) {
+    throw Refusal("this table has more than " + std::to_string(most_table_entries) + " entries; pass it in a buffer");
+  }
+  std::vector<Bits> entries{entry(form.constant % step)};
+  for (uint64_t at = form.constant % step + step; at + bytes <= table.bytes; at += step) entries.push_back(entry(at));
+  return pick(entries, above(offset, llvm::Log2_64(step)));
+}
+
+}  // namespace tandem::rtl

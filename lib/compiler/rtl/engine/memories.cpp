@@ -1,0 +1,172 @@
+#include "compiler/rtl/engine/memories.hpp"
+
+#include "compiler/rtl/engine/estimate.hpp"
+
+namespace tandem::rtl {
+namespace {
+
+constexpr unsigned word_bytes = 4;
+constexpr unsigned most_banks = 64;
+constexpr unsigned most_copies = 16;
+constexpr unsigned least_address_bits = 11;
+constexpr unsigned most_tally_bits = 11;
+constexpr unsigned header_words = 2;  // of a run of stores
+
+using Group = std::vector<const Access*>;
+
+unsigned alignment_of_terms(const LinearForm& form) {
+  uint64_t align = word_bytes * most_banks;
+  for (const LinearForm::Term& term : form.terms) align = llvm::MinAlign(align, term.factor);
+  return align;
+}
+
+int64_t constant_of(const Access& access) { return llvm::SignExtend64<offset_width>(access.form.constant); }
+
+// A window that may start inside a word reaches further.
+unsigned reach_of(unsigned bytes, unsigned align) { return bytes + word_bytes - std::min(align, word_bytes); }
+
+Port port_at(const Access& access) {
+  const unsigned align = alignment_of_terms(access.form);
+  const unsigned lead = access.kind == Access::Kind::atomic ? 0 : access.form.constant % std::min(align, word_bytes);
+  return {{{&access, lead}}, lead + access.bytes, static_cast<unsigned>(llvm::MinAlign(align, access.form.constant - lead))};
+}
+
+// Those of a group may go in any order, and lie a constant apart. Groups keep the order of the source.
+std::vector<Group> group_accesses(const Group& accesses) {
+  std::map<std::vector<uint64_t>, size_t> numbers;
+  std::vector<Group> groups;
+  for (const Access* access : accesses) {
+    if (access->kind == Access::Kind::atomic) continue;
+    std::vector<uint64_t> key{access->block, access->level, static_cast<uint64_t>(access->kind)};
+    for (const auto& [atom, factor] : access->form.terms) key.insert(key.end(), {atom->id, factor});
+    const auto [entry, is_new] = numbers.try_emplace(key, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(access);
+  }
+  for (Group& group : groups) std::ranges::stable_sort(group, {}, [](const Access* access) { return constant_of(*access); });
+  return groups;
+}
+
+void pack(EngineMemory& memory, const std::vector<Group>& groups, unsigned banks) {
+  for (const Group& group : groups) {
+    std::vector<Port>& ports = group.front()->kind == Access::Kind::load ? memory.reads : memory.writes;
+    ports.push_back(port_at(*group.front()));
+    for (const Access* access : llvm::drop_begin(group)) {
+      Port& port = ports.back();
+      const int64_t offset = constant_of(*access) - constant_of(port.first()) + port.parts.front().offset;
+      if (offset + reach_of(access->bytes, port.align) > word_bytes * banks) {
+        ports.push_back(port_at(*access));
+      } else {
+        port.parts.push_back({access, static_cast<unsigned>(offset)});
+        port.bytes = std::max<unsigned>(port.bytes, offset + access->bytes);
+      }
+    }
+  }
+  unsigned reach = 1;
+  memory.align = word_bytes * most_banks;
+  for (const auto* ports : {&memory.reads, &memory.writes, &memory.atomics, &memory.tallies}) {
+    for (const Port& port : *ports) {
+      memory.window = std::max(memory.window, port.bytes);
+      memory.align = std::min(memory.align, port.align);
+      reach = std::max(reach, reach_of(port.bytes, port.align));
+    }
+  }
+  memory.banks = llvm::PowerOf2Ceil(llvm::divideCeil(reach, word_bytes));
+  memory.align = std::min(memory.align, word_bytes * memory.banks);
+}
+
+void add_atomics(EngineMemory& memory, const Group& accesses, uint64_t end) {
+  const bool tallies = memory.is_buffer() && llvm::all_of(accesses, [](const Access* access) {
+    return access->is_blind && access->op == AtomicOp::add && access->bytes == word_bytes && port_at(*access).align >= word_bytes;
+  });
+  if (tallies) memory.tally_bits = std::clamp(llvm::Log2_64_Ceil(end / word_bytes), 1U, most_tally_bits);
+  for (const Access* access : accesses) {
+    if (access->kind != Access::Kind::atomic) continue;
+    memory.atomic_bytes.insert(access->bytes);
+    if (tallies) memory.tallies.push_back(port_at(*access));
+    if (tallies && end <= word_bytes << memory.tally_bits) continue;
+    memory.atomics.push_back(port_at(*access));
+    memory.atomics.back().is_rare = tallies;
+  }
+  memory.tally_copies = tallies;
+}
+
+unsigned frames_for(const EngineMemory& memory, size_t groups) {
+  const Object::Reuse reuse = memory.object->reuse;
+  const unsigned wanted = reuse == Object::Reuse::row_for_each_item ? 128 : !memory.tallies.empty() ? 8
+                          : reuse == Object::Reuse::much ? 64 : groups > 2 ? 32 : 16;
+  return std::min<uint64_t>(wanted, (uint64_t{1} << memory.address_bits) / logic_page_bytes);
+}
+
+EngineMemory plan(const Trace& trace, const Group& accesses, double target) {
+  const auto passes = [&](unsigned block) { return trace.blocks[block].passes; };
+  EngineMemory bare{&trace.survey.objects[accesses.front()->object]};
+  uint64_t end = 0;
+  for (const Access* access : accesses) end = std::max(end, access->address->range.getUnsignedMax().getZExtValue() + access->bytes);
+  bare.address_bits = std::clamp(llvm::Log2_64_Ceil(end), least_address_bits, offset_width);
+  add_atomics(bare, accesses, end);
+  const std::vector<Group> groups = group_accesses(accesses);
+
+  std::optional<EngineMemory> best;
+  const auto rank = [&](const EngineMemory& memory) {
+    return std::pair(std::max(memory.clocks(passes), target), weight_of(estimate_memory(memory, likely_bytes)));
+  };
+  for (unsigned banks = 1; banks <= most_banks; banks *= 2) {
+    EngineMemory memory = bare;
+    pack(memory, groups, banks);
+    if (memory.is_buffer() && memory.read_ports() != 0) memory.frames = frames_for(memory, groups.size());
+    const bool is_written_buffer = memory.is_buffer() && memory.write_ports() != 0;
+    const size_t limit = std::clamp<size_t>(!memory.tallies.empty() ? memory.tallies.size() : is_written_buffer ? 1 : memory.reads.size(), 1, most_copies);
+    for (unsigned copies = 1; copies <= limit; ++copies) {
+      (memory.tallies.empty() ? memory.copies : memory.tally_copies) = copies;
+      if (!best || rank(memory) < rank(*best)) best = memory;
+      if (memory.clocks(passes) <= target) break;
+    }
+  }
+  return *best;
+}
+
+}  // namespace
+
+unsigned Port::used_bytes() const {
+  unsigned used = 0;
+  unsigned end = 0;
+  for (const auto& [access, offset] : parts) {
+    const unsigned start = std::max(end, offset);
+    end = std::max(end, offset + access->bytes);
+    used += end - start;
+  }
+  return used;
+}
+
+double EngineMemory::clocks(llvm::function_ref<double(unsigned)> passes) const {
+  const auto busiest = [&](const std::vector<Port>& ports, unsigned sharers) {
+    std::vector<double> loads(std::max(sharers, 1U));
+    for (const auto& [index, port] : llvm::enumerate(ports)) loads[index % sharers] += port.is_rare ? 0 : passes(port.first().block);
+    return std::ranges::max(loads);
+  };
+  const double updates = busiest(atomics, 1);
+  const double reading = busiest(reads, copies) + updates;
+  const double writing = busiest(writes, 1) + updates;
+  if (!is_buffer()) return std::max(reading, writing);
+  double sending = (header_words + 1) * updates;
+  for (const Port& port : writes) {
+    sending += passes(port.first().block) * (llvm::divideCeil(port.used_bytes(), word_bytes) + (port.bytes % word_bytes ? header_words : 0));
+  }
+  return std::max({reading + writing, sending, busiest(tallies, tally_copies)});
+}
+
+std::vector<EngineMemory> plan_memories(const Trace& trace, double clocks_per_tile) {
+  std::map<std::pair<unsigned, unsigned>, Group> by_memory;
+  for (const Access& access : trace.accesses) {
+    if (access.is_live) by_memory[{access.object, access.lane}].push_back(&access);
+  }
+  std::vector<EngineMemory> memories;
+  for (const auto& [key, accesses] : by_memory) {
+    EngineMemory memory = plan(trace, accesses, clocks_per_tile);
+    if (memory.is_buffer() || memory.read_ports() != 0) memories.push_back(std::move(memory));
+  }
+  return memories;
+}
+
+}  // namespace tandem::rtl

@@ -1,0 +1,215 @@
+#include "compiler/rtl/engine/survey.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "binary/cpu_abi.hpp"
+#include "compiler/analysis/address.hpp"
+#include "compiler/analysis/evolution.hpp"
+#include "compiler/analysis/shapes.hpp"
+#include "compiler/analysis/waits.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
+#include "compiler/rtl/engine/simplify.hpp"
+#include "compiler/rtl/lower/origins.hpp"
+
+using namespace llvm;
+using namespace tandem::compiler;
+
+namespace tandem::rtl {
+namespace {
+
+// For loops of unknown length. Those with barriers mostly halve something.
+constexpr double usual_trips = 256;
+constexpr double usual_trips_in_nest = 32;
+constexpr double usual_trips_with_barrier = 10;
+
+bool moves_with_group(const Value* pointer, unsigned dimension) {
+  SmallSetVector<const Value*, 16> parts;
+  parts.insert(pointer);
+  for (size_t next = 0; next < parts.size(); ++next) {
+    const auto* part = dyn_cast<Instruction>(parts[next]);
+    if (!part) continue;
+    const bool is_place = primitive_of(part) == Primitive::global_id || names_the_group(*part);
+    if (is_place && primitive_argument(part) % 3 == dimension) return true;
+    parts.insert_range(part->operand_values());
+  }
+  return false;
+}
+
+// How far an access lies from the start of its object, as the logic counts.
+const SCEV* offset_of(const Instruction& access, ScalarEvolution& scalars) {
+  const SCEV* offset = scalars.removePointerBase(scalars.getSCEV(accessed_pointer(access)));
+  return scalars.getTruncateOrNoop(offset, Type::getInt32Ty(access.getContext()));
+}
+
+bool is_never_zero(const SCEV* step) {
+  while (const auto* cast = dyn_cast<SCEVCastExpr>(step)) step = cast->getOperand();
+  if (const auto* product = dyn_cast<SCEVMulExpr>(step)) return all_of(product->operands(), is_never_zero);
+  const auto* unknown = dyn_cast<SCEVUnknown>(step);
+  if (!unknown) return isa<SCEVConstant>(step) && !step->isZero();
+  if (primitive_of(unknown->getValue()) != Primitive::group_word) return false;
+  const size_t field = primitive_argument(unknown->getValue()) / 3 * 3 * sizeof(size_t);
+  return field == offsetof(cpu::WorkGroup, global_size) || field == offsetof(cpu::WorkGroup, size);
+}
+
+// As in `for (...; i += step) out[i] = f(in[i])`: each element is read before it is written, and never after.
+bool walks_ahead(const Instruction& load, const Instruction& store, Evolution& evolution) {
+  if (!isa<LoadInst>(load) || !isa<StoreInst>(store) || !evolution.dominators.dominates(&load, &store)) return false;
+  const auto* walk = dyn_cast<SCEVAddRecExpr>(offset_of(load, evolution.scalars));
+  const Loop* loop = evolution.loops.getLoopFor(load.getParent());
+  const DataLayout& layout = load.getDataLayout();
+  return walk && walk == offset_of(store, evolution.scalars) && walk->isAffine() && walk->getLoop() == loop &&
+         loop->isOutermost() && is_never_zero(walk->getOperand(1)) &&
+         layout.getTypeStoreSize(load.getType()) == layout.getTypeStoreSize(getLoadStoreType(&store));
+}
+
+}  // namespace
+
+Value* accessed_pointer(const Instruction& instruction) {
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return instruction.getOperand(0);
+  return isa<StoreInst>(instruction) ? instruction.getOperand(1) : nullptr;
+}
+
+Survey::Survey(Function& kernel, KernelInfo kernel_info)
+    : info(std::move(kernel_info)),
+      flow(kernel),
+      groups(static_cast<EngineGroups>(kernel.getFnAttributeAsParsedInteger(group_use_attribute))),
+      is_single_item(dimensions_used(kernel).empty() && groups == EngineGroups::none),
+      is_flat(all_of(dimensions_used(kernel), [](unsigned dimension) { return dimension == 0; })),
+      may_wait(!find_waits(flow).empty()) {
+  positions.push_back(sizeof(EngineLaunch));
+  for (const ArgumentInfo& argument : info.arguments) {
+    positions.push_back(positions.back() + (argument.kind == ArgumentKind::value ? alignTo(argument.size, 4) : 4));
+  }
+  Evolution evolution(kernel);
+  find_objects();
+  study_loops(evolution);
+  study_traffic();
+  study_overlaps(evolution);
+}
+
+void Survey::find_objects() {
+  using enum Object::Kind;
+  Function& kernel = flow.function();
+  const DataLayout& layout = kernel.getDataLayout();
+  for (const Argument& argument : kernel.args()) {
+    const ArgumentInfo& about = info.arguments[argument.getArgNo()];
+    if (!argument.getType()->isPointerTy()) continue;
+    const Object::Kind kind = about.kind == ArgumentKind::local_pointer ? local_argument : buffer;
+    objects.push_back({about.kind == ArgumentKind::value ? constant : kind, &argument, about.name, about.size});
+  }
+  for (const GlobalVariable& variable : kernel.getParent()->globals()) {
+    objects.push_back({variable.getAddressSpace() == local_space ? local_variable : constant, &variable,
+                       variable.getName().rsplit('.').second.str(), layout.getTypeAllocSize(variable.getValueType())});
+  }
+  for (const Instruction& each : instructions(kernel)) {
+    if (const auto* array = dyn_cast<AllocaInst>(&each)) {
+      objects.push_back({private_array, array, "a private array", *array->getAllocationSize(layout)});
+    }
+  }
+  for (const auto& [number, object] : enumerate(objects)) numbers_[object.value] = number;
+}
+
+SmallVector<unsigned, 2> Survey::objects_behind(const Value* pointer) const {
+  SmallVector<const Value*> roots;
+  getUnderlyingObjects(pointer, roots, nullptr, 0);
+  erase_if(roots, IsaPred<ConstantPointerNull, UndefValue>);
+  const bool are_known = all_of(roots, [&](const Value* root) { return numbers_.contains(root); });
+  const unsigned space = pointer->getType()->getPointerAddressSpace();
+  SmallVector<unsigned, 2> found;
+  for (const auto& [number, object] : enumerate(objects)) {
+    const bool may_be = space == generic_space || space == object.value->getType()->getPointerAddressSpace();
+    if (are_known ? is_contained(roots, object.value) : may_be) found.push_back(number);
+  }
+  return found;
+}
+
+void Survey::study_loops(Evolution& evolution) {
+  const Shapes in_group = Shapes::of_group(flow);
+  const SmallVector<CallInst*> barriers = calls_of(flow.function(), Primitive::barrier);
+  for (const Loop* loop : flow.loops().getLoopsInPreorder()) {
+    const Loop* twin = evolution.loops.getLoopFor(loop->getHeader());
+    const bool has_barrier = any_of(barriers, [&](const CallInst* barrier) { return loop->contains(barrier); });
+    LoopFacts& facts = loops[loop];
+    facts.line = line_of(loop->getStartLoc(), flow.function());
+    if (loop->getExitingBlock() == loop->getLoopLatch()) {
+      facts.exact_trips = evolution.scalars.getSmallConstantTripCount(twin);
+      facts.trip_multiple = evolution.scalars.getSmallConstantTripMultiple(twin);
+    }
+    const unsigned most = evolution.scalars.getSmallConstantMaxTripCount(twin);
+    const double guess = has_barrier ? usual_trips_with_barrier : loop->isOutermost() && loop->isInnermost() ? usual_trips : usual_trips_in_nest;
+    facts.trips = facts.exact_trips ? facts.exact_trips : most ? std::min<double>(most, guess) : guess;
+    facts.runs = facts.trips * (loop->isOutermost() ? 1 : loops[loop->getParentLoop()].runs);
+    facts.asked_copies = copies_by_pragma(*loop);
+    facts.may_unroll = loop->isInnermost() && !has_barrier && !may_wait;
+    facts.votes = has_barrier && !in_group.divergence().runs_together(loop->getHeader());
+    most_runs = std::max(most_runs, facts.runs);
+    for (PHINode& phi : loop->getHeader()->phis()) {
+      if (phi.getType()->isIntegerTy()) ranges.emplace(&phi, evolution.scalars.getSignedRange(evolution.scalars.getSCEV(&phi)));
+    }
+  }
+}
+
+void Survey::study_traffic() {
+  const SmallVector<unsigned, 3> dimensions = dimensions_used(flow.function());
+  const Shapes shapes = Shapes::likely(flow, {.lane_dimension = dimensions.empty() ? 0 : dimensions.front()});
+  // By object and direction. Accesses that move alike mostly share their bytes.
+  std::map<std::pair<unsigned, bool>, std::pair<double, double>> touched_and_passed;
+  for (const Instruction& access : instructions(flow.function())) {
+    Value* pointer = accessed_pointer(access);
+    if (!pointer) continue;
+    const Stride stride = dimensions.empty() ? std::nullopt : shapes[pointer].lane;
+    const Loop* innermost = flow.loops().getLoopFor(access.getParent());
+    double steps = 1;
+    double leaps = 1;
+    for (const Loop* loop = innermost; loop; loop = loop->getParentLoop()) {
+      const Advance advance = advance_in(*loop, pointer).value_or(Advance{});
+      if (advance.constant != 0 || advance.adds_run_time_distance) steps *= loops[loop].trips;
+      if (advance.adds_run_time_distance) leaps *= loops[loop].trips;
+    }
+    const bool is_shared = any_of(dimensions, [&](unsigned each) { return !moves_with_group(pointer, each); });
+    for (const unsigned number : objects_behind(pointer)) {
+      Object& object = objects[number];
+      if (object.kind != Object::Kind::buffer) continue;
+      if (!dimensions.empty() && (innermost || !stride)) object.reuse = std::max(object.reuse, Object::Reuse::much);
+      if (is_shared || access.isAtomic() || (!stride && steps == 1)) continue;
+      if (!stride && !dimensions.empty()) object.reuse = Object::Reuse::row_for_each_item;
+      auto& [touched, passed] = touched_and_passed[{number, isa<StoreInst>(access)}];
+      touched += steps * access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)).getFixedValue();
+      passed = std::max(passed, stride ? leaps * std::abs(*stride) : touched);
+    }
+  }
+  std::array<double, 2> totals{};
+  for (const auto& [key, bytes] : touched_and_passed) totals[key.second] += std::min(bytes.first, bytes.second);
+  link_bytes = std::max({link_bytes, totals[0], totals[1]});
+}
+
+// Each buffer has a cache of its own, so none may be read where another has been written.
+void Survey::study_overlaps(Evolution& evolution) {
+  std::map<unsigned, std::vector<const Instruction*>> reads;
+  std::map<unsigned, std::vector<const Instruction*>> writes;
+  for (const Instruction& access : instructions(flow.function())) {
+    if (!accessed_pointer(access)) continue;
+    for (const unsigned number : objects_behind(accessed_pointer(access))) {
+      if (objects[number].kind != Object::Kind::buffer) continue;
+      (isa<LoadInst>(access) ? reads : writes)[objects[number].argument()].push_back(&access);
+    }
+  }
+  for (const auto& [written, stores] : writes) {
+    for (const auto& [other, loads] : reads) {
+      const auto may_be_seen = [&](const Instruction* store) {
+        return any_of(loads, [&](const Instruction* load) {
+          return isPotentiallyReachable(store, load, nullptr, &evolution.dominators, &evolution.loops) &&
+                 !walks_ahead(*load, *store, evolution);
+        });
+      };
+      if (!writes.contains(other) && none_of(stores, may_be_seen)) may_overlap[written].insert(other);
+    }
+  }
+}
+
+}  // namespace tandem::rtl
