@@ -19,8 +19,10 @@ constexpr unsigned small_group = 32;
 constexpr unsigned queue_clocks = 3;
 constexpr unsigned gather_clocks = 4;
 constexpr double spare_seats = 1.25;       // since tiles bunch up
-constexpr double spare_for_rows = 2;       // since a cache fills in bursts when each work-item walks its own row
+constexpr double spare_for_rows = 1.5;       // since a cache fills in bursts when each work-item walks its own row
 constexpr double smaller_cache_cost = 1.04;  // for each halving
+constexpr unsigned most_streamed_rows = 32;  // which leaves a cache room to read ahead for each
+constexpr double crowded_cache_cost = 1.2;
 constexpr unsigned most_slot_bytes_bits = 15;
 
 // Of a work-group of that many, or of the required size.
@@ -57,6 +59,13 @@ double busiest_part(const Engine& engine) {
   return clocks;
 }
 
+// Each work-item walks a row of its own, about as fast as the link brings it.
+bool streams_rows(const Engine& engine) {
+  const Survey& survey = engine.trace->survey;
+  return llvm::any_of(survey.objects, [](const Object& object) { return object.reuse == Object::Reuse::row_for_each_item; }) &&
+         busiest_part(engine) < 2 * survey.link_bytes / 4 * engine.trace->lanes;
+}
+
 // How long a tile keeps seats from others.
 double seat_clocks(const Engine& engine) {
   const Trace& trace = *engine.trace;
@@ -66,8 +75,7 @@ double seat_clocks(const Engine& engine) {
     const double stages = engine.circuit.blocks[number].schedule->stages() + (block.gathers ? tiles : 0);
     clocks += block.passes * (stages * engine.interval(number).first + queue_clocks + (block.gathers ? gather_clocks : 0));
   }
-  const bool walks_rows = llvm::any_of(trace.survey.objects, [](const Object& object) { return object.reuse == Object::Reuse::row_for_each_item; });
-  return clocks * (walks_rows && busiest_part(engine) < 2 * trace.survey.link_bytes / 4 * trace.lanes ? spare_for_rows : spare_seats) * llvm::PowerOf2Ceil(tiles) / tiles;
+  return clocks * (streams_rows(engine) ? spare_for_rows : spare_seats) * llvm::PowerOf2Ceil(tiles) / tiles;
 }
 
 void set_seats(Engine& engine, unsigned seat_bits) {
@@ -81,7 +89,7 @@ void set_seats(Engine& engine, unsigned seat_bits) {
 }
 
 // Gives up frames, then seats, and at last the size of work-groups. False if there is no more to give.
-bool shrink(Engine& engine, unsigned least_seat_bits, bool is_last_resort, double& penalty) {
+bool shrink(Engine& engine, const CellCounts& room, unsigned least_seat_bits, bool is_last_resort, double& penalty) {
   const auto halve_cache = [&](unsigned floor) {
     const auto size = [&](const EngineMemory& memory) { return memory.frames > std::max(floor, 2 * memory.banks) ? memory.frames * memory.copies : 0; };
     const auto largest = std::ranges::max_element(engine.memories, {}, size);
@@ -96,7 +104,8 @@ bool shrink(Engine& engine, unsigned least_seat_bits, bool is_last_resort, doubl
     set_seats(engine, engine.seat_bits - 1);
     return true;
   };
-  return halve_cache(32) || halve_seats(std::max(least_seat_bits, 5U)) || halve_cache(16) ||
+  const bool spends_caches = is_last_resort || engine.cells.half_block_rams > room.half_block_rams;
+  return (spends_caches && halve_cache(32)) || halve_seats(std::max(least_seat_bits, 5U)) || (spends_caches && halve_cache(16)) ||
          (is_last_resort && (halve_cache(8) || halve_seats(least_seat_bits)));
 }
 
@@ -116,8 +125,9 @@ std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatMo
   set_seats(*engine, std::max(std::min(wanted, max_seat_bits), least_seat_bits));
 
   double penalty = 1;
-  while (!is_within(engine->cells, room) && shrink(*engine, least_seat_bits, is_last_resort, penalty)) {
+  while (!is_within(engine->cells, room) && shrink(*engine, room, least_seat_bits, is_last_resort, penalty)) {
   }
+  if (streams_rows(*engine) && trace->lanes << engine->seat_bits > most_streamed_rows) penalty *= crowded_cache_cost;
   engine->clocks_per_item = penalty * std::max(busiest, occupied / (1 << engine->seat_bits)) / likely_items_in_tile(*trace);
   return engine;
 }

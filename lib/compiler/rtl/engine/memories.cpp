@@ -43,7 +43,7 @@ std::vector<Group> group_accesses(const Group& accesses) {
     if (is_new) groups.emplace_back();
     groups[entry->second].push_back(access);
   }
-  for (Group& group : groups) std::ranges::stable_sort(group, {}, [](const Access* access) { return constant_of(*access); });
+  for (Group& group : groups) std::ranges::sort(group, {}, [](const Access* access) { return std::pair(constant_of(*access), access); });
   return groups;
 }
 

@@ -42,26 +42,29 @@ uint64_t weight_of(const Instruction& instruction) {
   return instruction.getOpcode() == Instruction::Mul ? 4 : 1;
 }
 
-bool reaches_small_array(const Instruction& instruction) {
+// Zero unless it accesses a private array.
+uint64_t array_bytes(const Instruction& instruction) {
   const Value* pointer = getLoadStorePointerOperand(&instruction);
   const auto* array = pointer ? dyn_cast<AllocaInst>(getUnderlyingObject(pointer)) : nullptr;
-  return array && *array->getAllocationSize(instruction.getDataLayout()) <= small_array_bytes;
+  return array ? array->getAllocationSize(instruction.getDataLayout())->getFixedValue() : 0;
 }
 
 bool should_dissolve(const Loop& loop, unsigned trips) {
   uint64_t weight = 0;
-  uint64_t limit = short_loop_weight;
+  uint64_t largest_array = 0;
   bool has_barrier = false;
   for (const BasicBlock* block : loop.blocks()) {
     for (const Instruction& each : *block) {
       weight += trips * weight_of(each);
       has_barrier |= primitive_of(&each) == Primitive::barrier;
-      if (reaches_small_array(each)) limit = array_loop_weight;
+      largest_array = std::max(largest_array, array_bytes(each));
     }
   }
   const unsigned asked = copies_by_pragma(loop);
   if (asked == 0 && hasUnrollTransformation(&loop) != TM_ForcedByUser) {
-    return loop.isInnermost() && !has_barrier && weight <= limit;
+    // A large array stays in memory, where each copy would need a port.
+    return loop.isInnermost() && !has_barrier && largest_array <= small_array_bytes &&
+           weight <= (largest_array != 0 ? array_loop_weight : short_loop_weight);
   }
   if (weight > most_unrolled_weight && (asked == 0 || asked >= trips)) {
     throw Obstacles(Refusal(line_of(loop.getStartLoc(), *loop.getHeader()->getParent()), loop.getHeader()->getParent()->getName().str(),
@@ -196,6 +199,10 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
   uncover_variables(kernel);
   spell_out(kernel);
   normalize_flow(kernel);
+  // The analyses expect constants on the right.
+  for (Instruction& each : instructions(kernel)) {
+    if (auto* operation = dyn_cast<BinaryOperator>(&each); operation && isa<Constant>(each.getOperand(0))) operation->swapOperands();
+  }
 }
 
 }  // namespace tandem::rtl

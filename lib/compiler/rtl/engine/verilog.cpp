@@ -40,7 +40,7 @@ string EnginePrinter::print(const string& module_name) {
   std::vector<string> streams;
   streams.reserve(message_streams_);
   for (unsigned stream = 0; stream < message_streams_; ++stream) streams.push_back("message" + to_string(stream));
-  line("\n  tandem_messages #(.STREAMS({0})) messages (\n      .clk(clk), .reset(reset), .messages({1}), .messages_ready(messages_ready),\n"
+  line("\n  tandem_messages #(.STREAMS({0})) outbox (\n      .clk(clk), .reset(reset), .messages({1}), .messages_ready(messages_ready),\n"
        "      .message(report[33:0]), .message_ready(message_ready));", message_streams_, joined(streams));
   line("  always @(posedge clk) done <= !reset && tiles_done && {0};", all_of(idle_));
   line("  assign report[35:34] = {0};", joined({"frees", "done"}));

@@ -55,8 +55,8 @@ Bits Addresses::add_object(MemoryObject object) {
   return flow_.read({Input::Kind::address, pointer_bits_, {object_count() - 1}});
 }
 
-std::vector<Access> Addresses::resolve(Predicate when, Bits pointer, unsigned bytes) {
-  std::vector<Access> ways;
+std::vector<Way> Addresses::resolve(Predicate when, Bits pointer, unsigned bytes) {
+  std::vector<Way> ways;
   splits_ = 0;
   resolve(when, forms_.of(pointer, offset_bits), bytes, ways);
   return ways;
@@ -74,14 +74,14 @@ std::optional<Bits> Addresses::distance(Bits a, Bits b) {
   return sign_extend(sum_of_terms(form, 1) + as_signed(form.constant), a->width);
 }
 
-void Addresses::resolve(Predicate when, LinearForm form, unsigned bytes, std::vector<Access>& ways) {
+void Addresses::resolve(Predicate when, LinearForm form, unsigned bytes, std::vector<Way>& ways) {
   if (when == Predicate::never || split_choice(when, form, Input::Kind::address, bytes, ways)) return;
   const auto base = llvm::find_if(form.terms, [&](const LinearForm::Term& term) {
     return term.factor == 1 && is_input(term.atom, Input::Kind::address);
   });
   if (base == form.terms.end()) throw Refusal("it is not known which array this pointer points into");
 
-  Access access{when, flow_.input_of(base->atom).place.argument};
+  Way access{when, flow_.input_of(base->atom).place.argument};
   const MemoryObject& target = objects_[access.object];
   if (!target.bytes && split_choice(when, form, Input::Kind::global_id, bytes, ways)) return;
   form.terms.erase(base);
@@ -92,7 +92,7 @@ void Addresses::resolve(Predicate when, LinearForm form, unsigned bytes, std::ve
 
 // An access at `c ? p : q` is one at `p` or one at `q`.
 bool Addresses::split_choice(Predicate when, const LinearForm& form, Input::Kind about, unsigned bytes,
-                             std::vector<Access>& ways) {
+                             std::vector<Way>& ways) {
   const auto choice = llvm::find_if(form.terms, [&](const LinearForm::Term& term) {
     return is_choice(term.atom) && mentions(term.atom, about);
   });
@@ -149,7 +149,7 @@ LogicShift Addresses::remove_shift(LinearForm& form) const {
   return {};
 }
 
-void Addresses::list_offsets(const LinearForm& form, unsigned bytes, Access& access) {
+void Addresses::list_offsets(const LinearForm& form, unsigned bytes, Way& access) {
   const MemoryObject& target = objects_[access.object];
   const int64_t start = as_signed(form.constant);
   int64_t step = 0;

@@ -15,7 +15,7 @@ struct MemoryObject {
 };
 
 // One way in which an access can go: to `offsets[index]` in the object, moved on by the pace.
-struct Access {
+struct Way {
   Predicate when;
   unsigned object;
   Pace pace;
@@ -33,20 +33,20 @@ class Addresses {
   unsigned object_count() const { return objects_.size(); }
 
   // The ways exclude each other. None is given for an access that can only be outside its array.
-  std::vector<Access> resolve(Predicate when, Bits pointer, unsigned bytes);
+  std::vector<Way> resolve(Predicate when, Bits pointer, unsigned bytes);
 
   // a - b without the object's address, if both point into one object.
   std::optional<Bits> distance(Bits a, Bits b);
 
  private:
-  void resolve(Predicate when, LinearForm form, unsigned bytes, std::vector<Access>& ways);
+  void resolve(Predicate when, LinearForm form, unsigned bytes, std::vector<Way>& ways);
   bool split_choice(Predicate when, const LinearForm& form, Input::Kind about, unsigned bytes,
-                    std::vector<Access>& ways);
+                    std::vector<Way>& ways);
   bool mentions(Bits value, Input::Kind kind);
   bool is_input(Bits value, Input::Kind kind) const;
   Pace remove_pace(LinearForm& form, const MemoryObject& buffer);
   LogicShift remove_shift(LinearForm& form) const;
-  void list_offsets(const LinearForm& form, unsigned bytes, Access& access);
+  void list_offsets(const LinearForm& form, unsigned bytes, Way& access);
   Bits sum_of_terms(const LinearForm& form, int64_t divisor);
 
   Dataflow& flow_;

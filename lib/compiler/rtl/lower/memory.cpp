@@ -29,7 +29,7 @@ Bits Memory::add_array(std::string name, uint64_t bytes, Initial initial) {
 
 Bits Memory::load(Predicate when, Bits pointer, unsigned bytes) {
   llvm::SmallVector<std::pair<Predicate, Bits>> cases;
-  for (const Access& access : addresses_.resolve(when, pointer, bytes)) {
+  for (const Way& access : addresses_.resolve(when, pointer, bytes)) {
     std::vector<Bits> entries;
     entries.reserve(access.offsets.size());
     for (int64_t offset : access.offsets) entries.push_back(load_from(access, offset, bytes));
@@ -39,7 +39,7 @@ Bits Memory::load(Predicate when, Bits pointer, unsigned bytes) {
   return cases.empty() ? flow_.graph().constant(8 * bytes, 0) : predicates_.merge(cases);
 }
 
-Bits Memory::load_from(const Access& access, int64_t offset, unsigned bytes) {
+Bits Memory::load_from(const Way& access, int64_t offset, unsigned bytes) {
   Object& object = objects_[access.object];
   if (!object.argument) {
     return object.contents.read(access.when, offset, bytes,
@@ -55,7 +55,7 @@ Bits Memory::load_from(const Access& access, int64_t offset, unsigned bytes) {
 }
 
 void Memory::store(Predicate when, Bits pointer, Bits value) {
-  for (const Access& access : addresses_.resolve(when, pointer, value->width / 8)) {
+  for (const Way& access : addresses_.resolve(when, pointer, value->width / 8)) {
     Object& object = objects_[access.object];
     for (const auto& [entry, offset] : llvm::enumerate(access.offsets)) {
       object.contents.write(reaches(access, entry), offset, value);
@@ -77,7 +77,7 @@ void Memory::store(Predicate when, Bits pointer, Bits value) {
 
 void Memory::reduce(Predicate when, Bits pointer, Op op, Bits value) {
   const Bits neutral = like(value, neutral_element(op, value->width));
-  for (const Access& access : addresses_.resolve(when, pointer, value->width / 8)) {
+  for (const Way& access : addresses_.resolve(when, pointer, value->width / 8)) {
     Object& object = objects_[access.object];
     if (!object.argument || access.pace.stride != 0) {
       throw Refusal("an atomic operation must be on a fixed address in a global buffer");
@@ -99,7 +99,7 @@ void Memory::reduce(Predicate when, Bits pointer, Op op, Bits value) {
   }
 }
 
-Predicate Memory::reaches(const Access& access, size_t entry) {
+Predicate Memory::reaches(const Way& access, size_t entry) {
   if (access.offsets.size() == 1) return access.when;
   const Bits index = low(access.index, llvm::Log2_64_Ceil(access.offsets.size()));
   return predicates_.both(access.when, predicates_.when(equal(index, like(index, entry))));

@@ -41,8 +41,8 @@ class Memory {
     bool is_written() const { return written_at || !reductions.empty(); }
   };
 
-  Bits load_from(const Access& access, int64_t offset, unsigned bytes);
-  Predicate reaches(const Access& access, size_t entry);
+  Bits load_from(const Way& access, int64_t offset, unsigned bytes);
+  Predicate reaches(const Way& access, size_t entry);
   void check_independence(const Object& buffer) const;
   const std::string& name_of(const Object& buffer) const;
 
