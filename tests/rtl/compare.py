@@ -4,7 +4,7 @@ Usage, under tandem-sim with POCL_DEVICES="pthread xillybus": compare.py SEED FI
 
 Arguments are filled by their types, except `n`, which bounds the range, and `width`, which is small.
 A kernel may reach MAX_STRIDE elements per work-item and MARGIN elements further; it may reach backwards
-only if its name starts with `random`.
+only if its name starts with `random`. A name that ends in `_2d` or `_3d` gets a range of that many dimensions.
 """
 import pathlib
 import re
@@ -17,6 +17,8 @@ import pyopencl as cl
 ITEMS = 96
 MAX_STRIDE = 3
 MARGIN = 64
+LOCAL_BYTES = 200
+RANGES = {"_2d": ((12, 8), (6, 2)), "_3d": ((6, 4, 4), (3, 2, 2))}
 
 TYPES = {"char": np.int8, "uchar": np.uint8, "short": np.int16, "ushort": np.uint16, "int": np.int32,
          "uint": np.uint32, "long": np.int64, "ulong": np.uint64, "float": np.float32}
@@ -40,6 +42,10 @@ def numbers(random, dtype, count):
 def make_arguments(random, kernel, end):
     arguments = []
     for index in range(kernel.num_args):
+        space = kernel.get_arg_info(index, cl.kernel_arg_info.ADDRESS_QUALIFIER)
+        if space == cl.kernel_arg_address_qualifier.LOCAL:
+            arguments.append((False, cl.LocalMemory(LOCAL_BYTES)))
+            continue
         type_name = kernel.get_arg_info(index, cl.kernel_arg_info.TYPE_NAME)
         type_name = type_name.replace("Record", "uint8")  # a struct of that size
         element, lanes, pointer = re.fullmatch(r"([a-z]+)(\d*)(\*?)", type_name).groups()
@@ -58,7 +64,8 @@ def launch(queue, kernel, arguments, offset):
              for pointer, values in arguments]
     for index, argument in enumerate(bound):
         kernel.set_arg(index, argument)
-    cl.enqueue_nd_range_kernel(queue, kernel, (ITEMS,), (12,), (offset,))
+    items, group = RANGES.get(kernel.function_name[-3:], ((ITEMS,), (12,)))
+    cl.enqueue_nd_range_kernel(queue, kernel, items, group, (offset, 0, 0)[:len(items)])
     results = {}
     for index, (pointer, values) in enumerate(arguments):
         if pointer:

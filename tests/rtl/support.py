@@ -34,8 +34,12 @@ def portable(source):
     return source if fuses else unfused + source
 
 
-def gives_the_cpus_bits(files, folder, seed):
-    environment = {"CXXFLAGS": "-O0", **os.environ, "POCL_DEVICES": "pthread xillybus"}
-    compare = [sys.executable, HERE / "compare.py", str(seed), *files]
-    command = ["tandem-sim", "--bitstream", folder, "--", *compare]
-    return subprocess.run(command, env=environment).returncode == 0
+def simulate(folder, command, *options, **settings):
+    """Whether the command succeeds with the CPU and the design as its devices."""
+    environment = {"CXXFLAGS": "-O0", **os.environ, "POCL_DEVICES": "pthread xillybus", **settings}
+    return subprocess.run(["tandem-sim", "--bitstream", folder, *options, "--", *command],
+                          env=environment).returncode == 0
+
+
+def gives_the_cpus_bits(files, folder, seed, *options):
+    return simulate(folder, [sys.executable, HERE / "compare.py", str(seed), *files], *options)

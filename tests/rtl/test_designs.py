@@ -2,6 +2,7 @@
 import pathlib
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 
@@ -29,6 +30,7 @@ class SynthesisTest(DesignTest):
     def test_report_has_the_counts_of_yosys(self):
         report = support.generate([path for path in support.EXAMPLES if path.stem == "dot"], self.folder)
         self.assertIn("counted by Yosys", report)
+        self.assertLess(float(re.search(r"longest path of ([\d.]+) ns", report).group(1)), 10)
         row = re.search(r"dot_product .* ns +1 +(\d+) +(\d+) +(\d+)", report)
         luts, flip_flops, dsps = map(int, row.groups())
         self.assertEqual(dsps, 4)  # 32 by 32 bits, in tiles of 25 by 18
@@ -44,6 +46,27 @@ class SimulationTest(DesignTest):
             copy.write_text(support.portable(original.read_text()))
         support.generate(files, self.folder, "--sizing", "unlimited")
         self.assertTrue(support.gives_the_cpus_bits(files, self.folder, seed=1))
+
+
+class EngineTest(DesignTest):
+    ROUGH = ["--fault", "stall=0.05", "--fault", "short=0.5", "--buffer-bytes", "256"]
+
+    def test_same_bits_as_the_cpu(self):
+        files = [support.HERE / "kernels/engines.cl"]
+        support.generate(files, self.folder, "--sizing", "unlimited", "--lanes", "2")
+        support.lint(self.folder)
+        self.assertTrue(support.gives_the_cpus_bits(files, self.folder, 1))
+        self.assertTrue(support.gives_the_cpus_bits(files, self.folder, 2, *self.ROUGH))
+
+    def test_large_buffers_faults_and_runaways(self):
+        support.generate([support.HERE / "kernels/large.cl"], self.folder, "--sizing", "estimate")
+        damage = ["--fault", "garbage=0.01", "--fault", "bad-request=0.02"]
+        for case, options, timeout in (("Launches", [], 60000), ("Launches", self.ROUGH[:4], 60000),
+                                       ("Runaway", [], 2000), ("Damage", damage, 2000)):
+            with self.subTest(case=case, options=options):
+                self.assertTrue(support.simulate(
+                    self.folder, [sys.executable, "-B", support.HERE / "launches.py", case], *options,
+                    CXXFLAGS="-O1", POCL_XILLYBUS0_PARAMETERS=f"timeout_ms={timeout}"))
 
 
 if __name__ == "__main__":

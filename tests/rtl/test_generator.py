@@ -27,7 +27,7 @@ class GeneratorTest(unittest.TestCase):
     def hashes(self, files):
         support.generate(files, self.folder, "--sizing", "unlimited")
         manifest = xml.etree.ElementTree.parse(self.folder / "manifest.xml")
-        return {kernel.get("name"): kernel.get("hash") for kernel in manifest.iter("kernel")}
+        return {kernel.get("name"): kernel.get("hash").split()[0] for kernel in manifest.find("shell")}
 
     def refusal(self, files, *options):
         result = support.tandem_cc(files, self.folder, *options)
@@ -54,11 +54,31 @@ class GeneratorTest(unittest.TestCase):
 
     def test_hashes_in_users_bitstreams_stay_valid(self):
         pinned = dict(line.split() for line in (support.HERE / "hashes.txt").read_text().splitlines())
-        self.assertEqual(self.hashes(support.ALL_KERNELS), pinned)
+        self.assertEqual(self.hashes([*support.ALL_KERNELS, KERNELS / "engines.cl"]), pinned)
+
+    def test_hashes_of_engines_ignore_names_and_nothing_else(self):
+        text = "kernel void {}(global int* p, int n) {{ for (int {i} = 0; {i} < n; ++{i}) p[{i}] {}; }}\n"
+        found = self.hashes(self.source(text.format("a", "+= 2", i="i") + text.format("b", "+= 2 /* */", i="k")
+                                        + text.format("c", "+= 3", i="i") + text.format("d", "-= 2", i="i")))
+        self.assertEqual(found["a"], found["b"])
+        self.assertEqual(len(set(found.values())), 3)
+
+    def test_an_option_picks_kernels(self):
+        files = self.source(COPY.format("wanted") + 'kernel void other() { printf("x"); }')
+        support.generate(files, self.folder, "--sizing", "estimate", "--kernel", "wanted")
+        self.assertEqual([path.name for path in self.folder.glob("rtl/kernel_*")], ["kernel_wanted.v"])
+        self.assertIn("choose from: wanted, other", self.refusal(files, "--kernel", "missing"))
+
+    def test_pragmas_are_obeyed_and_loops_reported(self):
+        text = "kernel void k(global const int* a, global int* b, int n) {{ int i = get_global_id(0), s = 0;\n" \
+               "#pragma unroll {}\n for (int k = 0; k < n; ++k) s += a[i + k];\n b[i] = s; }}"
+        for copies, words in ((1, "1 iteration of"), (3, "3 iterations of")):
+            report = support.generate(self.source(text.format(copies)), self.folder, "--sizing", "estimate")
+            self.assertRegex(report, rf"loop at kernels.cl:3: interval [\d.]+, for {words} .*limited by")
 
     def test_designs_that_cannot_fit(self):
         body = "kernel void large(global ulong* x) {{\n ulong v = x[get_global_id(0)];\n" \
-               " for (int k = 0; k < 20; ++k) v = {};\n x[get_global_id(0)] = v; }}"
+               "#pragma unroll\n for (int k = 0; k < 20; ++k) v = {};\n x[get_global_id(0)] = v; }}"
         for step, resource in (("v * v * v + 1", "DSP blocks"), ("~v / (v ^ k)", "LUTs")):
             message = self.refusal(self.source(body.format(step)))
             self.assertIn("kernels.cl:1: error: the design cannot fit an XC7Z020", message)
@@ -67,7 +87,7 @@ class GeneratorTest(unittest.TestCase):
 
     def test_a_nearly_full_device_is_refused(self):
         kernel = "kernel void k(global short* x) {{ short v = x[get_global_id(0)];\n" \
-                 " for (int k = 0; k < {}; ++k) v = v * (short)(v ^ k) >> 3;\n x[get_global_id(0)] = v; }}"
+                 "#pragma unroll\n for (int k = 0; k < {}; ++k) v = v * (short)(v ^ k) >> 3;\n x[get_global_id(0)] = v; }}"
         message = self.refusal(self.source(kernel.format(210)), "--sizing", "estimate")
         self.assertRegex(message, r"needs 2[01]\d DSP blocks .*room for 198")
 
@@ -94,7 +114,7 @@ class GeneratorTest(unittest.TestCase):
     def test_a_new_design_replaces_the_old_and_nothing_else(self):
         self.hashes(self.source(COPY.format("old")))
         (self.folder / "rtl/kernel_mine.v").write_text("// by hand\n")
-        self.refusal(self.source("kernel void bad(global int* p) { *p = 1; }"))
+        self.refusal(self.source('kernel void bad() { printf("x"); }'))
         self.assertTrue((self.folder / "rtl/kernel_old.v").exists())
         self.hashes(self.source(COPY.format("new")))
         self.assertEqual({path.name for path in self.folder.glob("rtl/kernel_*")},

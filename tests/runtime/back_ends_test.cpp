@@ -78,7 +78,7 @@ TEST(BackEnds, TheCompilersOwnAreNamedWithTheirTypes) {
   EXPECT_THAT(generate(program, cpu::KernelRequest{kernel, *target}).object, StartsWith("\177ELF"));
 
   const LogicPipeline pipeline = generate(program, rtl::PipelineRequest{kernel, "differ"});
-  EXPECT_EQ(pipeline.hash, generate(program, rtl::HashRequest{kernel}));
+  EXPECT_THAT(generate(program, rtl::HashRequest{kernel}), StartsWith(pipeline.hash + " 2:"));
   EXPECT_THAT(pipeline.verilog, HasSubstr("module differ"));
   EXPECT_THAT(pipeline.ports.inputs, testing::Contains(testing::Field(&LogicStream::offset, -8)));
   EXPECT_GT(pipeline.longest_stage_ns, 0);

@@ -34,7 +34,7 @@ target_compile_definitions(xillybus-fault-test PRIVATE
 target_compile_definitions(xillybus-streams-test PRIVATE
   TANDEM_STREAMS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/streams.cl")
 
-add_executable(xillybus-unit-test device_files_test.cpp manifest_test.cpp probe_test.cpp ranges_test.cpp)
+add_executable(xillybus-unit-test device_files_test.cpp frames_test.cpp manifest_test.cpp probe_test.cpp ranges_test.cpp)
 target_link_libraries(xillybus-unit-test PRIVATE tandem-xillybus-board xillybus-test-simulator GTest::gtest_main)
 add_library(xillybus-flush-shim MODULE flush_shim.cpp)
 set_target_properties(xillybus-flush-shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -47,6 +47,10 @@ add_board_test(transfers.pipes SIMULATOR --files pipes ${rough} COMMAND ${transf
 add_board_test(traffic SIMULATOR --boards 2 COMMAND ${traffic} ENVIRONMENT "POCL_DEVICES=xillybus xillybus basic")
 add_board_test(faults COMMAND ${fault})
 add_board_test(source SIMULATOR COMMAND ${source})
+# The default bitstream as version 1 made it. Its files never change.
+set(with_version1 --bitstream ${CMAKE_CURRENT_SOURCE_DIR}/stored/version1)
+add_board_test(version1.source SIMULATOR ${with_version1} COMMAND ${source})
+add_board_test(version1.transfers SIMULATOR ${with_version1} COMMAND ${transfer})
 add_board_test(pipeline SIMULATOR COMMAND $<TARGET_FILE:tandem-pipeline> ENVIRONMENT "POCL_DEVICES=pthread xillybus")
 
 set(with_streams --bitstream ${CMAKE_CURRENT_BINARY_DIR}/streams)

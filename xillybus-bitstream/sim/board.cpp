@@ -20,6 +20,10 @@ constexpr unsigned longest_pause = 64;
 constexpr unsigned settling_cycles = 4;
 constexpr unsigned blind_settling_cycles = 65536;
 
+// While the logic waits, the clock also stops for the host to read this much, but not for long.
+constexpr size_t unread_bytes = 512;
+constexpr std::chrono::milliseconds reader_patience{20};
+
 void size_buffers(Stream& stream, size_t given_bytes) {
   constexpr size_t kibibyte = 1024;
   const bool is_narrow = stream.port.word_bytes == 1;
@@ -133,6 +137,7 @@ int Board::drained(const Stream& stream) const {
 }
 
 bool Board::holds_data() const {
+  if (is_paused_) return true;
   return std::ranges::any_of(streams_, [](const Stream& stream) {
     return stream.port.to_fpga && stream.bytes.size() >= stream.port.word_bytes;
   });
@@ -199,10 +204,25 @@ void Board::clock() {
   }
 }
 
+// An ideal host would have answered what the logic has sent by now.
+bool Board::awaits_answer() {
+  const bool is_waiting = model_->working && !*model_->working &&
+      std::ranges::none_of(streams_, [this](const Stream& stream) { return stream.port.to_fpga && can_move(stream); }) &&
+      std::ranges::any_of(streams_, [](const Stream& stream) { return !stream.port.to_fpga && stream.bytes.size() >= unread_bytes; });
+  if (!is_waiting) {
+    waiting_since_.reset();
+    return false;
+  }
+  if (!waiting_since_) waiting_since_ = Clock::now();
+  return Clock::now() - *waiting_since_ < reader_patience;
+}
+
 bool Board::run() {
   autoflush();
   const unsigned settled = model_->working ? settling_cycles : blind_settling_cycles;
   const auto has_work = [&] {
+    is_paused_ = awaits_answer();
+    if (is_paused_) return false;
     if (model_->working && *model_->working && !broken_ && !hung_) quiet_cycles_ = 0;
     return quiet_cycles_ < settled ||
            std::ranges::any_of(streams_, [this](const Stream& stream) { return can_move(stream); });

@@ -72,6 +72,7 @@ class Board {
  private:
   void autoflush();
   void clock();
+  bool awaits_answer();
   bool can_move(const Stream& stream) const;
   void break_down(const Stream& stream, const char* rule);
   ssize_t disturb(size_t bytes);
@@ -83,6 +84,8 @@ class Board {
   std::vector<Stream> streams_;
   uint64_t cycles_ = 0;
   unsigned quiet_cycles_ = 0;
+  std::optional<Clock::time_point> waiting_since_;
+  bool is_paused_ = false;
   bool dead_ = false;  // the driver never forgets a fatal error
   // Otherwise both last until every file is closed.
   bool broken_ = false;

@@ -81,9 +81,10 @@ module tandem_atomics #(
 
   integer k;
   always @(posedge clk) begin
-    if (retires) {label, taken[retiring]} <= 0;
+    if (retires) label <= 0;
     for (k = 0; k < DEPTH; k = k + 1)
-      if (read_granted && issued[2:0] == k[2:0]) {taken[k], keys[8*k+:8]} <= {1'b1, next[9:2]};
+      if (retires && retiring == k[2:0]) taken[k] <= 1'b0;
+      else if (read_granted && issued[2:0] == k[2:0]) {taken[k], keys[8*k+:8]} <= {1'b1, next[9:2]};
     if (read_granted) issued <= issued + 1'b1;
     if (answered) read <= read + 1'b1;
     if (computes) begin

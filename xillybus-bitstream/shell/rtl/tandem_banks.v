@@ -62,7 +62,8 @@ module tandem_banks #(
   genvar b;
   generate
     for (b = 0; b < BANKS; b = b + 1) begin : bank
-      localparam [TURN_BITS-1:0] END = 4 * b + 3;
+      localparam [31:0] LAST_BYTE = 4 * b + 3;
+      localparam [TURN_BITS-1:0] END = LAST_BYTE[TURN_BITS-1:0];
       localparam MAY_WRAP = 4 * b + ALIGN < WINDOW;
 
       /* verilator lint_off CMPCONST */

@@ -88,11 +88,13 @@ module tandem_cache #(
     end else if (speaks && message_ready) {asking, is_second} <= {2{!is_second}};
     used <= (used | matched) & present;
     unreported <= unreported | ~present;
-    if (reports) unreported[scan] <= 1'b0;
-    if (announces)
-      for (f = 0; f < FRAMES; f = f + 1)
-        if (fill_frame == f[FRAME_BITS-1:0]) pages[PAGE_BITS*f+:PAGE_BITS] <= supply[PAGE_BITS-1:0];
-    if (announces || (fills && &fill_index)) present[fill_frame] <= fills;
+    for (f = 0; f < FRAMES; f = f + 1) begin
+      if (reports && scan == f[FRAME_BITS-1:0]) unreported[f] <= 1'b0;
+      if (fill_frame == f[FRAME_BITS-1:0]) begin
+        if (announces) pages[PAGE_BITS*f+:PAGE_BITS] <= supply[PAGE_BITS-1:0];
+        if (announces || (fills && &fill_index)) present[f] <= fills;
+      end
+    end
     if (reset) {asking, is_second, scan, present} <= 0;
   end
 

@@ -21,8 +21,7 @@ constexpr unsigned gather_clocks = 4;
 constexpr double spare_seats = 1.25;       // since tiles bunch up
 constexpr double spare_for_rows = 1.5;       // since a cache fills in bursts when each work-item walks its own row
 constexpr double smaller_cache_cost = 1.04;  // for each halving
-constexpr unsigned most_streamed_rows = 32;  // which leaves a cache room to read ahead for each
-constexpr double crowded_cache_cost = 1.2;
+constexpr unsigned frames_for_each_row = 4;  // which leaves room to read ahead
 constexpr unsigned most_slot_bytes_bits = 15;
 
 // Of a work-group of that many, or of the required size.
@@ -127,7 +126,12 @@ std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatMo
   double penalty = 1;
   while (!is_within(engine->cells, room) && shrink(*engine, room, least_seat_bits, is_last_resort, penalty)) {
   }
-  if (streams_rows(*engine) && trace->lanes << engine->seat_bits > most_streamed_rows) penalty *= crowded_cache_cost;
+  // Rows that outnumber the frames would evict each other's pages at every step.
+  for (const EngineMemory& memory : engine->memories) {
+    if (memory.object->reuse != Object::Reuse::row_for_each_item || memory.frames == 0 || !streams_rows(*engine)) continue;
+    const auto is_crowded = [&] { return (frames_for_each_row * trace->lanes) << engine->seat_bits > memory.frames; };
+    while (is_crowded() && engine->seat_bits > least_seat_bits) set_seats(*engine, engine->seat_bits - 1);
+  }
   engine->clocks_per_item = penalty * std::max(busiest, occupied / (1 << engine->seat_bits)) / likely_items_in_tile(*trace);
   return engine;
 }

@@ -1,0 +1,116 @@
+"""Random kernels with what only an engine can do: loops of run-time length, ranges of up to three dimensions,
+computed addresses, local memory, barriers, atomics and private arrays.
+
+compare.py reads the range from the kernel's name. Every index is brought into its array, and work-items meet only
+across barriers or in atomic operations whose order cannot show.
+"""
+from random_pipelines import INTEGERS, SCALARS, KernelWriter
+
+ITEMS = 96  # as in compare.py
+GROUP = 12
+SIZE = 3 * ITEMS  # of a buffer, at least
+
+
+class EngineWriter(KernelWriter):
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.dimensions = self.pick(1, 1, 2, 3)
+        self.name += f"_{self.dimensions}d"
+        self.large_operators = 2
+
+    def spend(self):
+        self.large_operators -= 1
+        return self.large_operators >= 0
+
+    def index(self, length):
+        return f"(ushort)({self.pick(*self.integer_variables())} + {self.random.randrange(40)}u) % {length}"
+
+    def load(self):
+        name, type_, stride = self.pick(*self.inputs)
+        counter = self.pick("0", *self.counters, *self.counters)
+        place = self.pick(f"{stride} * i + {counter}", f"i + {self.random.randrange(5)} + {counter}", counter,
+                          f"{SIZE} - i - {counter}", f"i % 8 * width + {counter}", f"i + 2 * width - {counter}",
+                          self.index(SIZE))
+        return self.pick(f"{name}[{place}]", f"*({name} + ({place}))"), type_
+
+    def loop(self, depth, effects):
+        counter = self.fresh("k")
+        count = self.pick("width", "width - 6", "i % 5", f"({self.leaf('uchar')} & 7)", "6", "width - 11")
+        head = self.pick(f"for (int {counter} = 0, end = {count}; {counter} < end; ++{counter})",
+                         f"for (int {counter} = {count}; {counter} > 0; {counter} -= {self.pick(1, 2)})",
+                         f"for (int {counter} = i & 3, end = {count}; {counter} <= end; {counter} += 3)")
+        self.counters.append(counter)
+        self.variables.append((counter, "int", False))
+        inner = self.loop(depth - 1, effects) if len(self.counters) < 2 and self.random.random() < 0.3 else []
+        lines = self.block(head, depth, effects, inner)
+        if self.random.random() < 0.4:
+            jump = f"  if {self.condition(0)} {self.pick('break', 'continue')};"
+            lines.insert(self.pick(1, len(lines) - 1), jump)
+        self.counters.pop()
+        self.variables.pop()
+        return [self.pick("", "", "#pragma unroll 1", "#pragma unroll 2", "#pragma unroll 3"), *lines]
+
+    def exchange(self, type_):
+        """Each work-item leaves a value in local memory, and takes up a neighbour's."""
+        array = self.pick("shared", "spare", "(width & 1 ? shared : spare)")
+        other = self.pick(f"{GROUP - 1} - me", f"(me + {self.pick(1, 5)}) % {GROUP}", "3", self.index(GROUP))
+        name, target, _ = self.pick(*[each for each in self.variables if each[2]])
+        lines = [f"{array}[me] = {self.value(type_, 1)};", "barrier(CLK_LOCAL_MEM_FENCE);",
+                 f"{name} = {self.convert(f'{array}[{other}]', type_, target)};", "barrier(CLK_LOCAL_MEM_FENCE);"]
+        rounds = self.pick("", "width - 9", "1 + get_group_id(0) % 3")
+        return [f"for (int round = 0; round < {rounds}; ++round) {{", *lines, "}"] if rounds else lines
+
+    def count_locally(self):
+        operation = self.pick("add", "max", "xor", "min")
+        return ["if (me < 4) counts[me] = 100;", "barrier(CLK_LOCAL_MEM_FENCE);",
+                f"atomic_{operation}(counts + {self.index(4)}, {self.leaf('uint')});",
+                "barrier(CLK_LOCAL_MEM_FENCE);", "sum += counts[me & 3];", "barrier(CLK_LOCAL_MEM_FENCE);"]
+
+    def write(self):
+        if self.random.random() < 0.3:
+            self.add_table()
+        self.inputs = [(name, self.pick(*SCALARS), self.pick(1, 1, 2, 3)) for name in "ab"]
+        result, total, shared = self.pick(*SCALARS), self.pick("int", "uint", "ulong"), self.pick(*SCALARS)
+        cooperates = self.random.random() < 0.45
+        self.variables = [("i", "int", False), ("sum", "uint", True)]
+        row = "(get_global_id(2) * get_global_size(1) + get_global_id(1))"
+        body = ["int i = get_global_id(0) - get_global_offset(0)"
+                + (f" + {row} * get_global_size(0);" if self.dimensions > 1 else ";"),
+                "uint sum = get_global_id(0);"]
+        if cooperates:
+            body += [f"local {shared} shared[{GROUP}];", "local uint counts[4];",
+                     "int me = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0)"
+                     " + get_local_id(0);"]
+        else:
+            body.append(self.pick("if (i >= 91) return;", "sum += get_group_id(0) * 7 + get_local_id(1);", ""))
+        place = self.pick("3 * i + {}", f"i + {ITEMS} * {{}}", f"i * 37 % {ITEMS} * 3 + {{}}")
+
+        def own():
+            return f"out[{place.format(self.pick('0', '1', '2', '(' + self.index(3) + ')'))}]"
+
+        atomic = self.pick("add", "add", "sub", "min", "max", "and", "or", "xor")
+        effects = [lambda: f"{own()} = {self.value(result, 1)};",
+                   lambda: f"sum += {self.convert(own(), result, 'uint')};",
+                   lambda: f"sum = sum * 3 + {self.convert(*self.load(), 'uint')};"]
+        if self.random.random() < 0.5:
+            effects.append(lambda: f"atom_{atomic}(totals + {self.index(50)}, {self.value(total, 1)});")
+        if self.random.random() < 0.4:
+            type_, length = self.pick(*INTEGERS, "float"), self.pick(5, 40)
+            body.append(f"{type_} scratch[{length}];")
+            body.append(f"for (int k = 0; k < {length}; ++k) scratch[k] = ({type_})(k + i);")
+            self.arrays.append(("scratch", type_, length))
+            effects += [lambda: f"scratch[{self.index(length)}] = {self.value(type_, 1)};",
+                        lambda: f"sum ^= {self.convert(f'scratch[{self.index(length)}]', type_, 'uint')};"]
+        body += self.declare()
+        for _ in range(self.pick(1, 2)):
+            body += self.loop(self.pick(1, 2), effects) + self.statement(1, effects)
+            if cooperates:
+                body += self.exchange(shared) if self.random.random() < 0.7 else self.count_locally()
+        body += [self.pick(*effects)(), effects[0](), f"check[i] = {self.checksum()};"]
+
+        parameters = [f"global const {type_}* {name}" for name, type_, _ in self.inputs]
+        parameters += [f"global {result}* out", "global uint* check", f"global {total}* totals", "int width"]
+        parameters += [f"local {shared}* spare"] * cooperates
+        lines = [*self.declarations, f"kernel void {self.name}({', '.join(parameters)}) {{",
+                 *["  " + line for line in body if line], "}"]
+        return "\n".join(lines) + "\n"
