@@ -45,9 +45,9 @@ CellCounts adapter_estimate(const Kernel& kernel) {
 CellCounts shell_estimate(const Design& design) {
   constexpr uint64_t memory_rams = 128;
   const uint64_t scalar_bits = 32 * design.most(scalar_words);
-  if (design.engine_count() == design.kernels.size()) return {1350, 900 + scalar_bits, 0, 3};
+  if (design.engine_count() == design.kernels.size()) return {1650, 900 + scalar_bits, 0, 3};
   const uint64_t streams = design.most(input_count) + design.most(output_count);
-  return {.luts = (design.engine_count() ? 1700 : 1500) + 250 * streams + 16 * design.most(result_words),
+  return {.luts = (design.engine_count() ? 1800 : 1500) + 250 * streams + 16 * design.most(result_words),
           .flip_flops = 1000 + 200 * streams + scalar_bits,
           .half_block_rams = memory_rams + 4 + streams};
 }

@@ -16,10 +16,9 @@ constexpr unsigned most_unroll = 16;
 constexpr unsigned largest_group = 256;  // unless the kernel requires a size
 constexpr unsigned usual_group = 128;
 constexpr unsigned small_group = 32;
-constexpr unsigned queue_clocks = 3;
+constexpr unsigned queue_clocks = 2;
 constexpr unsigned gather_clocks = 4;
-constexpr double spare_seats = 1.25;       // since tiles bunch up
-constexpr double spare_for_rows = 1.5;       // since a cache fills in bursts when each work-item walks its own row
+constexpr double spare_seats = 1.1;        // since tiles bunch up
 constexpr double smaller_cache_cost = 1.04;  // for each halving
 constexpr unsigned frames_for_each_row = 4;  // which leaves room to read ahead
 constexpr unsigned most_slot_bytes_bits = 15;
@@ -44,8 +43,15 @@ double likely_items_in_tile(const Trace& trace) {
   return sum / rows.size();
 }
 
+bool walks_rows(const Survey& survey) {
+  return llvm::any_of(survey.objects, [](const Object& object) { return object.reuse == Object::Reuse::row_for_each_item; });
+}
+
+// For a work-item; more speed is of no use. Rows arrive in bursts, after which the engine has to catch up.
+double link_clocks(const Survey& survey) { return survey.link_bytes / 4 / (walks_rows(survey) ? 2 : 1); }
+
 double least_clocks(const Trace& trace) {
-  double clocks = trace.survey.link_bytes / 4 * likely_items_in_tile(trace);
+  double clocks = link_clocks(trace.survey) * likely_items_in_tile(trace);
   for (const Block& block : trace.blocks) clocks = std::max(clocks, block.passes);
   return clocks;
 }
@@ -61,8 +67,7 @@ double busiest_part(const Engine& engine) {
 // Each work-item walks a row of its own, about as fast as the link brings it.
 bool streams_rows(const Engine& engine) {
   const Survey& survey = engine.trace->survey;
-  return llvm::any_of(survey.objects, [](const Object& object) { return object.reuse == Object::Reuse::row_for_each_item; }) &&
-         busiest_part(engine) < 2 * survey.link_bytes / 4 * engine.trace->lanes;
+  return walks_rows(survey) && busiest_part(engine) < 2 * survey.link_bytes / 4 * engine.trace->lanes;
 }
 
 // How long a tile keeps seats from others.
@@ -74,7 +79,7 @@ double seat_clocks(const Engine& engine) {
     const double stages = engine.circuit.blocks[number].schedule->stages() + (block.gathers ? tiles : 0);
     clocks += block.passes * (stages * engine.interval(number).first + queue_clocks + (block.gathers ? gather_clocks : 0));
   }
-  return clocks * (streams_rows(engine) ? spare_for_rows : spare_seats) * llvm::PowerOf2Ceil(tiles) / tiles;
+  return clocks * spare_seats * llvm::PowerOf2Ceil(tiles) / tiles;
 }
 
 void set_seats(Engine& engine, unsigned seat_bits) {
@@ -177,7 +182,7 @@ std::unique_ptr<Engine> choose_engine(const Survey& survey, FloatModules& floats
   std::vector<std::unique_ptr<Engine>> engines;
   engines.push_back(fit_engine(trace_kernel(survey, std::clamp(lanes, 1U, most_lanes), 1, setbacks), floats, room, true));
 
-  const double link_bound = 1.001 * survey.link_bytes / 4;
+  const double link_bound = 1.001 * link_clocks(survey);
   for (unsigned unroll = 1; lanes == 0 && unroll <= (may_unroll ? most_unroll : 1); unroll *= 2) {
     double fastest = std::numeric_limits<double>::max();
     unsigned in_vain = 0;

@@ -35,7 +35,7 @@ const FloatModule& FloatModules::of(const Node& operation) {
   module.timing = {static_cast<unsigned>(module.operands.size()), stage_budget, schedule.latency(), schedule.output_delay()};
   module.cells = schedule.area();
   // Synthesis merges most of the small multiplexers and gates that these units are made of.
-  module.cells.luts = module.cells.luts * 3 / 5;
+  module.cells.luts = module.cells.luts * (operation.op == Op::float_multiply_add ? 56 : 64) / 100;
   module.verilog = "module " + module.name + " (\n    input wire clk,\n    input wire advance,\n" + ports + "  " +
                    declare("output wire", {0, operation.width}, "result") + "\n);" + printer.stages({}, "advance") +
                    "  assign result = " + printer.use(result, schedule.latency()) + ";\nendmodule\n";

@@ -190,6 +190,10 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
   run_llvm_passes(kernel, tidy);
   kernel.addFnAttr(group_use_attribute, std::to_string(static_cast<int>(group_use(kernel))));
   lower_work_item_functions(kernel, {.group_size = info.required_group_size}, {});
+  // So that a loop that steps by the range's size is seen to have a fixed step.
+  for (CallInst* word : calls_of(kernel, Primitive::group_word)) {
+    if (!word->getParent()->isEntryBlock()) word->moveBefore(kernel.getEntryBlock().getTerminator()->getIterator());
+  }
   spell_out(kernel);
   run_llvm_passes(kernel, "fix-irreducible,loop-mssa(loop-rotate)");
   do {
