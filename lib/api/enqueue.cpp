@@ -15,6 +15,7 @@ std::vector<Event*> wait_list(const Queue& queue, const Events& events) {
             "an event in the wait list belongs to another context");
     waits.push_back(&event);
   }
+  if (events.implied) waits.push_back(events.implied);
   return waits;
 }
 
@@ -24,9 +25,10 @@ void drop_if_empty(Command& command) {
   if ((copy && copy->to.size == 0) || (fill && fill->to.size == 0)) command.emplace<Sync>();
 }
 
-void submit(Queue& queue, cl_command_type type, Command&& command, const Events& events, bool blocking) {
+Ref<Event> submit(Queue& queue, cl_command_type type, Command&& command, const Events& events,
+                  bool blocking) {
   drop_if_empty(command);
-  const Ref<Event> event = queue.enqueue(type, std::move(command), wait_list(queue, events), blocking);
+  Ref<Event> event = queue.enqueue(type, std::move(command), wait_list(queue, events), blocking);
   if (blocking) {
     if (const cl_int status = event->wait(); status < 0) {
       queue.take_failure();
@@ -35,6 +37,7 @@ void submit(Queue& queue, cl_command_type type, Command&& command, const Events&
     report_unseen_failure(queue);
   }
   if (events.done) *events.done = hand_over(event);
+  return event;
 }
 
 void report_unseen_failure(Queue& queue) {

@@ -7,11 +7,12 @@
 
 namespace tandem {
 
-// The last three parameters of an entry point.
+// The last three parameters of an entry point, and what Tandem adds to them.
 struct Events {
   cl_uint wait_count;
   const cl_event* waits;
   cl_event* done;
+  Event* implied = nullptr;  // it counts as part of the wait list
 };
 
 std::vector<Event*> wait_list(const Queue& queue, const Events& events);
@@ -20,8 +21,8 @@ std::vector<Event*> wait_list(const Queue& queue, const Events& events);
 void drop_if_empty(Command& command);
 
 // Checks the wait list, enqueues the command, waits for it if asked to, and hands over its event.
-void submit(Queue& queue, cl_command_type type, Command&& command, const Events& events,
-            bool blocking = false);
+Ref<Event> submit(Queue& queue, cl_command_type type, Command&& command, const Events& events,
+                  bool blocking = false);
 
 // Fails if one of the queue's commands has failed on the device and the user cannot have noticed.
 void report_unseen_failure(Queue& queue);

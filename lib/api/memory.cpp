@@ -105,7 +105,9 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue_handle, cl_mem handle, voi
     try {
       const size_t written = mapping->writable ? mapping->size : 0;
       Sync unmap{{memory.span(mapping->offset, written, Access::overwrite)}, true};
-      submit(queue, CL_COMMAND_UNMAP_MEM_OBJECT, std::move(unmap), {wait_count, waits, done});
+      // After a map that failed, the host's bytes must not pass for the contents.
+      auto* map = static_cast<Event*>(mapping->event.get());
+      submit(queue, CL_COMMAND_UNMAP_MEM_OBJECT, std::move(unmap), {wait_count, waits, done, map});
     } catch (...) {
       memory.add_mapping(*mapping);
       throw;

@@ -77,7 +77,8 @@ void* map_memory(Queue& queue, cl_command_type type, Memory& memory, size_t offs
   const Memory::Mapping mapping{offset, size, flags != CL_MAP_READ};
   memory.add_mapping(mapping);
   try {
-    submit(queue, type, Sync{{std::move(span)}, true}, events, blocking);
+    const Ref<Event> event = submit(queue, type, Sync{{std::move(span)}, true}, events, blocking);
+    if (mapping.writable && !blocking) memory.set_event(mapping, *event);
   } catch (...) {
     memory.remove_mapping(mapping);
     throw;

@@ -53,10 +53,21 @@ void Memory::add_mapping(const Mapping& mapping) {
   mappings_.push_back(mapping);
 }
 
+std::vector<Memory::Mapping>::iterator Memory::find(const Mapping& mapping) {
+  return std::ranges::find_if(mappings_, [&](const Mapping& each) {
+    return each.offset == mapping.offset && each.size == mapping.size && each.writable == mapping.writable &&
+           !each.event;
+  });
+}
+
 void Memory::remove_mapping(const Mapping& mapping) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = std::ranges::find(mappings_, mapping); found != mappings_.end())
-    mappings_.erase(found);
+  if (const auto found = find(mapping); found != mappings_.end()) mappings_.erase(found);
+}
+
+void Memory::set_event(const Mapping& mapping, Object& event) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = find(mapping); found != mappings_.end()) found->event = event;
 }
 
 std::optional<Memory::Mapping> Memory::take_mapping(const void* pointer) {

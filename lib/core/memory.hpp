@@ -51,10 +51,12 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
     size_t offset;
     size_t size;
     bool writable;
-    bool operator==(const Mapping&) const = default;
+    Ref<Object> event{};  // of its map, if that was for writing and did not block
   };
   void add_mapping(const Mapping& mapping);
+  // These two take one that has no event.
   void remove_mapping(const Mapping& mapping);
+  void set_event(const Mapping& mapping, Object& event);
   std::optional<Mapping> take_mapping(const void* pointer);
   cl_uint map_count();
 
@@ -71,6 +73,8 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   void expire() override;
 
  private:
+  std::vector<Mapping>::iterator find(const Mapping& mapping);
+
   Ref<Context> context_;
   Ref<Memory> parent_;
   cl_mem_object_type type_;

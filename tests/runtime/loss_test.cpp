@@ -60,6 +60,18 @@ TEST_F(LossTest, EveryWayOfReadingFails) {
   EXPECT_FALSE(can_read(other, 0, 1));
 }
 
+TEST_F(LossTest, UnmappingAfterAFailedMapBringsNothingBack) {
+  failure(buffer);
+  Event map;
+  void* mapped = create(clEnqueueMapBuffer, queue, buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                        nullptr, map.address());
+  EXPECT_EQ(end_of(map), CL_OUT_OF_RESOURCES);
+  check(clEnqueueUnmapMemObject(queue, buffer, mapped, 0, nullptr, nullptr));
+  EXPECT_EQ(clFinish(queue), CL_SUCCESS);
+  EXPECT_EQ(info<cl_uint>(clGetMemObjectInfo, buffer, CL_MEM_MAP_COUNT), 0U);
+  EXPECT_FALSE(can_read(buffer, 0, 1));
+}
+
 TEST_F(LossTest, OnlyWhatIsWrittenAgainComesBack) {
   failure(buffer);
   run(copy, {{100}}, other, buffer);
