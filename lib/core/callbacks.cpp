@@ -26,13 +26,6 @@ class Callers {
  public:
   using Ticket = Callbacks::Ticket;
 
-  // Never destroyed, since the threads outlive the static objects. A forked child can make it with no memory.
-  static Callers& instance() {
-    alignas(Callers) static std::byte room[sizeof(Callers)];
-    static Callers& callers = *new (room) Callers(0);
-    return callers;
-  }
-
   explicit Callers(Ticket posted) : posted_(posted), passed_(posted), started_(posted) {}
 
   Ticket posted() const { return posted_; }
@@ -144,23 +137,24 @@ class Callers {
   bool lingering_ = false;
 };
 
+// Never destroyed, since the threads outlive the static objects. A forked child can make it with no memory.
+alignas(Callers) std::byte room[sizeof(Callers)];
+Callers& callers = *new (room) Callers(0);
+
 }  // namespace
 
 void Callbacks::add(std::function<void()> call) {
-  Callers::instance().require_thread();
+  callers.require_thread();
   calls_.push_back(std::move(call));
 }
 
-Callbacks::Ticket Callbacks::post() noexcept { return calls_.empty() ? 0 : Callers::instance().post(calls_); }
+Callbacks::Ticket Callbacks::post() noexcept { return calls_.empty() ? 0 : callers.post(calls_); }
 
 void Callbacks::let_end(Ticket ticket) {
-  if (ticket) Callers::instance().let_end(ticket);
+  if (ticket) callers.let_end(ticket);
 }
 
-void Callbacks::start_afresh() {
-  Callers& callers = Callers::instance();
-  std::construct_at(&callers, callers.posted());
-}
+void Callbacks::start_afresh() { std::construct_at(&callers, callers.posted()); }
 
 void Farewells::add(std::function<void()> callback, std::function<void()> delete_owner) {
   const std::lock_guard lock(mutex_);

@@ -64,6 +64,8 @@ void start_child() {
   for (Queue* queue : queues().all) queue->abandon_commands();
 }
 
+}  // namespace
+
 void watch_forks() {
   [[maybe_unused]] static const int installed = [] {
     // Made now, since a handler must not fail.
@@ -72,8 +74,6 @@ void watch_forks() {
     return pthread_atfork(lock_all, unlock_all, start_child);
   }();
 }
-
-}  // namespace
 
 void Mutex::lock() {
   watch_forks();

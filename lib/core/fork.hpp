@@ -1,5 +1,7 @@
 // A forked child has none of its parent's other threads. So a fork waits until they hold no lock that the
 // child needs, and the commands that were unfinished count as failed in the child.
+// The guard of a local static is such a lock. What the first launch or callback needs is therefore made as
+// the library loads, or by std::call_once, which starts again in a child.
 #pragma once
 
 #include <mutex>
@@ -9,6 +11,9 @@
 namespace tandem {
 
 class Queue;
+
+// Installs the handlers, once.
+void watch_forks();
 
 // No fork happens while it is held, which must be briefly. Take none under a queue's monitor.
 class TANDEM_EXPORT Mutex {
@@ -30,7 +35,7 @@ class TANDEM_EXPORT ForkDelay {
   ForkDelay& operator=(const ForkDelay&) = delete;
 };
 
-// Higher in a child than in its parent, once there is a queue.
+// Higher in a child than in its parent.
 TANDEM_EXPORT unsigned fork_generation();
 
 void guard_against_forks(Queue& queue);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <mutex>
 #include <string_view>
 
 namespace tandem {
@@ -139,14 +140,14 @@ size_t pixel_bytes(const cl_image_format& format) {
 
 const cpu::SrgbTables* srgb_tables(const cl_image_format& format) {
   if (format.image_channel_order != CL_sRGBA && format.image_channel_order != CL_sBGRA) return nullptr;
-  static const cpu::SrgbTables tables = [] {
-    cpu::SrgbTables made{};
+  static cpu::SrgbTables tables;
+  static std::once_flag filled;
+  std::call_once(filled, [] {
     for (int code = 1; code < 256; ++code) {
-      made.linear[code] = srgb_to_linear(code);
-      made.threshold[code] = srgb_to_linear(code - 0.5);
+      tables.linear[code] = srgb_to_linear(code);
+      tables.threshold[code] = srgb_to_linear(code - 0.5);
     }
-    return made;
-  }();
+  });
   return &tables;
 }
 

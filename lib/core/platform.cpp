@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "core/fork.hpp"
+#include "core/log.hpp"
 #include "core/settings.hpp"
 
 namespace tandem {
@@ -74,6 +76,10 @@ const DriverModule& load_module(const std::string& driver, const std::string& pa
 }
 
 std::vector<Ref<Device>> open_devices() {
+  // Now, so that no fork can meet their first use.
+  watch_forks();
+  logging(Topic::error);
+
   std::vector<Ref<Device>> devices;
   std::vector<std::string> named;
   for (const std::string& requested : split(settings().devices, ' ')) {

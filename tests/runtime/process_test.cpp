@@ -1,4 +1,4 @@
-// Forking and exiting. Each body runs in a process of its own.
+// Forking and exiting.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -106,7 +106,7 @@ TEST_F(ProcessTest, AChildBuildsAndLaunchesWhatAnotherThreadWasBusyWith) {
     enqueue(launched, {{1}}, {}, own);
     return download<long>(x, own)[0] == 1;
   };
-  for (int round = 0; round < 6; ++round) {
+  const auto fork_in_round = [&](int round) {
     const Program shared = unseen_program();
     const std::jthread busy([&](const std::stop_token& stop) {
       EXPECT_TRUE(round % 2 ? works(unseen_program()) : works(shared));
@@ -121,8 +121,16 @@ TEST_F(ProcessTest, AChildBuildsAndLaunchesWhatAnotherThreadWasBusyWith) {
     }
     int status = -1;
     waitpid(child, &status, 0);
-    EXPECT_EQ(status, 0);
-  }
+    return status == 0;
+  };
+  const auto all_rounds = [&] {
+    for (int round = 0; round < 6; ++round) {
+      if (!fork_in_round(round)) _exit(1);
+    }
+    _exit(HasFailure() ? 2 : 0);
+  };
+  // In a fresh process: after hundreds of threads, TSan itself may crash when a forked child compiles.
+  EXPECT_EXIT(all_rounds(), testing::ExitedWithCode(0), "");
 }
 
 TEST_F(ProcessTest, ExitsWithCommandsInFlight) {

@@ -100,13 +100,12 @@ bool append_element(std::string& output, const Conversion& conversion, PrintfSha
   }
 }
 
+const locale_t c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
+
 // The application's locale must not turn decimal points into commas.
 class CLocale {
  public:
-  CLocale() {
-    static const locale_t c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
-    previous_ = uselocale(c_locale);
-  }
+  CLocale() : previous_(uselocale(c_locale)) {}
   ~CLocale() { uselocale(previous_); }
 
  private:

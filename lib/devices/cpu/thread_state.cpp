@@ -72,14 +72,14 @@ struct Scratch::Block {
   HostMemory memory;
   uint64_t size = 0;
 
+  static void destroy(void* block) { delete static_cast<Block*>(block); }
+
   // Not a thread_local: the main thread's would be destroyed before the static destructors, which may launch.
+  static inline pthread_key_t key{};
+  static inline const bool has_key = pthread_key_create(&key, destroy) == 0;
+
   static Block& of_this_thread() {
-    static const pthread_key_t key = [] {
-      pthread_key_t made{};
-      const int error = pthread_key_create(&made, [](void* block) { delete static_cast<Block*>(block); });
-      require(error == 0, CL_OUT_OF_RESOURCES, "the process has used up its thread-specific keys");
-      return made;
-    }();
+    require(has_key, CL_OUT_OF_RESOURCES, "the process has used up its thread-specific keys");
     auto* block = static_cast<Block*>(pthread_getspecific(key));
     if (!block) pthread_setspecific(key, block = new Block);
     return *block;

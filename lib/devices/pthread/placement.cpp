@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "core/error.hpp"
+#include "core/fork.hpp"
 #include "core/log.hpp"
 #include "core/settings.hpp"
 #include "devices/cpu/machine.hpp"
@@ -79,6 +80,7 @@ std::vector<Placement::Cpu> Placement::read_topology(const std::vector<unsigned>
 
 const std::vector<Placement::Cpu>& Placement::topology() {
   std::call_once(read_, [this] {
+    const ForkDelay delay;
     try {
       topology_ = read_topology(allowed_);
     } catch (const Error& error) {
