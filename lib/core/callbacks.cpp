@@ -26,7 +26,7 @@ class Callers {
  public:
   using Ticket = Callbacks::Ticket;
 
-  explicit Callers(Ticket posted) : posted_(posted), passed_(posted), started_(posted) {}
+  explicit Callers(Ticket posted) noexcept : posted_(posted), passed_(posted), started_(posted) {}
 
   Ticket posted() const { return posted_; }
 

@@ -75,7 +75,7 @@ std::optional<Memory::Mapping> Memory::take_mapping(const void* pointer) {
   const auto found = std::ranges::find_if(
       mappings_, [&](const Mapping& mapping) { return host_ + mapping.offset == pointer; });
   if (found == mappings_.end()) return std::nullopt;
-  const Mapping mapping = *found;
+  Mapping mapping = std::move(*found);
   mappings_.erase(found);
   return mapping;
 }
