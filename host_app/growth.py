@@ -51,8 +51,11 @@ def calls(count: int) -> str:
 
 def barriers(count: int, condition: str) -> str:
     def stage(j: int) -> str:
-        exchange = f"tile[at] = r{j % 16} + v; barrier(CLK_LOCAL_MEM_FENCE); r{j % 16} ^= tile[at ^ {j % 64}];"
-        return f"if ({condition.format(j)}) {{ {exchange} barrier(CLK_LOCAL_MEM_FENCE); }} v = v * 3 + r{j % 16};"
+        exchange = (
+            f"tile[at] = r{j % 16} + v; barrier(CLK_LOCAL_MEM_FENCE); r{j % 16} ^= tile[at ^ {j % 64}];"
+        )
+        return f"""if ({condition.format(j)}) {{ {exchange} barrier(CLK_LOCAL_MEM_FENCE); }}
+            v = v * 3 + r{j % 16};"""
 
     start = "local uint tile[64]; int at = get_local_id(0);" + each(16, lambda j: f"uint r{j} = in[i + {j}];")
     return kernel(start + each(count, stage) + each(16, lambda j: f"v += r{j};"))
@@ -62,21 +65,31 @@ def barriers(count: int, condition: str) -> str:
 SHAPES: dict[str, tuple[str, int, Callable[[int], str]]] = {
     "calls": ("Calls of a 256-bit multiplication", 40, calls),
     "barriers": ("Pairs of barriers", 20, lambda count: barriers(count, "true")),
-    "conditional": ("Pairs of barriers, each under its own condition", 20, lambda count: barriers(count, "in[{}] < n")),
+    "conditional": (
+        "Pairs of barriers, each under its own condition",
+        20,
+        lambda count: barriers(count, "in[{}] < n"),
+    ),
     "switch": (
         "Cases of a `switch`",
         100,
-        lambda count: kernel(f"switch (v) {{ {each(count, lambda j: f'case {j}: v = i * {j + 3} + in[{j}]; break;')} }}"),
+        lambda count: kernel(
+            f"switch (v) {{ {each(count, lambda j: f'case {j}: v = i * {j + 3} + in[{j}]; break;')} }}"
+        ),
     ),
     "branches": (
         "Branches in a row",
         50,
-        lambda count: kernel(each(count, lambda j: f"if (v % {j + 3} == 1) {{ out[i] = v; v += in[i + {j}]; }}")),
+        lambda count: kernel(
+            each(count, lambda j: f"if (v % {j + 3} == 1) {{ out[i] = v; v += in[i + {j}]; }}")
+        ),
     ),
     "clamped": (
         "Unrolled loads at clamped indices",
         50,
-        lambda count: kernel(each(count, lambda j: f"v = v * 3 + in[clamp(i + {j - count // 2}, 0, n - 1)];")),
+        lambda count: kernel(
+            each(count, lambda j: f"v = v * 3 + in[clamp(i + {j - count // 2}, 0, n - 1)];")
+        ),
     ),
     "arithmetic": (
         "Lines of arithmetic",

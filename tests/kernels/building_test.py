@@ -11,7 +11,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 def value_of(expression, prelude="", x=0.5, options=""):
     data = np.full(20, x, np.float32)
     source = f"""{prelude}
-        kernel void k(global float* data) {{ float x = data[get_global_id(0)]; data[get_global_id(0)] = {expression}; }}"""
+        kernel void k(global float* data) {{ float x = data[get_global_id(0)];
+            data[get_global_id(0)] = {expression}; }}"""
     run(source, data.shape, None, data, options=options)
     return data
 
@@ -38,14 +39,20 @@ class Overloads(unittest.TestCase):
             assert_array_equal(value_of(expression, header + prelude), expected, prelude)
 
     def test_a_plain_function_of_numbers_replaces_them(self):
-        assert_array_equal(value_of("clamp(x, 0, 1)", "static float clamp(float v, float a, float b) { return 9; }"), 9)
+        assert_array_equal(
+            value_of("clamp(x, 0, 1)", "static float clamp(float v, float a, float b) { return 9; }"), 9
+        )
 
 
 class Extensions(unittest.TestCase):
     def test_math_of_c(self):
-        functions = dict(tanh=np.tanh, sinh=np.sinh, cosh=np.cosh, asin=np.arcsin, acos=np.arccos, atan=np.arctan)
+        functions = dict(
+            tanh=np.tanh, sinh=np.sinh, cosh=np.cosh, asin=np.arcsin, acos=np.arccos, atan=np.arctan
+        )
         for name, function in functions.items():
-            expression = f"__builtin_{name}f(x) + __builtin_{name}(x) + __builtin_elementwise_{name}((float2)x).y"
+            expression = (
+                f"__builtin_{name}f(x) + __builtin_{name}(x) + __builtin_elementwise_{name}((float2)x).y"
+            )
             assert_allclose(value_of(expression), 3 * function(0.5), 1e-6, err_msg=name)
         assert_allclose(value_of("__builtin_atan2f(x, 2)"), np.arctan2(0.5, 2), 1e-6)
         prelude = """float parts(float x) {
@@ -63,7 +70,8 @@ class Extensions(unittest.TestCase):
         numbers = [int(each) for each in data[:, 0]]
         source = f"""kernel void k(global ulong4* data, ulong d) {{
             ulong x = data[get_global_id(0)].x; long long below = -(x * {factor}LL);
-            data[get_global_id(0)] = (ulong4)(x * {factor}ULL % d, x * {factor}ULL / d >> 8, -(below % (long)d),
+            data[get_global_id(0)] = (ulong4)(x * {factor}ULL % d, x * {factor}ULL / d >> 8,
+                -(below % (long)d),
                                               (long long)((double)below / -0x1p70)); }}"""
         run(source, (40,), None, data, np.uint64(divisor))
         for x, row in zip(numbers, data.tolist()):
@@ -72,7 +80,8 @@ class Extensions(unittest.TestCase):
 
     def test_empty_assembly(self):
         prelude = """float hidden(float x, int n) {
-            int unset; __asm__ volatile(" " ::: "memory"); __asm__("" : "+r"(n), "=r"(unset), "+r"(x) : "r"(3));
+            int unset; __asm__ volatile(" " ::: "memory");
+                __asm__("" : "+r"(n), "=r"(unset), "+r"(x) : "r"(3));
             return x + n; }"""
         assert_array_equal(value_of("hidden(x, 2)", prelude), 2.5)
 
@@ -82,7 +91,11 @@ class Extensions(unittest.TestCase):
         assert_array_equal(value_of("gcd(84, x * 72) + factorial(x * 10)", prelude), 132)
 
     def test_options_for_other_processors(self):
-        for options in ("-x cl", "-s kernel.cl -profiling", "-gline-tables-only -spir-std=1.2 -triple spir64"):
+        for options in (
+            "-x cl",
+            "-s kernel.cl -profiling",
+            "-gline-tables-only -spir-std=1.2 -triple spir64",
+        ):
             assert_array_equal(value_of("x + 1", options=options), 1.5)
         with self.assertRaisesRegex(cl.Error, "INVALID_BUILD_OPTIONS"):
             value_of("x", options="-x spir")
@@ -99,7 +112,9 @@ class Refusals(unittest.TestCase):
         }.items():
             prelude = "int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) - fibonacci(n - 2); }"
             log = log_of(f"{prelude}\nkernel void k(global float* x) {{\n{statement} }}")
-            self.assertRegex(log, rf":3:\d+: error: .*{reason}" if reason else r":1:\d+: error: recursive call")
+            self.assertRegex(
+                log, rf":3:\d+: error: .*{reason}" if reason else r":1:\d+: error: recursive call"
+            )
 
     def test_too_many_instructions(self):
         def tree(depth, leaf):
@@ -115,7 +130,9 @@ class Refusals(unittest.TestCase):
 
     def test_too_much_private_memory(self):
         source = "\nkernel void k(global int* x) {{ int a[20 << 20]; a[x[0]] = 1; {} x[1] = a[x[2]]; }}"
-        self.assertRegex(log_of(source.format("barrier(0);")), r":2: error: kernel 'k' needs \d+ bytes of private")
+        self.assertRegex(
+            log_of(source.format("barrier(0);")), r":2: error: kernel 'k' needs \d+ bytes of private"
+        )
         self.assertEqual(log_of(source.format("")), "it builds")
 
 
@@ -123,7 +140,8 @@ class PrivateMemory(unittest.TestCase):
     def test_every_reported_group_size_launches(self):
         for barrier in ("", "barrier(CLK_LOCAL_MEM_FENCE);"):
             source = f"""kernel void k(global int* x) {{
-                int a[3 << 20], i = get_global_id(0); a[x[i] * 40009] = i; {barrier} x[i] = a[i % 70 * 40009]; }}"""
+                int a[3 << 20], i = get_global_id(0); a[x[i] * 40009] = i;
+                    {barrier} x[i] = a[i % 70 * 40009]; }}"""
             kernel = cl.Program(QUEUE.context, source).build().k
             largest = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, QUEUE.device)
             for items, group in (*((size, (size,)) for size in (1, 2, 3, 4, 5, 6, largest)), (8192, None)):
@@ -138,11 +156,14 @@ class Constants(unittest.TestCase):
         for address in ("(ulong)(table + 1)", "number(table)", "(ulong)pointers[n]", "punned(table)"):
             program = cl.Program(
                 QUEUE.context,
-                f"""constant int table[4] = {{3, 5, 7, 9}}; constant int* constant pointers[] = {{table, table + 2}};
+                f"""constant int table[4] = {{3, 5, 7, 9}};
+                    constant int* constant pointers[] = {{table, table + 2}};
                 ulong number(constant int* p) {{ constant int* next = p + 1; return (ulong)next; }}
-                ulong punned(constant int* p) {{ union {{ constant int* p; ulong n; }} u = {{p}}; return u.n; }}
+                ulong punned(constant int* p) {{ union {{ constant int* p; ulong n; }} u = {{p}};
+                    return u.n; }}
                 kernel void give(global ulong* out, int n) {{ out[0] = {address}; }}
-                kernel void take(global ulong* out, int n) {{ out[0] = out[0] == {address} ? table[n] + table[3] : 0; }}""",
+                kernel void take(global ulong* out, int n) {{
+                    out[0] = out[0] == {address} ? table[n] + table[3] : 0; }}""",
             ).build()
             out = np.zeros(1, np.uint64)
             buffer = cl.Buffer(QUEUE.context, cl.mem_flags.USE_HOST_PTR, hostbuf=out)

@@ -65,7 +65,8 @@ class SubGroups(unittest.TestCase):
 
     def test_what_an_exchange_found_crosses_a_barrier(self):
         source = """kernel void k(global uint* out) {
-            size_t i = get_global_id(0); uint old = atomic_cmpxchg(&out[i], 0, 7), n = sub_group_reduce_add(1u);
+            size_t i = get_global_id(0);
+                uint old = atomic_cmpxchg(&out[i], 0, 7), n = sub_group_reduce_add(1u);
             barrier(CLK_LOCAL_MEM_FENCE);
             if (i & 1) out[i + 64] = 1;
             out[i] += old + n; }"""
@@ -212,7 +213,8 @@ class Control(unittest.TestCase):
     def test_each_side_of_a_branch_asks_for_another_dimension(self):
         source = """kernel void k(global uint* out) {
             uint at = get_group_id(1) * 32 + get_local_id(0), v;
-            if (out[at] % 2) { out[at + 64] = 1; v = get_global_id(0); } else { atomic_inc(out + 128); v = get_global_id(1); }
+            if (out[at] % 2) { out[at + 64] = 1; v = get_global_id(0); } else { atomic_inc(out + 128);
+                v = get_global_id(1); }
             out[at] = v; }"""
         out = np.arange(129, dtype=np.uint32)
         run(source, (32, 2), (32, 1), out)

@@ -82,7 +82,8 @@ class Components(unittest.TestCase):
             "v[i / 4][i % 4] = i;",
             "switch (i % 4) { case 0: v[i / 4].x = i; break; case 1: v[i / 4].s1 = i; break;"
             " case 2: v[i / 4].hi = (int2)(i, i + 1); }",
-            "if (i % 4 == 0) v[i / 4].odd = (int2)(i + 1, i + 3); if (i % 4 == 1) v[i / 4].zx = (int2)(i + 1, i - 1);",
+            "if (i % 4 == 0) v[i / 4].odd = (int2)(i + 1, i + 3);"
+            " if (i % 4 == 1) v[i / 4].zx = (int2)(i + 1, i - 1);",
             "v[i / 4][i % 4] = 0; v[i / 4][i % 4] += i;",
         ):
             for pointer in ("global int4*", "volatile global int4*", "int4*"):
@@ -91,7 +92,8 @@ class Components(unittest.TestCase):
 
     def test_in_local_memory(self):
         body = """local short16 tile[4]; int at = get_local_id(0);
-                  tile[at / 16][at % 16] = i; barrier(CLK_LOCAL_MEM_FENCE); out[i] = tile[at / 16][15 - at % 16];"""
+                  tile[at / 16][at % 16] = i; barrier(CLK_LOCAL_MEM_FENCE);
+                      out[i] = tile[at / 16][15 - at % 16];"""
         assert_array_equal(results(body), IDS ^ 15)
 
     def test_three_components_leave_the_fourth(self):
@@ -106,7 +108,8 @@ class Alignment(unittest.TestCase):
                 body = f"""{space} char first[3];
                     {space} int a[64] __attribute__((aligned(1024))), b[64] __attribute__((aligned(4096)));
                     int at = i % 64; first[n] = 0; a[at] = i; b[at] = 2 * i; {barrier}
-                    out[i] = (size_t)(a + n) % 1024 + (size_t)(b + n) % 4096 + b[at + n] - a[at + n] + first[0];"""
+
+                                           out[i] = (size_t)(a + n) % 1024 + (size_t)(b + n) % 4096 + b[at + n] - a[at + n] + first[0];"""
                 assert_array_equal(results(body), IDS, body)
 
     def test_words_at_any_byte_of_a_private_array(self):

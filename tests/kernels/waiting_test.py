@@ -31,7 +31,8 @@ class Locks(unittest.TestCase):
 
     def test_sub_groups_meet_before_and_after_a_lock(self):
         tickets, found = self.tickets(
-            f"int before = sub_group_reduce_add(i); {self.TAKE} found[i] = before + sub_group_reduce_add(ticket);"
+            f"""int before = sub_group_reduce_add(i); {self.TAKE}
+                found[i] = before + sub_group_reduce_add(ticket);"""
         )
         assert_array_equal(found, np.repeat((tickets + np.arange(192)).reshape(-1, 16).sum(axis=1), 16))
 
@@ -83,7 +84,8 @@ class Turns(unittest.TestCase):
         for space, flags in (("local", "shared"), ("global", "chain + get_group_id(0) * 41")):
             chain, out = np.zeros(3 * 41, np.int32), np.zeros(120, np.int32)
             source = f"""kernel void k(global int* chain, global int* out) {{
-                local int shared[41]; volatile {space} int* flags = {flags}; int at = get_local_id(0), kept[4];
+                local int shared[41]; volatile {space} int* flags = {flags};
+                    int at = get_local_id(0), kept[4];
                 flags[at] = 0; flags[40] = 1; kept[at % 4] = at;
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                 while (!atomic_or(flags + at + 1, 0)) {{}}
@@ -92,6 +94,16 @@ class Turns(unittest.TestCase):
                 out[get_global_id(0)] = flags[39 - at] + kept[(at + out[get_global_id(0)]) % 4]; }}"""
             run(source, out.shape, (40,), chain, out)
             assert_array_equal(out, 2 + 2 * (np.arange(120) % 40), space)
+
+    def test_items_that_know_only_their_global_ids(self):
+        flags = np.zeros(66, np.int32)
+        flags[[32, 65]] = 1
+        source = """kernel void k(volatile global int* flags) {
+            int at = get_global_id(0) + get_global_id(0) / 32;
+            while (!flags[at + 1]) {}
+            flags[at] = flags[at + 1] + 1; }"""
+        run(source, (64,), (32,), flags)
+        assert_array_equal(flags, np.tile(np.arange(33, 0, -1), 2))
 
     def test_sub_groups_hand_a_value_back_and_forth(self):
         for wait in (
@@ -122,7 +134,8 @@ class Host(unittest.TestCase):
         for order in ("acq_rel", "relaxed"):
             counts, done, resume = (cl.svm_empty(QUEUE.context, atomic, n, np.int32) for n in (8, 1, 1))
             counts[:] = done[:] = resume[:] = 0
-            source = f"""kernel void k(global atomic_int* counts, global atomic_int* done, global atomic_int* resume) {{
+            source = f"""kernel void k(global atomic_int* counts, global atomic_int* done,
+                global atomic_int* resume) {{
                 atomic_fetch_add_explicit(counts + get_global_id(0) % 8, 1, memory_order_relaxed);
                 if (atomic_fetch_add_explicit(done, 1, memory_order_{order}) == 9999)
                   while (!atomic_load_explicit(resume, memory_order_relaxed)) {{}} }}"""
@@ -148,7 +161,8 @@ class SubGroupLoops(unittest.TestCase):
         out = np.zeros(32, np.int32)
         source = f"""#define COUNT sub_group_non_uniform_reduce_add(1)
             {prelude}
-            kernel void k(global int* out) {{ int key = get_global_id(0) % 4, n; {body} out[get_global_id(0)] = n; }}"""
+            kernel void k(global int* out) {{ int key = get_global_id(0) % 4, n;
+                {body} out[get_global_id(0)] = n; }}"""
         run(source, out.shape, (32,), out)
         return out
 

@@ -10,6 +10,7 @@
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/masked_accesses.hpp"
 #include "compiler/cpu/work_bound.hpp"
+#include "compiler/ir/primitives.hpp"
 #include "compiler/passes/calls.hpp"
 #include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/passes/hold_collectives.hpp"
@@ -77,9 +78,10 @@ constexpr std::string_view tiles =
 
 void describe_variables(Compilation& c) { c.debug_info.emplace(*c.kernel, c.memory); }
 
-// A kernel that cannot tell who is in its group cannot count on them either.
+// Its groups must run side by side, and its items take turns, so it is not run in boxes.
 void yield_in_groups(Compilation& c) {
-  if (!c.code.ignores_groups) add_yields(*c.kernel);
+  add_yields(*c.kernel);
+  if (!calls_of(*c.kernel, Primitive::yield).empty()) c.code.ignores_groups = false;
 }
 
 using enum When;

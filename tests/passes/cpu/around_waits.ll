@@ -46,10 +46,9 @@ done:
   ret void
 }
 
-; So does a kernel that cannot tell who is in its group.
+; A kernel that cannot tell who is in its group yields all the same.
 ; PASSES: tandem-..add-yields
-; CHECK: @kernel
-; NOWHERE: @tandem.yield
+; CHECK: call void @tandem.yield()
 define void @alone(ptr addrspace(1) %p) {
   br label %loop
 loop:
