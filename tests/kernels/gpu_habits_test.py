@@ -108,8 +108,8 @@ class Alignment(unittest.TestCase):
                 body = f"""{space} char first[3];
                     {space} int a[64] __attribute__((aligned(1024))), b[64] __attribute__((aligned(4096)));
                     int at = i % 64; first[n] = 0; a[at] = i; b[at] = 2 * i; {barrier}
-
-                                           out[i] = (size_t)(a + n) % 1024 + (size_t)(b + n) % 4096 + b[at + n] - a[at + n] + first[0];"""
+                    out[i] = (size_t)(a + n) % 1024 + (size_t)(b + n) % 4096
+                             + b[at + n] - a[at + n] + first[0];"""
                 assert_array_equal(results(body), IDS, body)
 
     def test_words_at_any_byte_of_a_private_array(self):
