@@ -24,7 +24,7 @@ install(CODE [[
 ]] COMPONENT runtime)
 
 foreach(header IN ITEMS
-    binary/archive binary/cpu_abi binary/kernel_fields binary/kernel_info binary/logic binary/module
+    binary/archive binary/cpu_abi binary/host_variable binary/kernel_fields binary/kernel_info binary/logic binary/module
     compiler/requests compiler/cpu/requests compiler/rtl/requests
     core/back_ends core/command core/driver core/error core/group_limit core/host_memory core/log core/object
     core/opencl core/thread core/traits)

@@ -1,37 +1,55 @@
-// The work-group functions. Work-items leave their values in local memory, and the first combines them
-// in the order of their ids, so that a floating sum is the same however the group is vectorized.
+// The work-group functions. Work-items leave their values in local memory, where the first few combine them
+// in a fixed order, so that a floating sum is the same however the group is vectorized.
 
 #include "types.h"
 
-typedef enum { sum, minimum, maximum } Operation;
+typedef enum { sum, product, minimum, maximum, bitwise_and, bitwise_or, bitwise_xor } Operation;
 
 // Halves are summed as floats: in half, a large total would stop growing.
-#if BITS == 16
+#if BITS == 16 && JOIN(IS_REAL_, TYPE)
 typedef float Total;
 #else
 typedef T Total;
 #endif
 
-HELPER T identity(Operation operation) { return operation == sum ? 0 : operation == minimum ? highest() : lowest(); }
+HELPER T identity(Operation operation) {
+  if (operation == minimum || operation == maximum) return operation == minimum ? highest() : lowest();
+  return operation == product ? 1 : operation == bitwise_and ? -1 : 0;
+}
 
 HELPER Total combine(Operation operation, Total total, Total x) {
   if (operation == sum) return IS_FLOATING ? total + x : (T)((U)total + (U)x);
+  if (operation == product) return IS_FLOATING ? total * x : (T)((ulong)total * (ulong)x);
+  if (operation == bitwise_and) return (T)((U)total & (U)x);
+  if (operation == bitwise_or) return (T)((U)total | (U)x);
+  if (operation == bitwise_xor) return (T)((U)total ^ (U)x);
   const bool replaces = operation == minimum ? x < total : x > total;
   return replaces || __builtin_isnan((float)total) ? x : total;
 }
 
 // The result is written only after a function's first barrier, when all have read the previous one.
 HELPER local T* result(void) { return __tandem_group_scratch(); }
-HELPER local T* values(void) { return (local T*)((local char*)__tandem_group_scratch() + 64); }
+HELPER local Total* values(void) { return (local Total*)((local char*)__tandem_group_scratch() + 64); }
 
 HELPER size_t group_size(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
 
+// First the columns of a table, which is a loop over whole vectors, and then their totals.
 HELPER T reduce(Operation operation, T x) {
-  values()[get_local_linear_id()] = x;
+  enum { columns = 16 };
+  const size_t id = get_local_linear_id();
+  values()[id] = x;
   __tandem_barrier();
-  if (get_local_linear_id() == 0) {
+  if (id < columns) {
+    Total total = values()[id];
+    size_t row = columns;
+    for (; row + columns <= group_size(); row += columns) total = combine(operation, total, values()[row + id]);
+    if (row + id < group_size()) total = combine(operation, total, values()[row + id]);
+    values()[id] = total;
+  }
+  __tandem_barrier();
+  if (id == 0) {
     Total total = values()[0];
-    for (size_t i = 1; i < group_size(); ++i) total = combine(operation, total, values()[i]);
+    for (size_t i = 1; i < columns && i < group_size(); ++i) total = combine(operation, total, values()[i]);
     *result() = (T)total;
   }
   __tandem_barrier();
@@ -45,14 +63,27 @@ HELPER T scan(Operation operation, bool is_inclusive, T x) {
   if (id == 0) {
     Total total = values()[0];
     if (!is_inclusive) values()[0] = identity(operation);
-    for (size_t i = 1; i < group_size(); ++i) {
+    size_t i = 1;
+    // Only one step in four waits for the total, since floating steps are slow to follow each other.
+    for (; IS_FLOATING && i + 4 <= group_size(); i += 4) {
+      const Total one = values()[i];
+      const Total two = combine(operation, one, values()[i + 1]);
+      const Total three = combine(operation, two, values()[i + 2]);
+      const Total next = combine(operation, total, combine(operation, three, values()[i + 3]));
+      values()[i + !is_inclusive] = combine(operation, total, one);
+      values()[i + !is_inclusive + 1] = combine(operation, total, two);
+      values()[i + !is_inclusive + 2] = combine(operation, total, three);
+      values()[is_inclusive ? i + 3 : i] = is_inclusive ? next : total;
+      total = next;
+    }
+    for (; i < group_size(); ++i) {
       const Total next = combine(operation, total, values()[i]);
-      values()[i] = (T)(is_inclusive ? next : total);
+      values()[i] = is_inclusive ? next : total;
       total = next;
     }
   }
   __tandem_barrier();
-  x = values()[id];
+  x = (T)values()[id];
   __tandem_barrier();  // the next function's values may be of another size, and overlap these
   return x;
 }
@@ -64,16 +95,20 @@ HELPER T broadcast(T x, bool is_source) {
   return *result();
 }
 
-BUILTIN T work_group_reduce_add(T x) { return reduce(sum, x); }
-BUILTIN T work_group_reduce_min(T x) { return reduce(minimum, x); }
-BUILTIN T work_group_reduce_max(T x) { return reduce(maximum, x); }
+#define COLLECTIVES(name, operation)                                                           \
+  BUILTIN T work_group_reduce_##name(T x) { return reduce(operation, x); }                     \
+  BUILTIN T work_group_scan_inclusive_##name(T x) { return scan(operation, true, x); }         \
+  BUILTIN T work_group_scan_exclusive_##name(T x) { return scan(operation, false, x); }
 
-BUILTIN T work_group_scan_inclusive_add(T x) { return scan(sum, true, x); }
-BUILTIN T work_group_scan_inclusive_min(T x) { return scan(minimum, true, x); }
-BUILTIN T work_group_scan_inclusive_max(T x) { return scan(maximum, true, x); }
-BUILTIN T work_group_scan_exclusive_add(T x) { return scan(sum, false, x); }
-BUILTIN T work_group_scan_exclusive_min(T x) { return scan(minimum, false, x); }
-BUILTIN T work_group_scan_exclusive_max(T x) { return scan(maximum, false, x); }
+COLLECTIVES(add, sum)
+COLLECTIVES(mul, product)
+COLLECTIVES(min, minimum)
+COLLECTIVES(max, maximum)
+#if !JOIN(IS_REAL_, TYPE)
+COLLECTIVES(and, bitwise_and)
+COLLECTIVES(or, bitwise_or)
+COLLECTIVES(xor, bitwise_xor)
+#endif
 
 BUILTIN T work_group_broadcast(T x, size_t id) { return broadcast(x, get_local_linear_id() == id); }
 

@@ -15,6 +15,10 @@
 #define BITS_OF_ulong 64
 #define BITS_OF_double 64
 
+#define IS_REAL_half 1
+#define IS_REAL_float 1
+#define IS_REAL_double 1
+
 #define INTEGER_OF_8 char
 #define INTEGER_OF_16 short
 #define INTEGER_OF_32 int

@@ -1,5 +1,5 @@
 // read_image and write_image, for each kind of image and access.
-#include "image.h"
+#include "colours.h"
 
 // `R` is the type that a kernel sees, and `seen` makes it from a colour of four `T`.
 #define SAMPLED_READS(type, N, shape, coordinates, suffix, T, R, seen)                        \
@@ -27,21 +27,6 @@
   READ(read_write, type, N, coordinates, suffix, T, R, seen)             \
   WRITE(write_only, type, N, coordinates, suffix, T, R)                  \
   WRITE(read_write, type, N, coordinates, suffix, T, R)
-
-HELPER float depth(float4 colour) { return colour.x; }
-HELPER half4 as_halves(float4 colour) { return __builtin_convertvector(colour, half4); }
-
-HELPER float4 full(float depth) { return depth; }
-HELPER float4 full(half4 colour) { return __builtin_convertvector(colour, float4); }
-HELPER float4 full(float4 colour) { return colour; }
-HELPER int4 full(int4 colour) { return colour; }
-HELPER uint4 full(uint4 colour) { return colour; }
-
-#define FOR_COLOURS(DEFINE, ...)                  \
-  DEFINE(__VA_ARGS__, f, float, float4, )         \
-  DEFINE(__VA_ARGS__, h, float, half4, as_halves) \
-  DEFINE(__VA_ARGS__, i, int, int4, )             \
-  DEFINE(__VA_ARGS__, ui, uint, uint4, )
 
 #define COLOUR_SAMPLING(...) FOR_COLOURS(SAMPLED_READS, __VA_ARGS__)
 #define COLOUR_ACCESS(...) FOR_COLOURS(DIRECT_ACCESSES, __VA_ARGS__)

@@ -5,7 +5,13 @@
 #include "../../lib/binary/image_descriptor.h"
 #include "builtin.h"
 
-typedef constant struct ImageDescriptor* Image;
+// An argument's descriptor is constant, and that of a mipmap's level private. Some files are compiled for both.
+typedef constant struct ImageDescriptor* Argument;
+#ifndef SPACE
+#define SPACE constant
+#endif
+typedef SPACE const struct ImageDescriptor* Image;
+#define SHARED __attribute__((overloadable))
 
 // Which coordinates a sampler applies to. The slice of an array is a layer, which is never filtered.
 typedef enum { line, line_array, plane, plane_array, volume } Shape;
@@ -24,25 +30,25 @@ typedef enum { line, line_array, plane, plane_array, volume } Shape;
 
 // OpenCL C cannot look inside its opaque types. The compiler replaces these calls by their arguments.
 #define DECLARE_UNWRAP(type, ...)                 \
-  BUILTIN Image __tandem_unwrap(read_only type);  \
-  BUILTIN Image __tandem_unwrap(write_only type); \
-  BUILTIN Image __tandem_unwrap(read_write type);
+  BUILTIN Argument __tandem_unwrap(read_only type);  \
+  BUILTIN Argument __tandem_unwrap(write_only type); \
+  BUILTIN Argument __tandem_unwrap(read_write type);
 COLOUR_IMAGES(DECLARE_UNWRAP)
 DEPTH_IMAGES(DECLARE_UNWRAP)
 BUILTIN uint __tandem_unwrap(sampler_t);
 
 // pixels.cl. A read that may be outside the image gives the border colour there; a write outside does nothing.
-float4 __tandem_image_read_float(Image image, int3 at, bool may_be_outside);
-int4 __tandem_image_read_int(Image image, int3 at, bool may_be_outside);
-uint4 __tandem_image_read_uint(Image image, int3 at, bool may_be_outside);
-void __tandem_image_write_float(Image image, int3 at, float4 colour);
-void __tandem_image_write_int(Image image, int3 at, int4 colour);
-void __tandem_image_write_uint(Image image, int3 at, uint4 colour);
+SHARED float4 __tandem_image_read_float(Image image, int3 at, bool may_be_outside);
+SHARED int4 __tandem_image_read_int(Image image, int3 at, bool may_be_outside);
+SHARED uint4 __tandem_image_read_uint(Image image, int3 at, bool may_be_outside);
+SHARED void __tandem_image_write_float(Image image, int3 at, float4 colour);
+SHARED void __tandem_image_write_int(Image image, int3 at, int4 colour);
+SHARED void __tandem_image_write_uint(Image image, int3 at, uint4 colour);
 
 // sampling.cl
-float4 __tandem_image_sample_float(Image image, uint sampler, Shape shape, float3 at);
-int4 __tandem_image_sample_int(Image image, uint sampler, Shape shape, float3 at);
-uint4 __tandem_image_sample_uint(Image image, uint sampler, Shape shape, float3 at);
-float4 __tandem_image_pick_float(Image image, uint sampler, Shape shape, int3 at);
-int4 __tandem_image_pick_int(Image image, uint sampler, Shape shape, int3 at);
-uint4 __tandem_image_pick_uint(Image image, uint sampler, Shape shape, int3 at);
+SHARED float4 __tandem_image_sample_float(Image image, uint sampler, Shape shape, float3 at);
+SHARED int4 __tandem_image_sample_int(Image image, uint sampler, Shape shape, float3 at);
+SHARED uint4 __tandem_image_sample_uint(Image image, uint sampler, Shape shape, float3 at);
+SHARED float4 __tandem_image_pick_float(Image image, uint sampler, Shape shape, int3 at);
+SHARED int4 __tandem_image_pick_int(Image image, uint sampler, Shape shape, int3 at);
+SHARED uint4 __tandem_image_pick_uint(Image image, uint sampler, Shape shape, int3 at);

@@ -1,4 +1,5 @@
 // Reads and writes one pixel: bytes in memory, channels as unsigned fields, and a colour.
+#define SPACE TYPE
 #include "image.h"
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -119,9 +120,41 @@ static uint3 encode_srgb(Image image, float3 linear) {
   return codes;
 }
 
+// A packed format's fields, from red to alpha. Zeros for any other format.
+static uint4 packed_bits(Image image) {
+  const uint type = image->channel_type;
+  const bool is_short = type == CLK_UNORM_SHORT_565 || type == CLK_UNORM_SHORT_555;
+  const uint red = is_short ? 5 : type == CLK_UNORM_INT_101010 || type == CLK_UNORM_INT_101010_2 ? 10 : 0;
+  return (uint4)(red, red + (type == CLK_UNORM_SHORT_565), red, type == CLK_UNORM_INT_101010_2 ? 2 : 0);
+}
+
+static uint4 packed_places(uint4 bits) { return (uint4)(bits.y + bits.z, bits.z, 0, -bits.w) + bits.w; }
+
+static float4 unpack(Image image, uint word) {
+  const uint4 bits = packed_bits(image);
+  const uint4 most = ((uint4)1 << bits) - 1;
+  const int4 codes = as_int4((uint4)word >> packed_places(bits) & most);
+  float4 colour = convert_float4(codes) / convert_float4(as_int4(max(most, 1u)));
+  if (bits.w == 0) colour.w = 1;
+  return colour;
+}
+
+static float4 within_unit(float4 colour) {
+  const float4 level = colour > 0.0f ? colour : 0.0f;  // NaN gives 0 too
+  return level < 1.0f ? level : 1.0f;
+}
+
+static uint pack(Image image, float4 colour) {
+  const uint4 bits = packed_bits(image);
+  const float4 most = convert_float4(as_int4(((uint4)1 << bits) - 1));
+  const uint4 fields = as_uint4(convert_int4_rte(within_unit(colour) * most)) << packed_places(bits);
+  return fields.x | fields.y | fields.z | fields.w;
+}
+
 // The products with the reciprocals are within 1.5 ulp, and exactly 1 for the largest code.
-float4 __tandem_image_read_float(Image image, int3 at, bool may_be_outside) {
+SHARED float4 __tandem_image_read_float(Image image, int3 at, bool may_be_outside) {
   uint4 channels = load_channels(image, at, may_be_outside);
+  if (packed_bits(image).x) return unpack(image, channels.x);
   float4 values = as_float4(channels);
   switch (image->channel_type) {
     case CLK_UNORM_INT8:
@@ -139,26 +172,23 @@ float4 __tandem_image_read_float(Image image, int3 at, bool may_be_outside) {
   return as_float4(to_rgba(image, as_uint4(values), as_uint(1.0f)));
 }
 
-int4 __tandem_image_read_int(Image image, int3 at, bool may_be_outside) {
+SHARED int4 __tandem_image_read_int(Image image, int3 at, bool may_be_outside) {
   int4 values = sign_extend(image, load_channels(image, at, may_be_outside));
   return as_int4(to_rgba(image, as_uint4(values), 1));
 }
 
-uint4 __tandem_image_read_uint(Image image, int3 at, bool may_be_outside) {
+SHARED uint4 __tandem_image_read_uint(Image image, int3 at, bool may_be_outside) {
   return to_rgba(image, load_channels(image, at, may_be_outside), 1);
 }
 
-void __tandem_image_write_float(Image image, int3 at, float4 colour) {
-  uint4 codes = as_uint4(colour);
+SHARED void __tandem_image_write_float(Image image, int3 at, float4 colour) {
+  uint4 codes = packed_bits(image).x ? (uint4)(pack(image, colour), 0, 0, 0) : as_uint4(colour);
   switch (image->channel_type) {
     case CLK_UNORM_INT8:
-    case CLK_UNORM_INT16: {
-      float4 level = colour > 0.0f ? colour : 0.0f;  // NaN gives 0 too
-      level = level < 1.0f ? level : 1.0f;
-      codes = as_uint4(convert_int4_rte(level * (float)largest_unsigned(image)));
+    case CLK_UNORM_INT16:
+      codes = as_uint4(convert_int4_rte(within_unit(colour) * (float)largest_unsigned(image)));
       if (is_srgb(image)) codes.xyz = encode_srgb(image, colour.xyz);
       break;
-    }
     case CLK_SNORM_INT8:
     case CLK_SNORM_INT16:
       codes = as_uint4(saturate_signed(image, convert_int4_sat_rte(colour * (float)largest_signed(image))));
@@ -168,10 +198,10 @@ void __tandem_image_write_float(Image image, int3 at, float4 colour) {
   store_channels(image, at, from_rgba(image, codes));
 }
 
-void __tandem_image_write_int(Image image, int3 at, int4 colour) {
+SHARED void __tandem_image_write_int(Image image, int3 at, int4 colour) {
   store_channels(image, at, from_rgba(image, as_uint4(saturate_signed(image, colour))));
 }
 
-void __tandem_image_write_uint(Image image, int3 at, uint4 colour) {
+SHARED void __tandem_image_write_uint(Image image, int3 at, uint4 colour) {
   store_channels(image, at, from_rgba(image, min(colour, largest_unsigned(image))));
 }

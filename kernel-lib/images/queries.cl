@@ -14,6 +14,7 @@
 
 #define EVERY_IMAGE(type, ...)                      \
   QUERY(type, int, width, d->width)                 \
+  QUERY(type, int, num_mip_levels, d->levels)       \
   QUERY(type, int, channel_order, d->channel_order) \
   QUERY(type, int, channel_data_type, d->channel_type)
 COLOUR_IMAGES(EVERY_IMAGE)

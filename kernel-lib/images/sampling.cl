@@ -1,5 +1,6 @@
 // Applies a sampler: from coordinates to the pixels that they address, and their blend.
 // No coordinate, not even NaN, leads to an access outside the image.
+#define SPACE TYPE
 #include "image.h"
 
 static uint addressing(uint sampler) { return sampler & 0xe; }
@@ -86,17 +87,17 @@ static float4 filter_linear(Image image, uint sampler, Shape shape, float3 at) {
   }
 }
 
-float4 __tandem_image_sample_float(Image image, uint sampler, Shape shape, float3 at) {
+SHARED float4 __tandem_image_sample_float(Image image, uint sampler, Shape shape, float3 at) {
   if (sampler & CLK_FILTER_LINEAR) return filter_linear(image, sampler, shape, at);
   return __tandem_image_read_float(image, nearest_pixel(image, sampler, shape, at), has_border(sampler));
 }
 
 // Integers cannot be blended.
-int4 __tandem_image_sample_int(Image image, uint sampler, Shape shape, float3 at) {
+SHARED int4 __tandem_image_sample_int(Image image, uint sampler, Shape shape, float3 at) {
   return __tandem_image_read_int(image, nearest_pixel(image, sampler, shape, at), has_border(sampler));
 }
 
-uint4 __tandem_image_sample_uint(Image image, uint sampler, Shape shape, float3 at) {
+SHARED uint4 __tandem_image_sample_uint(Image image, uint sampler, Shape shape, float3 at) {
   return __tandem_image_read_uint(image, nearest_pixel(image, sampler, shape, at), has_border(sampler));
 }
 
@@ -114,7 +115,7 @@ static int3 picked_pixel(Image image, uint sampler, Shape shape, int3 at) {
 }
 
 #define PICK(T)                                                                                           \
-  T##4 __tandem_image_pick_##T(Image image, uint sampler, Shape shape, int3 at) {                         \
+  SHARED T##4 __tandem_image_pick_##T(Image image, uint sampler, Shape shape, int3 at) {                  \
     return __tandem_image_read_##T(image, picked_pixel(image, sampler, shape, at), tests_bounds(sampler)); \
   }
 PICK(float)

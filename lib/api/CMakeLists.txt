@@ -1,7 +1,5 @@
 target_sources(tandem PRIVATE
-  absent.cpp
   buffer_commands.cpp
-  command_buffer.cpp
   context.cpp
   device.cpp
   device_info.cpp
@@ -25,3 +23,18 @@ target_sources(tandem PRIVATE
   sampler.cpp
   svm.cpp
 )
+
+if(TANDEM_COMPILER)
+  target_sources(tandem PRIVATE
+    command_buffer.cpp
+    device_queue.cpp
+    intel_memory.cpp
+    mutable_commands.cpp
+    pipe.cpp
+    program_variables.cpp
+    unified_memory.cpp
+    unified_svm.cpp
+  )
+else()
+  target_sources(tandem PRIVATE absent.cpp)
+endif()

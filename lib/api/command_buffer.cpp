@@ -1,26 +1,34 @@
 // Revision 0.9.8. Older headers declare the same names with other parameters, so ours are in a namespace.
-#include "api/command_buffer.hpp"
+#include "core/command_buffer.hpp"
 
 #include "api/commands.hpp"
 #include "api/enqueue.hpp"
+#include "api/extension_functions.hpp"
 #include "api/info.hpp"
+#include "api/mutable_commands.hpp"
 #include "api/newer_names.hpp"
-#include "core/command_buffer.hpp"
+#include "api/property_list.hpp"
 
 namespace tandem {
 namespace {
 
-std::vector<cl_properties> checked_properties(const cl_properties* list) {
-  if (!list) return {};
-  if (list[0] == 0) return {0};
-  if (list[0] != CL_COMMAND_BUFFER_FLAGS_KHR)
-    fail(CL_INVALID_VALUE, "unknown command buffer property", list[0]);
-  if (list[2] != 0) fail(CL_INVALID_VALUE, "a property is unknown or given twice", list[2]);
-  constexpr cl_properties flags_of_other_extensions = 7;
-  if (list[1] & ~flags_of_other_extensions) fail(CL_INVALID_VALUE, "unknown command buffer flags", list[1]);
-  if (list[1] != 0)
-    fail(CL_INVALID_PROPERTY, "these flags belong to extensions that are not supported", list[1]);
-  return {list, list + 3};
+CommandBuffer::Settings checked_settings(const cl_properties* list) {
+  const PropertyList given(
+      list, {CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR}, CL_INVALID_VALUE);
+  constexpr cl_bitfield ours = CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR | CL_COMMAND_BUFFER_MUTABLE_KHR;
+  constexpr cl_bitfield device_side_sync = 4;
+  const cl_bitfield flags =
+      given.flags(CL_COMMAND_BUFFER_FLAGS_KHR, ours | device_side_sync, CL_INVALID_VALUE);
+  require(!(flags & device_side_sync), CL_INVALID_PROPERTY, "a command buffer has only one device");
+  return {given.words(), (flags & CL_COMMAND_BUFFER_MUTABLE_KHR) != 0,
+          given.flags(CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR,
+                      CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR, CL_INVALID_VALUE) != 0};
+}
+
+cl_command_buffer_state_khr state_of(const CommandBuffer& buffer) {
+  if (!buffer.finalized()) return CL_COMMAND_BUFFER_STATE_RECORDING_KHR;
+  return buffer.lacks_arguments() ? CL_COMMAND_BUFFER_STATE_FINALIZED_KHR
+                                  : CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR;
 }
 
 Info describe(const CommandBuffer& buffer, cl_command_buffer_info_khr name) {
@@ -28,11 +36,9 @@ Info describe(const CommandBuffer& buffer, cl_command_buffer_info_khr name) {
     case CL_COMMAND_BUFFER_QUEUES_KHR: return Info::of<cl_command_queue>(buffer.queue().handle());
     case CL_COMMAND_BUFFER_NUM_QUEUES_KHR: return Info::of<cl_uint>(1);
     case CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR: return Info::of<cl_uint>(buffer.user_references());
-    case CL_COMMAND_BUFFER_STATE_KHR:
-      return Info::of<cl_command_buffer_state_khr>(buffer.finalized()
-                                                       ? CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR
-                                                       : CL_COMMAND_BUFFER_STATE_RECORDING_KHR);
-    case CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR: return Info::array<cl_properties>(buffer.properties());
+    case CL_COMMAND_BUFFER_STATE_KHR: return Info::of<cl_command_buffer_state_khr>(state_of(buffer));
+    case CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR:
+      return Info::array<cl_properties>(buffer.settings().properties);
     case CL_COMMAND_BUFFER_CONTEXT_KHR: return Info::of<cl_context>(buffer.queue().context().handle());
     default: fail(CL_INVALID_VALUE, "unknown command buffer query", name);
   }
@@ -49,7 +55,7 @@ Queue& replaying_queue(const CommandBuffer& buffer, cl_uint count, const cl_comm
 }
 
 // The parameters that every clCommand... entry point has, before and after its own.
-struct Recording {
+struct Placement {
   cl_command_buffer_khr buffer;
   cl_command_queue queue;
   const cl_properties* properties;
@@ -63,9 +69,6 @@ struct Recording {
     require(!queue, CL_INVALID_COMMAND_QUEUE,
             "command_queue must be null, since a command buffer has only one");
     target.require_recording();
-    require(!properties || *properties == 0, CL_INVALID_VALUE,
-            "unknown command property, or the program was built for a revision before 0.9.5");
-    require(!handle, CL_INVALID_VALUE, "mutable_handle must be null, since commands cannot be changed");
     require((wait_count == 0) == (waits == nullptr), CL_INVALID_SYNC_POINT_WAIT_LIST_KHR,
             "the list of sync points and its length disagree");
     for (const cl_sync_point_khr point : std::span(waits, wait_count)) {
@@ -74,22 +77,23 @@ struct Recording {
     }
     return target;
   }
-
-  void add(CommandBuffer& target, cl_command_type type, Command&& command) const {
-    drop_if_empty(command);
-    const cl_sync_point_khr point = target.record(type, std::move(command));
-    if (done) *done = point;
-  }
 };
 
 // `make` turns the buffer's queue into the command.
 template <class Make>
-cl_int record(const Recording& recording, cl_command_type type, Make make,
+cl_int record(const Placement& placement, cl_command_type type, Make make,
               const char* entry_point = __builtin_FUNCTION()) {
   return guarded(
       [&] {
-        CommandBuffer& buffer = recording.checked_buffer();
-        recording.add(buffer, type, make(buffer.queue()));
+        CommandBuffer& buffer = placement.checked_buffer();
+        require(!placement.properties || *placement.properties == 0, CL_INVALID_VALUE,
+                "unknown command property, or the program was built for a revision before 0.9.5");
+        require(!placement.handle, CL_INVALID_VALUE,
+                "mutable_handle must be null, since only launches can be changed");
+        Command command = make(buffer.queue());
+        drop_if_empty(command);
+        const cl_sync_point_khr point = buffer.record(buffer.make_step(type, std::move(command)));
+        if (placement.done) *placement.done = point;
       },
       entry_point);
 }
@@ -101,7 +105,7 @@ cl_command_buffer_khr clCreateCommandBufferKHR(cl_uint count, const cl_command_q
     auto& queue = checked<Queue>(queues[0]);
     require(queue.device().extensions().has("cl_khr_command_buffer"), CL_INVALID_OPERATION,
             "the device has no command buffers");
-    return hand_over(make<CommandBuffer>(queue, checked_properties(properties)));
+    return hand_over(make<CommandBuffer>(queue, checked_settings(properties)));
   });
 }
 
@@ -123,9 +127,9 @@ cl_int clEnqueueCommandBufferKHR(cl_uint queue_count, cl_command_queue* queues, 
                                  cl_uint wait_count, const cl_event* waits, cl_event* done) {
   return guarded([&] {
     auto& buffer = checked<CommandBuffer>(handle);
-    require(buffer.finalized(), CL_INVALID_OPERATION, "the command buffer is not finalized");
+    const Ref<Recording> recording = buffer.recording();
     Queue& queue = replaying_queue(buffer, queue_count, queues);
-    const Ref<Event> event = queue.replay(buffer, wait_list(queue, {wait_count, waits, done}));
+    const Ref<Event> event = queue.replay(*recording, wait_list(queue, {wait_count, waits, done}));
     if (done) *done = hand_over(event);
   });
 }
@@ -217,11 +221,13 @@ cl_int clCommandNDRangeKernelKHR(cl_command_buffer_khr buffer, cl_command_queue 
                                  const size_t* offset, const size_t* global, const size_t* local,
                                  cl_uint wait_count, const cl_sync_point_khr* waits, cl_sync_point_khr* done,
                                  cl_mutable_command_khr* handle) {
-  const auto make = [&](const Queue& on) {
-    return launch_command(on, kernel, dimensions, offset, global, local);
-  };
-  return record({buffer, queue, properties, wait_count, waits, done, handle}, CL_COMMAND_NDRANGE_KERNEL,
-                make);
+  return guarded([&] {
+    CommandBuffer& target =
+        Placement{buffer, queue, properties, wait_count, waits, done, handle}.checked_buffer();
+    const cl_sync_point_khr point =
+        record_launch(target, properties, kernel, {dimensions, offset, global, local}, handle);
+    if (done) *done = point;
+  });
 }
 
 cl_int clCommandSVMMemcpyKHR(cl_command_buffer_khr buffer, cl_command_queue queue,
@@ -243,26 +249,18 @@ cl_int clCommandSVMMemFillKHR(cl_command_buffer_khr buffer, cl_command_queue que
 
 }  // namespace
 
-void* command_buffer_function(std::string_view name) {
-  if (name == "clCreateCommandBufferKHR") return reinterpret_cast<void*>(clCreateCommandBufferKHR);
-  if (name == "clRetainCommandBufferKHR") return reinterpret_cast<void*>(clRetainCommandBufferKHR);
-  if (name == "clReleaseCommandBufferKHR") return reinterpret_cast<void*>(clReleaseCommandBufferKHR);
-  if (name == "clFinalizeCommandBufferKHR") return reinterpret_cast<void*>(clFinalizeCommandBufferKHR);
-  if (name == "clGetCommandBufferInfoKHR") return reinterpret_cast<void*>(clGetCommandBufferInfoKHR);
-  if (name == "clEnqueueCommandBufferKHR") return reinterpret_cast<void*>(clEnqueueCommandBufferKHR);
-  if (name == "clCommandBarrierWithWaitListKHR")
-    return reinterpret_cast<void*>(clCommandBarrierWithWaitListKHR);
-  if (name == "clCommandCopyBufferKHR") return reinterpret_cast<void*>(clCommandCopyBufferKHR);
-  if (name == "clCommandCopyBufferRectKHR") return reinterpret_cast<void*>(clCommandCopyBufferRectKHR);
-  if (name == "clCommandCopyBufferToImageKHR") return reinterpret_cast<void*>(clCommandCopyBufferToImageKHR);
-  if (name == "clCommandCopyImageKHR") return reinterpret_cast<void*>(clCommandCopyImageKHR);
-  if (name == "clCommandCopyImageToBufferKHR") return reinterpret_cast<void*>(clCommandCopyImageToBufferKHR);
-  if (name == "clCommandFillBufferKHR") return reinterpret_cast<void*>(clCommandFillBufferKHR);
-  if (name == "clCommandFillImageKHR") return reinterpret_cast<void*>(clCommandFillImageKHR);
-  if (name == "clCommandNDRangeKernelKHR") return reinterpret_cast<void*>(clCommandNDRangeKernelKHR);
-  if (name == "clCommandSVMMemcpyKHR") return reinterpret_cast<void*>(clCommandSVMMemcpyKHR);
-  if (name == "clCommandSVMMemFillKHR") return reinterpret_cast<void*>(clCommandSVMMemFillKHR);
-  return nullptr;
+NamedFunctions command_buffer_functions() {
+  static const NamedFunction functions[] = {
+      TANDEM_NAMED(clCreateCommandBufferKHR),        TANDEM_NAMED(clRetainCommandBufferKHR),
+      TANDEM_NAMED(clReleaseCommandBufferKHR),       TANDEM_NAMED(clFinalizeCommandBufferKHR),
+      TANDEM_NAMED(clGetCommandBufferInfoKHR),       TANDEM_NAMED(clEnqueueCommandBufferKHR),
+      TANDEM_NAMED(clCommandBarrierWithWaitListKHR), TANDEM_NAMED(clCommandCopyBufferKHR),
+      TANDEM_NAMED(clCommandCopyBufferRectKHR),      TANDEM_NAMED(clCommandCopyBufferToImageKHR),
+      TANDEM_NAMED(clCommandCopyImageKHR),           TANDEM_NAMED(clCommandCopyImageToBufferKHR),
+      TANDEM_NAMED(clCommandFillBufferKHR),          TANDEM_NAMED(clCommandFillImageKHR),
+      TANDEM_NAMED(clCommandNDRangeKernelKHR),       TANDEM_NAMED(clCommandSVMMemcpyKHR),
+      TANDEM_NAMED(clCommandSVMMemFillKHR)};
+  return functions;
 }
 
 }  // namespace tandem

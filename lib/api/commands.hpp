@@ -22,6 +22,8 @@ Copy buffer_to_image_copy(const Queue& queue, cl_mem buffer_handle, cl_mem image
 Fill image_fill(const Queue& queue, cl_mem image_handle, const void* colour, const size_t* origin,
                 const size_t* region);
 
+// Memory that is not ours may be anywhere, but what starts in an allocation must end in it.
+Span svm_span(const Queue& queue, const void* pointer, size_t size, Access access);
 Copy svm_copy(const Queue& queue, void* to, const void* from, size_t size);
 Fill svm_fill(const Queue& queue, void* pointer, const void* pattern, size_t pattern_size, size_t size);
 

@@ -1,9 +1,11 @@
 // clGetDeviceInfo.
 #include <algorithm>
 
+#include "api/device_queue.hpp"
 #include "api/entry.hpp"
 #include "api/extension_info.hpp"
 #include "api/info.hpp"
+#include "api/pipe.hpp"
 #include "api/platform.hpp"
 #include "core/compiler.hpp"
 #include "core/host_memory.hpp"
@@ -20,9 +22,17 @@ constexpr cl_name_version language_versions[] = {
     {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
 };
 
-std::span<const cl_name_version> languages_of(const Device& device) {
-  return {language_versions,
-          std::ranges::upper_bound(language_versions, device.version(), {}, &cl_name_version::version)};
+// OpenCL C 2.0 has no optional features.
+Info languages_of(const Device& device) {
+  const std::span listed(language_versions, std::ranges::upper_bound(language_versions, device.version(), {},
+                                                                     &cl_name_version::version));
+  if (is_full_build && device.extensions().has("__opencl_c_pipes") &&
+      device.extensions().has("__opencl_c_device_enqueue")) {
+    std::vector<cl_name_version> all(listed.begin(), listed.end());
+    all.insert(all.begin() + 3, {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"});
+    return Info::array<cl_name_version>(all);
+  }
+  return Info::array<cl_name_version>(listed);
 }
 
 std::vector<cl_name_version> builtin_kernels(const DeviceTraits& traits) {
@@ -68,6 +78,8 @@ Info describe(Device& device, cl_device_info name) {
   const auto size = [](size_t value) { return Info::of<size_t>(value); };
   const auto image_number = [&](cl_uint limit) { return number(traits.images ? limit : 0); };
   const auto image_size = [&](size_t limit) { return size(traits.images ? limit : 0); };
+  const auto has_pipes = [&] { return is_full_build && offered.has("__opencl_c_pipes"); };
+  const auto enqueues = [&] { return is_full_build && offered.has("__opencl_c_device_enqueue"); };
   const auto lanes = [&](cl_uint bytes) { return number(std::clamp(traits.vector_bytes / bytes, 1U, 16U)); };
 
   switch (name) {
@@ -92,7 +104,7 @@ Info describe(Device& device, cl_device_info name) {
     case CL_DEVICE_LINKER_AVAILABLE: return truth(compiles);
     case CL_DEVICE_OPENCL_C_VERSION: return Info::text("OpenCL C 1.2 Tandem");
     case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return Info::of<cl_version>(CL_MAKE_VERSION(1, 2, 0));
-    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return Info::array<cl_name_version>(languages_of(device));
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return languages_of(device);
     case CL_DEVICE_OPENCL_C_FEATURES: return Info::array<cl_name_version>(offered.features);
     case CL_DEVICE_EXTENSIONS: return Info::text(joined_names(offered.extensions, ' '));
     case CL_DEVICE_EXTENSIONS_WITH_VERSION: return Info::array<cl_name_version>(offered.extensions);
@@ -191,22 +203,28 @@ Info describe(Device& device, cl_device_info name) {
       return Info::of<cl_device_affinity_domain>(affinity_domains(device));
     case CL_DEVICE_PARTITION_TYPE: return Info::array<cl_device_partition_property>(device.partition());
 
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return truth(false);
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+      return truth(is_full_build && offered.has("cl_khr_subgroups"));
     // A kernel may ask for sub-groups of one work-item.
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
       return number(offered.has("__opencl_c_subgroups") ? traits.max_group_size : 0);
 
-    // Pipes and device-side enqueue are absent.
-    case CL_DEVICE_PIPE_SUPPORT: return truth(false);
-    case CL_DEVICE_MAX_PIPE_ARGS:
+    case CL_DEVICE_PIPE_SUPPORT: return truth(has_pipes());
+    case CL_DEVICE_MAX_PIPE_ARGS: return number(has_pipes() ? pipe_limits::max_arguments : 0);
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
-    case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
+      return number(has_pipes() ? pipe_limits::max_reservations : 0);
+    case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return number(has_pipes() ? pipe_limits::max_packet_bytes : 0);
+
     case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
-    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
-    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
-    case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return number(0);
+      return number(enqueues() ? DeviceQueue::preferred_bytes : 0);
+    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: return number(enqueues() ? DeviceQueue::max_bytes : 0);
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES: return number(enqueues() ? DeviceQueue::max_count : 0);
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return number(enqueues() ? DeviceQueue::max_events : 0);
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
-    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: return Info::of<cl_bitfield>(0);
+      return Info::of<cl_bitfield>(enqueues() ? host_queue_properties : 0);
+    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+      return Info::of<cl_bitfield>(
+          enqueues() ? CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT : 0);
 
     default: return describe_extension(device, name);
   }

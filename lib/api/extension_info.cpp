@@ -2,7 +2,9 @@
 
 #include <charconv>
 
+#include "api/mutable_commands.hpp"
 #include "api/newer_names.hpp"
+#include "api/unified_memory.hpp"
 #include "binary/digest.hpp"
 #include "binary/spirv_support.hpp"
 #include "core/platform.hpp"
@@ -89,7 +91,7 @@ Uuid device_uuid(Device& device) {
 
 Info describe_extension(Device& device, cl_device_info name) {
   const Extensions& offered = device.extensions();
-  const bool records = offered.has("cl_khr_command_buffer");
+  const bool records = is_full_build && offered.has("cl_khr_command_buffer");
   switch (name) {
     case CL_DEVICE_IL_VERSION: return Info::text(il_names(device));
     case CL_DEVICE_ILS_WITH_VERSION: return Info::array<cl_name_version>(il_versions(device));
@@ -106,7 +108,12 @@ Info describe_extension(Device& device, cl_device_info name) {
     case CL_DEVICE_NODE_MASK_KHR: return Info::of<cl_uint>(0);
 
     case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
-      return Info::of<cl_bitfield>(records ? CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR : 0);
+      return Info::of<cl_bitfield>(records ? CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                                                 CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR |
+                                                 (offered.has("__opencl_c_device_enqueue")
+                                                      ? CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR
+                                                      : 0)
+                                           : 0);
     case CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR:
       return Info::of<cl_command_queue_properties>(records ? host_queue_properties : 0);
     case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:
@@ -125,6 +132,30 @@ Info describe_extension(Device& device, cl_device_info name) {
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
       if (!offered.has("cl_intel_required_subgroup_size")) return Info::array<size_t>({});
       return Info::array<size_t>(std::vector<size_t>(sub_group_sizes.begin(), sub_group_sizes.end()));
+
+#ifndef TANDEM_SMALL
+    case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR:
+      return Info::of<cl_bitfield>(records ? mutable_fields : 0);
+    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:  // what -cl-std=CLC++ means; 2021 does not fit a
+                                                        // version
+      return Info::of<cl_version>(offered.has("cl_ext_cxx_for_opencl") ? CL_MAKE_VERSION(1, 0, 0) : 0);
+
+    case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: {
+      constexpr cl_bitfield all = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL |
+                                  CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
+                                  CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+                                  CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
+      return Info::of<cl_bitfield>(has_unified_memory(device) ? all : 0);
+    }
+    case CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR:
+      if (has_unified_memory(device)) return Info::array<cl_bitfield>(svm_types());
+      return Info::array<cl_bitfield>(std::vector<cl_bitfield>(svm_types().size()));
+    case CL_DEVICE_SVM_CONCURRENT_ACCESS_ATOM_SIZE_KHR: return Info::of<size_t>(has_unified_memory(device));
+#endif
 
     default: fail(CL_INVALID_VALUE, "unknown device query", name);
   }

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <tuple>
 
-#include "api/command_buffer.hpp"
 #include "api/entry.hpp"
+#include "api/extension_functions.hpp"
 #include "api/newer_names.hpp"
 
 // After core/opencl.hpp, which selects the version.
@@ -198,11 +198,15 @@ void* extension_function(const char* name) {
   for (const auto& [known, function] : functions) {
     if (known == name) return function;
   }
-#ifdef TANDEM_SMALL
+  if constexpr (is_full_build) {
+    for (const auto list : {command_buffer_functions, device_address_functions, intel_memory_functions,
+                            mutable_command_functions, program_variable_functions, unified_svm_functions}) {
+      for (const NamedFunction& function : list()) {
+        if (function.name == name) return function.address;
+      }
+    }
+  }
   return nullptr;
-#else
-  return command_buffer_function(name);
-#endif
 }
 
 // Older headers' table ends before the slot that OpenCL 3.1 adds.

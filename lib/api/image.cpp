@@ -93,13 +93,22 @@ ImageLayout checked_shape(const cl_image_format* format, const cl_image_desc* de
           "image_format is null, or not a valid pair of channel order and type");
   require(description && is_image_type(description->image_type), CL_INVALID_IMAGE_DESCRIPTOR,
           "image_desc is null, or its image_type is not that of an image");
-  require(description->num_mip_levels == 0 && description->num_samples == 0, CL_INVALID_IMAGE_DESCRIPTOR,
-          "num_mip_levels and num_samples must be 0");
+  require(description->num_samples == 0, CL_INVALID_IMAGE_DESCRIPTOR, "num_samples must be 0");
   ImageLayout layout{description->image_type, *format};
   set_size(layout, *description);
   require(is_supported_format(*format, layout.type), CL_IMAGE_FORMAT_NOT_SUPPORTED,
           "the format is not among those that clGetSupportedImageFormats gives");
   return layout;
+}
+
+void set_levels(ImageLayout& layout, const Context& context, cl_uint levels, bool has_given_pixels) {
+  if (levels == 0) return;
+  require(is_full_build && context.any_device_has("cl_khr_mipmap_image"), CL_INVALID_IMAGE_DESCRIPTOR,
+          "num_mip_levels must be 0");
+  require(levels <= 16, CL_INVALID_IMAGE_DESCRIPTOR, "an image has at most 16 levels");
+  require(levels == 1 || !has_given_pixels, CL_INVALID_VALUE,
+          "a mipmap cannot be made from a host_ptr or a memory object");
+  layout.levels = levels;
 }
 
 // The calls of OpenCL 1.1 have another error code for a bad pitch.
@@ -109,6 +118,7 @@ cl_mem create_image(cl_context context_handle, const cl_mem_properties* property
   Context& context = checked_image_context(context_handle);
   auto properties = memory_properties(property_list);
   ImageLayout layout = checked_shape(format, description);
+  set_levels(layout, context, description->num_mip_levels, host_pointer || description->buffer);
   const Pitch pitch{description->image_row_pitch, description->image_slice_pitch};
 
   // The same field as mem_object, which some headers hide from strict C++.
@@ -128,8 +138,9 @@ cl_mem create_image(cl_context context_handle, const cl_mem_properties* property
   check_memory_flags(flags, host_pointer);
   require(host_pointer || (pitch.row == 0 && pitch.slice == 0), bad_pitch, "pitches need a host_ptr");
   set_pitch(layout, pitch, bad_pitch);
-  require(layout.bytes() <= context.max_allocation_bytes(), CL_MEM_OBJECT_ALLOCATION_FAILURE,
-          "the image is larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+  require(layout.level_bytes() <= context.max_allocation_bytes() &&
+              layout.bytes() <= context.max_allocation_bytes(),
+          CL_MEM_OBJECT_ALLOCATION_FAILURE, "the image is larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE");
   return hand_over(
       make<Image>(context, layout, flags ? flags : CL_MEM_READ_WRITE, host_pointer, std::move(properties)));
 }
@@ -147,7 +158,7 @@ Info describe(const Image& image, cl_image_info name) {
     case CL_IMAGE_DEPTH: return Info::of<size_t>(layout.type == CL_MEM_OBJECT_IMAGE3D ? layout.size[2] : 0);
     case CL_IMAGE_ARRAY_SIZE: return Info::of<size_t>(layout.is_array() ? layout.size[2] : 0);
     case CL_IMAGE_BUFFER: return Info::of<cl_mem>(parent && parent->is_buffer() ? parent->handle() : nullptr);
-    case CL_IMAGE_NUM_MIP_LEVELS:
+    case CL_IMAGE_NUM_MIP_LEVELS: return Info::of<cl_uint>(is_full_build ? layout.levels : 0);
     case CL_IMAGE_NUM_SAMPLES: return Info::of<cl_uint>(0);
     default: fail(CL_INVALID_VALUE, "unknown image query", name);
   }

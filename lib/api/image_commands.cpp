@@ -57,8 +57,10 @@ Copy image_copy(const Queue& queue, cl_mem source_handle, cl_mem destination_han
           "the images have different formats");
   const ImageRegion from = source.locate(source_origin, region);
   const ImageRegion to = destination.locate(destination_origin, region);
-  require(&source != &destination || !boxes_overlap(source_origin, destination_origin, region),
-          CL_MEM_COPY_OVERLAP, "the source and destination regions overlap");
+  const bool same_level = &source == &destination &&
+                          source.level_at(source_origin).second == source.level_at(destination_origin).second;
+  require(!same_level || !boxes_overlap(source_origin, destination_origin, region), CL_MEM_COPY_OVERLAP,
+          "the source and destination regions overlap");
   return {source.source(from), destination.destination(to), from.extent, from.pitch, to.pitch};
 }
 
@@ -177,8 +179,8 @@ void* clEnqueueMapImage(cl_command_queue queue_handle, cl_mem image_handle, cl_b
   return guarded(error, [&] {
     auto& queue = checked<Queue>(queue_handle);
     Image& image = checked_image(image_handle, queue);
-    const ImageLayout& layout = image.layout();
     const ImageRegion box = image.locate(origin, region);
+    const ImageLayout layout = image.level_at(origin).first;
     require(row_pitch != nullptr, CL_INVALID_VALUE, "image_row_pitch is null");
     require(slice_pitch || !layout.has_slices(), CL_INVALID_VALUE, "image_slice_pitch is null");
     void* mapped = map_memory(queue, CL_COMMAND_MAP_IMAGE, image, box.offset, box.spanned_bytes(), flags,

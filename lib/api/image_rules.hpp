@@ -17,7 +17,7 @@ inline Context& checked_image_context(cl_context handle) {
 }
 
 inline Image& as_image(Memory& memory) {
-  require(!memory.is_buffer(), CL_INVALID_MEM_OBJECT, "the memory object is a buffer, not an image");
+  require(memory.is_image(), CL_INVALID_MEM_OBJECT, "the memory object is not an image");
   return static_cast<Image&>(memory);
 }
 

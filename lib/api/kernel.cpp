@@ -5,6 +5,7 @@
 
 #include "api/entry.hpp"
 #include "api/info.hpp"
+#include "binary/special_kernels.hpp"
 #include "core/group_limit.hpp"
 
 namespace tandem {
@@ -46,9 +47,12 @@ Info describe(const ArgumentInfo& argument, cl_kernel_arg_info name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
       return Info::of<cl_kernel_arg_address_qualifier>(address_qualifier(argument.kind));
     case CL_KERNEL_ARG_ACCESS_QUALIFIER:
-      return Info::of<cl_kernel_arg_access_qualifier>(access_qualifier(argument.access));
+      return Info::of<cl_kernel_arg_access_qualifier>(
+          access_qualifier(is_full_build && is_device_queue(argument) ? ImageAccess::none : argument.access));
     case CL_KERNEL_ARG_TYPE_NAME: return Info::text(argument.type_name);
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
+      if (is_full_build && is_pipe(argument))
+        return Info::of<cl_kernel_arg_type_qualifier>(CL_KERNEL_ARG_TYPE_PIPE);
       return Info::of<cl_kernel_arg_type_qualifier>((argument.is_const ? CL_KERNEL_ARG_TYPE_CONST : 0) |
                                                     (argument.is_restrict ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
                                                     (argument.is_volatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0));
@@ -161,7 +165,7 @@ cl_int clCreateKernelsInProgram(cl_program handle, cl_uint capacity, cl_kernel* 
     auto& program = checked<Program>(handle);
     const std::shared_ptr<Executable> executable = program.any_executable();
     std::vector<Ref<Kernel>> made;
-    for (const KernelInfo& info : executable->kernels()) {
+    for (const KernelInfo& info : listed_kernels(*executable)) {
       try {
         made.push_back(make<Kernel>(program, info.name));
       } catch (const Error& error) {

@@ -1,9 +1,11 @@
-// Setting a kernel's arguments.
+#include "api/kernel_arguments.hpp"
+
 #include <cstring>
 
-#include "api/entry.hpp"
+#include "api/device_queue.hpp"
+#include "api/newer_names.hpp"
 #include "api/platform.hpp"
-#include "core/kernel.hpp"
+#include "binary/special_kernels.hpp"
 #include "core/sampler.hpp"
 
 namespace tandem {
@@ -46,12 +48,38 @@ cl_mem_object_type image_type(std::string_view type_name) {
 
 void check_image(const ArgumentInfo& argument, const Memory& image) {
   const cl_mem_object_type type = image_type(argument.type_name);
-  require(type ? image.type() == type : !image.is_buffer(), CL_INVALID_MEM_OBJECT,
+  require(type ? image.type() == type : image.is_image(), CL_INVALID_MEM_OBJECT,
           "the memory object is not an image of the argument's type");
   require(!(argument.access == ImageAccess::read_only && (image.flags() & CL_MEM_WRITE_ONLY)) &&
               !(argument.access == ImageAccess::write_only && (image.flags() & CL_MEM_READ_ONLY)),
           CL_INVALID_ARG_VALUE, "the image's flags forbid the access that the kernel declares");
 }
+
+void require_svm_in(const Context& context) {
+  require(context.any_device([](const DeviceTraits& traits) { return traits.svm != 0; }),
+          CL_INVALID_OPERATION, "no device of the context has shared virtual memory");
+}
+
+// Zero for a switch.
+size_t bytes_per_pointer(cl_kernel_exec_info name) {
+  switch (name) {
+#ifndef TANDEM_SMALL
+    case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT: return sizeof(cl_ulong);
+    case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+#endif
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS: return sizeof(void*);
+#ifndef TANDEM_SMALL
+    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR:
+#endif
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM: return 0;
+    default: fail(CL_INVALID_VALUE, "unknown kind of execution information", name);
+  }
+}
+
+}  // namespace
 
 void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value) {
   const ArgumentInfo& argument = argument_at(kernel, index);
@@ -59,6 +87,12 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
     case ArgumentKind::value:
       require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is null");
       check_size(argument, size, argument.size);
+      if (is_full_build && is_device_queue(argument)) {
+        auto& queue =
+            checked<DeviceQueue>(handle_at<cl_command_queue>(argument, size, value), CL_INVALID_DEVICE_QUEUE);
+        require(queue.context.get() == &kernel.context(), CL_INVALID_DEVICE_QUEUE,
+                "it belongs to another context");
+      }
       return kernel.set_bytes(index, {static_cast<const std::byte*>(value), size});
     case ArgumentKind::local_pointer:
       require(value == nullptr, CL_INVALID_ARG_VALUE, "a local argument takes a size and no value");
@@ -69,8 +103,11 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
     case ArgumentKind::constant_pointer: {
       auto* handle = handle_at<cl_mem>(argument, size, value);
       Memory* buffer = handle ? &memory_argument(kernel, handle) : nullptr;
-      require(!buffer || buffer->is_buffer(), CL_INVALID_MEM_OBJECT,
-              "the argument takes a buffer, not an image");
+      if (is_full_build && is_pipe(argument)) {
+        require(buffer && buffer->is_pipe(), CL_INVALID_MEM_OBJECT, "the argument takes a pipe");
+      } else {
+        require(!buffer || buffer->is_buffer(), CL_INVALID_MEM_OBJECT, "the argument takes a buffer");
+      }
       return kernel.set_memory(index, buffer);
     }
     case ArgumentKind::image: {
@@ -88,14 +125,32 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
   }
 }
 
-Kernel& svm_kernel(cl_kernel handle) {
-  auto& kernel = checked<Kernel>(handle);
-  require(kernel.context().any_device([](const DeviceTraits& traits) { return traits.svm != 0; }),
-          CL_INVALID_OPERATION, "no device of the context has shared virtual memory");
-  return kernel;
+void set_pointer_argument(Kernel& kernel, cl_uint index, const void* pointer, cl_int code) {
+  require_svm_in(kernel.context());
+  const ArgumentInfo& argument = argument_at(kernel, index);
+  const bool is_pointer =
+      argument.kind == ArgumentKind::global_pointer || argument.kind == ArgumentKind::constant_pointer;
+  require(is_pointer && !(is_full_build && is_pipe(argument)), code,
+          "the argument is not a global or constant pointer");
+  kernel.set_svm_pointer(index, pointer);
 }
 
-}  // namespace
+// A kernel reaches all of the process's memory without being told.
+void set_exec_info(Kernel& kernel, cl_kernel_exec_info name, size_t size, const void* value) {
+  require_svm_in(kernel.context());
+  const size_t pointer_bytes = bytes_per_pointer(name);
+  if (pointer_bytes) {
+    require(size % pointer_bytes == 0 && (value || size == 0), CL_INVALID_VALUE,
+            "the value is not a list of pointers");
+  } else {
+    require(size == sizeof(cl_bool) && value, CL_INVALID_VALUE, "the value is not a cl_bool");
+  }
+#ifndef TANDEM_SMALL
+  if (pointer_bytes ? size > 0 : *static_cast<const cl_bool*>(value) != CL_FALSE)
+    kernel.context().has_indirect_access = true;
+#endif
+}
+
 }  // namespace tandem
 
 using namespace tandem;
@@ -104,26 +159,10 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* 
   return guarded([&] { set_argument(checked<Kernel>(kernel), index, size, value); });
 }
 
-cl_int clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void* pointer) {
-  return guarded([&] {
-    Kernel& kernel = svm_kernel(handle);
-    const ArgumentKind kind = argument_at(kernel, index).kind;
-    require(kind == ArgumentKind::global_pointer || kind == ArgumentKind::constant_pointer,
-            CL_INVALID_ARG_VALUE, "the argument is not a global or constant pointer");
-    kernel.set_svm_pointer(index, pointer);
-  });
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* pointer) {
+  return guarded([&] { set_pointer_argument(checked<Kernel>(kernel), index, pointer); });
 }
 
-cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t size, const void* value) {
-  return guarded([&] {
-    svm_kernel(handle);  // it reaches all of the process's memory without being told
-    if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
-      require(size % sizeof(void*) == 0 && (value || size == 0), CL_INVALID_VALUE,
-              "the value is not a list of pointers");
-    } else if (name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) {
-      require(size == sizeof(cl_bool) && value, CL_INVALID_VALUE, "the value is not a cl_bool");
-    } else {
-      fail(CL_INVALID_VALUE, "unknown kind of execution information", name);
-    }
-  });
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void* value) {
+  return guarded([&] { set_exec_info(checked<Kernel>(kernel), name, size, value); });
 }

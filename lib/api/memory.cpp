@@ -3,14 +3,24 @@
 
 #include "api/info.hpp"
 #include "api/memory_rules.hpp"
+#include "api/newer_names.hpp"
 
 namespace tandem {
 namespace {
 
+std::vector<cl_mem_properties> buffer_properties(const Context& context, const cl_mem_properties* list) {
+  if (!is_full_build || !list || list[0] != CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT) return memory_properties(list);
+  require(list[1] <= CL_TRUE && list[2] == 0, CL_INVALID_PROPERTY,
+          "a property is unknown, given twice or not a cl_bool");
+  require(context.any_device_has("cl_ext_buffer_device_address"), CL_INVALID_OPERATION,
+          "no device of the context has device addresses");
+  return {list, list + 3};
+}
+
 Ref<Memory> make_buffer(cl_context handle, const cl_mem_properties* properties, cl_mem_flags flags,
                         size_t size, void* host_pointer) {
   auto& context = checked<Context>(handle);
-  auto property_list = memory_properties(properties);
+  auto property_list = buffer_properties(context, properties);
   check_memory_flags(flags, host_pointer);
   require(size > 0, CL_INVALID_BUFFER_SIZE, "size is zero");
   require(size <= context.max_allocation_bytes(), CL_INVALID_BUFFER_SIZE,
@@ -41,6 +51,13 @@ Info describe(Memory& memory, cl_mem_info name) {
     case CL_MEM_USES_SVM_POINTER:
       return Info::of<cl_bool>(memory.context().svm().find(user_pointer).has_value());
     case CL_MEM_PROPERTIES: return Info::array<cl_mem_properties>(memory.properties());
+#ifndef TANDEM_SMALL
+    case CL_MEM_DEVICE_ADDRESS_EXT:
+      require(memory.is_buffer() && memory.has_device_address(), CL_INVALID_OPERATION,
+              "the buffer was created without CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+      return Info::array<cl_ulong>(std::vector<cl_ulong>(memory.context().devices().size(),
+                                                         reinterpret_cast<uintptr_t>(memory.host())));
+#endif
     default: fail(CL_INVALID_VALUE, "unknown memory object query", name);
   }
 }

@@ -47,7 +47,7 @@ std::vector<cl_mem_properties> memory_properties(const cl_mem_properties* proper
 
 Memory& checked_buffer(cl_mem handle, const Queue& queue) {
   auto& memory = checked<Memory>(handle, queue.context());
-  require(memory.is_buffer(), CL_INVALID_MEM_OBJECT, "the memory object is an image, not a buffer");
+  require(memory.is_buffer(), CL_INVALID_MEM_OBJECT, "the memory object is not a buffer");
   return memory;
 }
 

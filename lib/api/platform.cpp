@@ -6,6 +6,8 @@
 #include "api/entry.hpp"
 #include "api/icd.hpp"
 #include "api/info.hpp"
+#include "api/newer_names.hpp"
+#include "api/unified_memory.hpp"
 #include "core/compiler.hpp"
 #include "core/settings.hpp"
 
@@ -36,6 +38,9 @@ Info describe(cl_platform_info name) {
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return Info::array<cl_name_version>(common_extensions());
     case CL_PLATFORM_HOST_TIMER_RESOLUTION: return Info::of<cl_ulong>(1);
     case CL_PLATFORM_ICD_SUFFIX_KHR: return Info::text("TANDEM");
+#ifndef TANDEM_SMALL
+    case CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR: return Info::array<cl_bitfield>(svm_types());
+#endif
     default: fail(CL_INVALID_VALUE, "unknown platform query", name);
   }
 }

@@ -43,7 +43,8 @@ Info device_handles(const Program& program) {
 Info kernel_names(const Program& program) {
   const std::shared_ptr<Executable> executable = program.any_executable();
   std::string names;
-  for (const KernelInfo& kernel : executable->kernels()) names += (names.empty() ? "" : ";") + kernel.name;
+  for (const KernelInfo& kernel : listed_kernels(*executable))
+    names += (names.empty() ? "" : ";") + kernel.name;
   return Info::text(names);
 }
 
@@ -64,7 +65,7 @@ Info describe(const Program& program, cl_program_info name) {
     case CL_PROGRAM_IL:
       return Info::array<char>(is_from_il ? std::span(program.source()) : std::span<const char>());
     case CL_PROGRAM_BINARY_SIZES: return binary_sizes(program);
-    case CL_PROGRAM_NUM_KERNELS: return Info::of<size_t>(program.any_executable()->kernels().size());
+    case CL_PROGRAM_NUM_KERNELS: return Info::of<size_t>(listed_kernels(*program.any_executable()).size());
     case CL_PROGRAM_KERNEL_NAMES: return kernel_names(program);
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: return has_global_constructors(program);

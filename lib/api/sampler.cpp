@@ -1,5 +1,7 @@
 #include "core/sampler.hpp"
 
+#include <bit>
+
 #include "api/image_rules.hpp"
 #include "api/info.hpp"
 
@@ -25,6 +27,20 @@ void set_property(SamplerState& state, cl_sampler_properties name, cl_sampler_pr
         fail(CL_INVALID_VALUE, "unknown filter mode", value);
       state.filter = value;
       break;
+#ifndef TANDEM_SMALL
+    case CL_SAMPLER_MIP_FILTER_MODE_KHR:
+      if (value != CL_FILTER_NEAREST && value != CL_FILTER_LINEAR)
+        fail(CL_INVALID_VALUE, "unknown filter mode", value);
+      state.level_filter = value;
+      break;
+    case CL_SAMPLER_LOD_MIN_KHR:
+    case CL_SAMPLER_LOD_MAX_KHR: {
+      const auto level = std::bit_cast<float>(static_cast<uint32_t>(value));
+      require(level >= 0, CL_INVALID_VALUE, "a level of detail is negative or NaN");
+      (name == CL_SAMPLER_LOD_MIN_KHR ? state.least_level : state.greatest_level) = level;
+      break;
+    }
+#endif
     default: fail(CL_INVALID_VALUE, "unknown sampler property", name);
   }
 }
@@ -37,6 +53,11 @@ Info describe(const Sampler& sampler, cl_sampler_info name) {
     case CL_SAMPLER_ADDRESSING_MODE: return Info::of<cl_addressing_mode>(sampler.state().addressing);
     case CL_SAMPLER_FILTER_MODE: return Info::of<cl_filter_mode>(sampler.state().filter);
     case CL_SAMPLER_PROPERTIES: return Info::array<cl_sampler_properties>(sampler.properties());
+#ifndef TANDEM_SMALL
+    case CL_SAMPLER_MIP_FILTER_MODE_KHR: return Info::of<cl_filter_mode>(sampler.state().level_filter);
+    case CL_SAMPLER_LOD_MIN_KHR: return Info::of<cl_float>(sampler.state().least_level);
+    case CL_SAMPLER_LOD_MAX_KHR: return Info::of<cl_float>(sampler.state().greatest_level);
+#endif
     default: fail(CL_INVALID_VALUE, "unknown sampler query", name);
   }
 }

@@ -33,9 +33,11 @@ void check_svm_flags(const Context& context, cl_svm_mem_flags flags) {
   fail(CL_INVALID_OPERATION, "no device of the context has that kind of shared virtual memory");
 }
 
-// Memory that is not ours may be anywhere, but what starts in an allocation must end in it.
+}  // namespace
+
 Span svm_span(const Queue& queue, const void* pointer, size_t size, Access access) {
-  require(pointer != nullptr, CL_INVALID_VALUE, "the pointer is null");
+  require(pointer || (is_full_build && size == 0 && queue.device().extensions().has("cl_khr_unified_svm")),
+          CL_INVALID_VALUE, "the pointer is null");
   Span span = host_span(pointer, size, access);
   if (const auto allocation = queue.context().svm().find(pointer)) {
     require(size <= static_cast<size_t>(allocation->start + allocation->size - span.host), CL_INVALID_VALUE,
@@ -43,8 +45,6 @@ Span svm_span(const Queue& queue, const void* pointer, size_t size, Access acces
   }
   return span;
 }
-
-}  // namespace
 
 Copy svm_copy(const Queue& queue, void* to, const void* from, size_t size) {
   require_svm(queue);
@@ -73,7 +73,8 @@ void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint
             "size is zero or above CL_DEVICE_MAX_MEM_ALLOC_SIZE");
     require(alignment == 0 || std::has_single_bit(alignment), CL_INVALID_VALUE,
             "alignment is not a power of two");
-    return context.svm().allocate(size, alignment, flags);
+    return context.svm().allocate(size, alignment,
+                                  {flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ? SvmKind::fine : SvmKind::coarse});
   });
 }
 

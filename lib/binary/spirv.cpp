@@ -33,6 +33,9 @@ Instruction decode_instruction(std::span<const uint32_t> words) {
   bool has_result = false;
   bool has_type = false;
   spv::HasResultAndType(instruction.code, &has_result, &has_type);
+  for (const unsigned newer : {convert_to_bfloat16, convert_from_bfloat16, arithmetic_fence, round_to_tf32}) {
+    if (instruction.code == newer) has_result = has_type = true;
+  }
   if (has_type) instruction.type = take_id();
   if (has_result) instruction.result = take_id();
   return instruction;

@@ -10,6 +10,12 @@ namespace tandem::spirv {
 // Versions 1.0 up to 1.this.
 inline constexpr uint32_t last_minor_version = 6;
 
+// Instructions with a type and a result that are newer than Debian 12's headers.
+inline constexpr unsigned convert_to_bfloat16 = 6116;
+inline constexpr unsigned convert_from_bfloat16 = 6117;
+inline constexpr unsigned arithmetic_fence = 6145;
+inline constexpr unsigned round_to_tf32 = 6426;
+
 // A device offers the item if it has the OpenCL extension or feature `needs`, or if that is empty.
 template <class T>
 struct Offer {
@@ -30,6 +36,12 @@ inline constexpr Offer<const char*> extensions[] = {
     {"SPV_KHR_no_integer_wrap_decoration"},
     {"SPV_KHR_non_semantic_info"},
     {"SPV_KHR_subgroup_rotate", "cl_khr_subgroup_rotate"},
+#ifndef TANDEM_SMALL
+    {"SPV_EXT_relaxed_printf_string_address_space"},
+    {"SPV_INTEL_bfloat16_conversion", "cl_intel_bfloat16_conversions"},
+    {"SPV_INTEL_subgroups", "cl_intel_subgroups"},
+    {"SPV_KHR_uniform_group_instructions", "cl_khr_work_group_uniform_arithmetic"},
+#endif
 };
 
 inline constexpr Offer<spv::Capability> capabilities[] = {
@@ -77,6 +89,16 @@ inline constexpr Offer<spv::Capability> capabilities[] = {
     {spv::CapabilityGroupNonUniformRotateKHR, "cl_khr_subgroup_rotate"},
     {spv::CapabilityGroupNonUniformShuffle, "cl_khr_subgroup_shuffle"},
     {spv::CapabilityGroupNonUniformShuffleRelative, "cl_khr_subgroup_shuffle_relative"},
+#ifndef TANDEM_SMALL
+    {static_cast<spv::Capability>(6115), "cl_intel_bfloat16_conversions"},  // BFloat16ConversionINTEL
+    {spv::CapabilityDeviceEnqueue, "__opencl_c_device_enqueue"},
+    {spv::CapabilityGroupUniformArithmeticKHR, "cl_khr_work_group_uniform_arithmetic"},
+    {spv::CapabilityImageMipmap, "cl_khr_mipmap_image"},
+    {spv::CapabilityPipes, "__opencl_c_pipes"},
+    {spv::CapabilitySubgroupBufferBlockIOINTEL, "cl_intel_subgroups"},
+    {spv::CapabilitySubgroupImageBlockIOINTEL, "cl_intel_subgroups"},
+    {spv::CapabilitySubgroupShuffleINTEL, "cl_intel_subgroups"},
+#endif
 };
 
 }  // namespace tandem::spirv

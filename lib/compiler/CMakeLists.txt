@@ -31,10 +31,13 @@ add_library(tandem-ir OBJECT prepare.cpp targets.cpp)
 target_link_libraries(tandem-ir PUBLIC tandem-llvm-headers)
 
 add_library(tandem-compiler MODULE
+  frontend/added_kernels.cpp
   frontend/ast_repairs.cpp
   frontend/build.cpp
   frontend/clang_header.cpp
   frontend/constant_addresses.cpp
+  frontend/extension_builtins.cpp
+  frontend/host_variables.cpp
   frontend/idioms.cpp
   frontend/inclusions.cpp
   frontend/ir_repairs.cpp

@@ -7,6 +7,7 @@
 #include "compiler/cpu/backend.hpp"
 #include "compiler/cpu/requests.hpp"
 #include "compiler/frontend/build.hpp"
+#include "compiler/frontend/host_variables.hpp"
 #include "compiler/ir/program.hpp"
 #include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/prepare.hpp"
@@ -58,7 +59,9 @@ cpu::KernelCode answer(Session& session, const Module& program, const cpu::Kerne
 }
 
 std::string answer(Session& session, const Module& program, const cpu::DataRequest& request) {
-  return generate_data(*prepare_data(session.context, program), for_llvm(request.target));
+  const auto data = prepare_data(session.context, program);
+  describe_variables_to_host(*data);
+  return generate_data(*data, for_llvm(request.target));
 }
 
 std::vector<cpu::Target> answer(Session&, const Module&, const cpu::TargetsRequest&) {

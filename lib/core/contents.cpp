@@ -23,9 +23,9 @@ Rows rows_of(const Span& span, const Part& part = {}) {
   if (part.size == 0) return {};
   // Nothing writes an image's padding, so it must never count as lost.
   const auto* memory = static_cast<const Memory*>(span.owner.get());
-  if (memory && !memory->is_buffer() && span.size == memory->size()) {
+  if (memory && memory->is_image() && span.size == memory->size()) {
     const ImageLayout& layout = static_cast<const Image*>(memory)->layout();
-    return {0, {layout.row_bytes(), layout.size[1], layout.size[2]}, layout.pitch};
+    if (!layout.has_mipmaps()) return {0, {layout.row_bytes(), layout.size[1], layout.size[2]}, layout.pitch};
   }
   return {part.offset, {std::min(part.size, span.size - part.offset), 1, 1}};
 }
@@ -106,6 +106,13 @@ std::vector<Span*> owned_spans(Command& command) {
     if (use->span.owner) spans.push_back(&use->span);
   }
   return spans;
+}
+
+bool points_into(Command& command, const std::byte* start, size_t size) {
+  for (size_t index = 0; const std::optional<Use> use = use_of(command, index); ++index) {
+    if (use->span.host >= start && use->span.host <= start + size) return true;
+  }
+  return false;
 }
 
 Memory& root_of(const Span& span) { return static_cast<Memory&>(*span.owner).root(); }

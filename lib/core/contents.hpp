@@ -12,6 +12,9 @@ class Memory;
 
 // The spans that lie in memory objects.
 std::vector<Span*> owned_spans(Command& command);
+// Whether one of its spans starts within these bytes.
+bool points_into(Command& command, const std::byte* start, size_t size);
+
 Memory& root_of(const Span& span);
 
 enum class Moment {

@@ -33,6 +33,11 @@ bool Context::any_device(bool (*test)(const DeviceTraits&)) const {
   return std::ranges::any_of(devices_, [test](const Ref<Device>& device) { return test(device->traits()); });
 }
 
+bool Context::any_device_has(std::string_view extension) const {
+  return std::ranges::any_of(devices_,
+                             [&](const Ref<Device>& device) { return device->extensions().has(extension); });
+}
+
 cl_ulong Context::max_allocation_bytes() const {
   cl_ulong largest = 0;
   for (const Ref<Device>& device : devices_)

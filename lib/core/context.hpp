@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/callbacks.hpp"
+#include "core/default_queues.hpp"
 #include "core/device.hpp"
 #include "core/svm.hpp"
 
@@ -26,9 +27,15 @@ class Context : public ApiObject<cl_context, Kind::context, CL_INVALID_CONTEXT> 
   // True of the context's devices and of their sub-devices.
   bool contains(const Device& device) const;
   bool any_device(bool (*test)(const DeviceTraits&)) const;
+  bool any_device_has(std::string_view extension) const;
   cl_ulong max_allocation_bytes() const;
 
   SvmHeap& svm() { return svm_; }
+#ifndef TANDEM_SMALL
+  DefaultQueues default_queues;
+  // Some kernel has been told of shared memory that is not among its arguments.
+  std::atomic<bool> has_indirect_access{false};
+#endif
 
   // Null when all devices share the host's memory.
   Migrator* migrator() const { return migrator_.get(); }

@@ -1,5 +1,7 @@
 #include "core/device.hpp"
 
+#include <algorithm>
+
 #include "core/compiler.hpp"
 
 namespace tandem {
@@ -9,9 +11,20 @@ constexpr const char* spirv_extensions[] = {"cl_khr_il_program", "cl_khr_spirv_l
                                             "cl_khr_spirv_no_integer_wrap_decoration",
                                             "cl_khr_spirv_queries"};
 
+// The core does all their work, for a device that sees the host's memory as it is.
+constexpr cl_device_svm_capabilities whole_memory = CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS;
+constexpr const char* pointer_extensions[] = {"cl_ext_buffer_device_address",
+                                              "cl_intel_unified_shared_memory", "cl_khr_unified_svm"};
+
 Extensions extensions_of(const DeviceTraits& traits, bool accepts_spirv) {
   std::vector<std::string> names = traits.extensions;
   if (accepts_spirv) names.insert(names.end(), std::begin(spirv_extensions), std::end(spirv_extensions));
+  if constexpr (is_full_build) {
+    if (std::ranges::count(names, "cl_khr_command_buffer"))
+      names.emplace_back("cl_khr_command_buffer_mutable_dispatch");
+    if ((traits.svm & whole_memory) == whole_memory && !traits.has_own_memory)
+      names.insert(names.end(), std::begin(pointer_extensions), std::end(pointer_extensions));
+  }
   return offered_extensions(names);
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "binary/host_variable.hpp"
 #include "binary/module.hpp"
 #include "core/command.hpp"
 #include "core/error.hpp"
@@ -29,6 +30,11 @@ class Executable {
   virtual std::span<const KernelInfo> kernels() const = 0;
   // Added to the build log.
   virtual std::string build_notes() const { return {}; }
+
+#ifndef TANDEM_SMALL
+  // For a device that lists cl_intel_global_variable_access. Null if the program has no such variable.
+  virtual const HostVariable* variable(std::string_view /*name*/) const { return nullptr; }
+#endif
 };
 
 // A command whose dependencies are met and whose memory is in place. It lives until it is finished.
@@ -52,6 +58,11 @@ class Task {
   // Whether Driver::start may do the work itself, which is proved to wait for nothing and to take at most
   // that many steps, of about one instruction each. Tasks that start together share one allowance.
   virtual bool may_run_here(uint64_t /*steps*/) { return true; }
+
+#ifndef TANDEM_SMALL
+  // What get_default_queue() gives a launch: a number that stands for the queue, or zero if there is none.
+  virtual uintptr_t default_device_queue() const { return 0; }
+#endif
 
   // For the core. Its own migrations have none.
   virtual const Event* event() const { return nullptr; }
@@ -124,7 +135,7 @@ class Driver {
 };
 
 // Raised with every change to these headers that a compiled driver would notice.
-inline constexpr unsigned driver_interface_version = 2;
+inline constexpr unsigned driver_interface_version = 3;
 
 struct DriverRequest {
   unsigned instance = 0;   // how often POCL_DEVICES named this driver before

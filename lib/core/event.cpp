@@ -107,8 +107,7 @@ Event::Event(Queue& queue, cl_command_type type, Command&& command, bool blockin
   times_.queued = stamp();
 }
 
-Event::Event(Queue& queue, CommandBuffer& replayed)
-    : Event(queue, CL_COMMAND_COMMAND_BUFFER_KHR, Sync{}, false) {
+Event::Event(Queue& queue, Recording& replayed) : Event(queue, CL_COMMAND_COMMAND_BUFFER_KHR, Sync{}, false) {
   replayed_ = replayed;
 }
 
@@ -131,6 +130,26 @@ std::optional<cl_ulong> Event::published(cl_event_info name) const {
 bool Event::blocks_caller() const { return blocked_thread_ == &ReadyList::of_this_thread(); }
 
 bool Event::may_run_here(uint64_t steps) { return ReadyList::of_this_thread().spend(steps); }
+
+#ifndef TANDEM_SMALL
+uintptr_t Event::default_device_queue() const {
+  DefaultQueues& defaults = context_.default_queues;
+  const std::lock_guard lock(defaults.mutex);
+  const auto found = defaults.entries.find(&queue_->device());
+  return found == defaults.entries.end() ? 0 : reinterpret_cast<uintptr_t>(found->second.handle);
+}
+#endif
+
+// One more blocker keeps the command from starting, and so from ending, while it is looked at.
+bool Event::waits_with(const std::function<bool(Command&)>& test) {
+  uint32_t blockers = blockers_;
+  while (blockers > 0 && !blockers_.compare_exchange_weak(blockers, blockers + 1)) {
+  }
+  if (blockers == 0) return false;
+  const bool passes = !replayed_ && test(command_);
+  unblock();
+  return passes;
+}
 
 // Even a callback that is due at once runs aside. The command has often ended only because it was small, and
 // the caller may hold a lock that the callback takes.

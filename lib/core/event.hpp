@@ -14,8 +14,8 @@
 
 namespace tandem {
 
-class CommandBuffer;
 class Queue;
+class Recording;
 
 struct Monitor {
   std::mutex mutex;
@@ -32,8 +32,8 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
 
   explicit Event(Context& context);  // a user event
   Event(Queue& queue, cl_command_type type, Command&& command, bool blocking);
-  // It carries each of the buffer's commands in turn.
-  Event(Queue& queue, CommandBuffer& replayed);
+  // It carries each of the recorded commands in turn.
+  Event(Queue& queue, Recording& replayed);
 
   Context& context() const { return context_; }
   Queue* queue() const { return queue_.get(); }
@@ -50,6 +50,9 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   // Returns the final status.
   cl_int wait();
 
+  // Whether it still waits for other events, and its command passes the test. A replay never does.
+  bool waits_with(const std::function<bool(Command&)>& test);
+
   // Hands the command to the driver. Its memory is in place.
   void run();
 
@@ -61,6 +64,9 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   void publish(cl_event_info name, cl_ulong value) override { published_.emplace_back(name, value); }
   bool blocks_caller() const override;
   bool may_run_here(uint64_t steps) override;
+#ifndef TANDEM_SMALL
+  uintptr_t default_device_queue() const override;
+#endif
   const Event* event() const override { return this; }
 
  private:
@@ -93,7 +99,7 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   Monitor& monitor_;
   const cl_command_type type_;
   Command command_;
-  Ref<CommandBuffer> replayed_;
+  Ref<Recording> replayed_;
   size_t step_ = 0;
   cl_ulong command_started_ = 0;
   std::atomic<cl_int> status_{CL_SUBMITTED};

@@ -32,7 +32,17 @@ constexpr Registered registry[] = {
     {"cl_khr_image2d_from_buffer", Role::host},
     {"cl_khr_integer_dot_product", Role::language, CL_MAKE_VERSION(2, 0, 0)},
     {"cl_tandem_event_cycles", Role::host},
+#ifndef TANDEM_SMALL
+    {"cl_ext_buffer_device_address", Role::host, CL_MAKE_VERSION(1, 0, 2)},
+    {"cl_intel_global_variable_access", Role::host},
+    {"cl_intel_unified_shared_memory", Role::host, CL_MAKE_VERSION(1, 1, 0)},
+    {"cl_khr_command_buffer_mutable_dispatch", Role::host, CL_MAKE_VERSION(0, 9, 5)},
+    {"cl_khr_unified_svm", Role::host, CL_MAKE_VERSION(0, 9, 0)},
+#endif
 };
+
+// It comes with the work-group collectives. The conformance suite refuses a device that lists its name.
+constexpr std::string_view unlisted = "cl_khr_work_group_uniform_arithmetic";
 
 Registered registered(std::string_view name) {
   const auto* found = std::ranges::find(registry, name, &Registered::name);
@@ -48,6 +58,7 @@ cl_name_version name_version(std::string_view name, cl_version version) {
 }
 
 bool Extensions::has(std::string_view name) const {
+  if (is_full_build && name == unlisted) name = "__opencl_c_work_group_collective_functions";
   const auto is_it = [name](const cl_name_version& entry) { return entry.name == name; };
   return std::ranges::any_of(extensions, is_it) || std::ranges::any_of(features, is_it);
 }
@@ -59,6 +70,7 @@ std::vector<std::string> Extensions::language_names() const {
     if (role == Role::base || role == Role::language) names.emplace_back(entry.name);
   }
   for (const cl_name_version& entry : features) names.emplace_back(entry.name);
+  if (is_full_build && has(unlisted)) names.emplace_back(unlisted);
   return names;
 }
 

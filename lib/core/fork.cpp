@@ -103,6 +103,14 @@ void guard_against_forks(Queue& queue) {
   queues().all.insert(&queue);
 }
 
+void for_each_queue(const std::function<void(Queue&)>& visit) {
+  const std::lock_guard lock(queues().mutex);
+  for (Queue* queue : queues().all) {
+    const std::lock_guard own(queue->monitor().mutex);
+    visit(*queue);
+  }
+}
+
 void stop_guarding(Queue& queue) {
   const std::lock_guard lock(queues().mutex);
   queues().all.erase(&queue);

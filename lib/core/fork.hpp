@@ -4,6 +4,7 @@
 // the library loads, or by std::call_once, which starts again in a child.
 #pragma once
 
+#include <functional>
 #include <mutex>
 
 #include "core/opencl.hpp"
@@ -40,5 +41,7 @@ TANDEM_EXPORT unsigned fork_generation();
 
 void guard_against_forks(Queue& queue);
 void stop_guarding(Queue& queue);
+// Under each one's monitor. A queue without unfinished commands may be in its destructor.
+void for_each_queue(const std::function<void(Queue&)>& visit);
 
 }  // namespace tandem

@@ -12,12 +12,17 @@ struct ImageLayout {
   cl_image_format format;
   Size3 size;  // in pixels, rows and slices
   Pitch pitch;
+  cl_uint levels = 0;  // as the user gave them
 
+  bool has_mipmaps() const { return is_full_build && levels > 1; }
+  // The next smaller level, as an image of its own.
+  ImageLayout halved() const;
   bool has_rows() const;
   bool has_slices() const { return is_array() || type == CL_MEM_OBJECT_IMAGE3D; }
   bool is_array() const { return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY; }
   size_t row_bytes() const { return size[0] * pixel_bytes(format); }
-  size_t bytes() const { return size[2] * pitch.slice; }
+  size_t level_bytes() const { return size[2] * pitch.slice; }
+  size_t bytes() const { return level_bytes() + (has_mipmaps() ? halved().bytes() : 0); }
 };
 
 // A box of pixels, as bytes of the memory object.
@@ -43,9 +48,12 @@ class Image : public Memory {
   const ImageLayout& layout() const { return layout_; }
   std::span<const std::byte> descriptor() const override { return std::as_bytes(std::span(&descriptor_, 1)); }
 
-  // Takes the API's coordinates, in which the layers of a 1D array are rows.
+  // Takes the API's coordinates, in which the layers of a 1D array are rows and a mipmap's level comes last.
   // Fails with CL_INVALID_VALUE unless they give a box within the image.
   ImageRegion locate(const size_t* origin, const size_t* region) const;
+
+  // The level that such an origin names, and where it starts. Fails with CL_INVALID_MIP_LEVEL.
+  std::pair<ImageLayout, size_t> level_at(const size_t* origin) const;
 
   Span source(const ImageRegion& region) { return span(region.offset, region.spanned_bytes(), Access::read); }
   Span destination(const ImageRegion& region) {

@@ -60,6 +60,20 @@ constexpr ChannelOrder channel_orders[] = {
     {CL_sBGRA, "bgra", unorm8},
 };
 
+// One word holds all channels, with red highest.
+struct PackedType {
+  cl_channel_type name;
+  uint8_t bytes;
+  uint8_t bits[4];
+
+  bool allows(cl_channel_order order) const { return order == (bits[3] ? CL_RGBA : CL_RGB); }
+};
+
+constexpr PackedType packed_types[] = {{CL_UNORM_SHORT_565, 2, {5, 6, 5, 0}},
+                                       {CL_UNORM_SHORT_555, 2, {5, 5, 5, 0}},
+                                       {CL_UNORM_INT_101010, 4, {10, 10, 10, 0}},
+                                       {CL_UNORM_INT_101010_2, 4, {10, 10, 10, 2}}};
+
 template <class Row, size_t Size>
 const Row* find(const Row (&table)[Size], cl_uint name) {
   const Row* row = std::find_if(table, table + Size, [&](const Row& row) { return row.name == name; });
@@ -72,6 +86,21 @@ const ChannelType* type_of(const cl_image_format& format) {
 
 const ChannelOrder* order_of(const cl_image_format& format) {
   return find(channel_orders, format.image_channel_order);
+}
+
+const PackedType* packing_of(const cl_image_format& format) {
+  return is_full_build ? find(packed_types, format.image_channel_data_type) : nullptr;
+}
+
+uint32_t pack(const PackedType& type, const void* colour) {
+  float components[4];
+  std::memcpy(components, colour, sizeof components);
+  uint32_t word = 0;
+  for (size_t i = 0; i < std::size(components); ++i) {
+    const float level = components[i] > 0 ? std::min(components[i], 1.0F) : 0;
+    word = word << type.bits[i] | std::lrint(level * static_cast<float>((1 << type.bits[i]) - 1));
+  }
+  return word;
 }
 
 float srgb_to_linear(double code) {
@@ -115,6 +144,7 @@ bool is_valid_format(const cl_image_format& format) {
 }
 
 bool is_supported_format(const cl_image_format& format, cl_mem_object_type image_type) {
+  if (const PackedType* packed = packing_of(format)) return packed->allows(format.image_channel_order);
   const ChannelOrder* order = order_of(format);
   const ChannelType* type = type_of(format);
   const bool flat = image_type == CL_MEM_OBJECT_IMAGE2D || image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
@@ -129,13 +159,22 @@ std::vector<cl_image_format> supported_formats(cl_mem_object_type image_type) {
       if (is_supported_format(format, image_type)) formats.push_back(format);
     }
   }
+  if constexpr (is_full_build) {
+    for (const PackedType& type : packed_types) {
+      for (const cl_channel_order order : {CL_RGB, CL_RGBA}) {
+        if (type.allows(order)) formats.push_back({order, type.name});
+      }
+    }
+  }
   return formats;
 }
 
-size_t channel_bytes(const cl_image_format& format) { return type_of(format)->bytes; }
+size_t channel_bytes(const cl_image_format& format) {
+  return packing_of(format) ? packing_of(format)->bytes : type_of(format)->bytes;
+}
 
 size_t pixel_bytes(const cl_image_format& format) {
-  return order_of(format)->channels.size() * channel_bytes(format);
+  return (packing_of(format) ? 1 : order_of(format)->channels.size()) * channel_bytes(format);
 }
 
 const cpu::SrgbTables* srgb_tables(const cl_image_format& format) {
@@ -153,6 +192,11 @@ const cpu::SrgbTables* srgb_tables(const cl_image_format& format) {
 
 void encode_pixel(const cl_image_format& format, const void* colour, std::span<std::byte> pixel) {
   static_assert(std::endian::native == std::endian::little);
+  if (const PackedType* packed = packing_of(format)) {
+    const uint32_t word = pack(*packed, colour);
+    std::memcpy(pixel.data(), &word, packed->bytes);
+    return;
+  }
   const ChannelType& type = *type_of(format);
   const cpu::SrgbTables* srgb = srgb_tables(format);
   for (const char channel : order_of(format)->channels) {

@@ -43,7 +43,7 @@ Kernel::Kernel(Program& program, std::string_view name) : program_(program) {
   for (const Ref<Device>& device : program.devices()) {
     std::shared_ptr<Executable> executable = program.executable(*device);
     if (!executable) continue;
-    const std::span<const KernelInfo> kernels = executable->kernels();
+    const std::span<const KernelInfo> kernels = listed_kernels(*executable);
     const auto found = std::ranges::find(kernels, name, &KernelInfo::name);
     if (found == kernels.end()) {
       missing_somewhere = true;
@@ -110,6 +110,16 @@ void Kernel::set_svm_pointer(size_t index, const void* pointer) {
       host_span(pointer, allocation && allocation->start == pointer ? allocation->size : 0, Access::update);
 }
 
+bool Kernel::has_all_arguments() const { return std::ranges::all_of(state_.slots, &Slot::is_set); }
+
+std::vector<Ref<Memory>> Kernel::memory_arguments() const {
+  std::vector<Ref<Memory>> objects;
+  for (const Slot& slot : state_.slots) {
+    if (!slot.lifeline.expired()) objects.emplace_back(slot.memory);
+  }
+  return objects;
+}
+
 uint64_t Kernel::local_bytes(const KernelInfo& info) const {
   uint64_t total = info.local_bytes;
   for (size_t i = 0; i < state_.slots.size(); ++i) {
@@ -135,7 +145,8 @@ Launch Kernel::launch(const Build& build, const Range& range) const {
     const ArgumentInfo& declared = build.info->arguments[i];
     const Access access = access_of(declared, *slot.memory);
     launch.arguments.push_back({slot.memory->span(0, slot.memory->size(), access), slot.position, slot.size});
-    if (declared.access == ImageAccess::write_only) launch.arguments.back().read = {.size = 0};
+    if (declared.access == ImageAccess::write_only && !slot.memory->is_pipe())
+      launch.arguments.back().read = {.size = 0};
   }
   return launch;
 }

@@ -37,6 +37,9 @@ class Kernel : public ApiObject<cl_kernel, Kind::kernel, CL_INVALID_KERNEL> {
   void set_memory(size_t index, Memory* memory);
   void set_svm_pointer(size_t index, const void* pointer);
 
+  bool has_all_arguments() const;
+  std::vector<Ref<Memory>> memory_arguments() const;
+
   // What it declares and what its arguments ask for.
   uint64_t local_bytes(const KernelInfo& info) const;
 

@@ -28,6 +28,8 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   Context& context() const { return *context_; }
   cl_mem_object_type type() const { return type_; }
   bool is_buffer() const { return type_ == CL_MEM_OBJECT_BUFFER; }
+  bool is_pipe() const { return is_full_build && type_ == CL_MEM_OBJECT_PIPE; }
+  bool is_image() const { return !is_buffer() && !is_pipe(); }
   cl_mem_flags flags() const { return flags_; }
   const std::vector<cl_mem_properties>& properties() const { return properties_; }
   size_t size() const { return size_; }
@@ -37,6 +39,12 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   Memory* parent() const { return parent_.get(); }
   size_t offset_in_parent() const { return parent_ ? host_ - parent_->host_ : 0; }
   Memory& root() { return parent_ ? parent_->root() : *this; }
+
+  // By CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, the only property. Kernels may then reach it unannounced, so it
+  // never leaves host memory.
+  bool has_device_address() {
+    return is_full_build && root().properties_.size() > 1 && root().properties_[1];
+  }
 
   bool host_may_read() const { return !(flags_ & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)); }
   bool host_may_write() const { return !(flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)); }

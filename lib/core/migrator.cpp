@@ -86,7 +86,8 @@ void close_gap(Memory& memory, const Residency::Gap& gap, Holder target, const E
 Holder choose_holder(const Span& span, Event& event) {
   Device& device = event.queue()->device().root();
   const auto* sync = std::get_if<Sync>(&event.command());
-  if (!device.traits().has_own_memory || (sync && sync->on_host)) return {};
+  if (!device.traits().has_own_memory || (sync && sync->on_host) || root_of(span).has_device_address())
+    return {};
 
   // Only the host's copy shows which lost bytes are written again.
   Residency& residency = root_of(span).residency();

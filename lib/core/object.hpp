@@ -22,6 +22,9 @@ enum class Kind : uint32_t {
   kernel,
   event,
   command_buffer,
+  recording,
+  mutable_command,
+  device_queue,
 };
 
 // What a cl_mem, a cl_event or any other handle points to.

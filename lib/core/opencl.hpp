@@ -16,3 +16,14 @@
 #include <CL/cl_ext.h>
 
 #define TANDEM_EXPORT __attribute__((visibility("default")))
+
+namespace tandem {
+
+// The build without the compiler must fit on a board, and leaves out what docs/extensions.md marks so.
+#ifdef TANDEM_SMALL
+inline constexpr bool is_full_build = false;
+#else
+inline constexpr bool is_full_build = true;
+#endif
+
+}  // namespace tandem

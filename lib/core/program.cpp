@@ -4,6 +4,7 @@
 
 #include "binary/archive.hpp"
 #include "binary/container.hpp"
+#include "binary/special_kernels.hpp"
 #include "binary/spirv.hpp"
 #include "core/compiler.hpp"
 #include "core/log.hpp"
@@ -247,6 +248,10 @@ cl_int Program::link(std::span<const Ref<Program>> inputs, const std::string& op
     std::ranges::transform(owners, modules.begin(), [](const auto& owner) { return owner.get(); });
     return adopt(shared_compiler().link(modules, with_extra_flags(options)), build);
   });
+}
+
+std::span<const KernelInfo> listed_kernels(const Executable& executable) {
+  return is_full_build ? own_kernels(executable.kernels()) : executable.kernels();
 }
 
 std::shared_ptr<const Module> open_binary(std::string_view binary, const Device& device) {

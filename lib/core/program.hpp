@@ -92,6 +92,9 @@ class Program : public ApiObject<cl_program, Kind::program, CL_INVALID_PROGRAM> 
   std::unique_ptr<spirv::Specializable> il_;
 };
 
+// Without those that the compiler has added.
+std::span<const KernelInfo> listed_kernels(const Executable& executable);
+
 // The module in a program binary that suits the device. Fails with CL_INVALID_BINARY.
 std::shared_ptr<const Module> open_binary(std::string_view binary, const Device& device);
 

@@ -19,8 +19,8 @@ Ref<Event> Queue::enqueue(cl_command_type type, Command&& command, std::span<Eve
   return add(std::move(event), waits);
 }
 
-Ref<Event> Queue::replay(CommandBuffer& buffer, std::span<Event* const> waits) {
-  return add(make<Event>(*this, buffer), waits);
+Ref<Event> Queue::replay(Recording& recording, std::span<Event* const> waits) {
+  return add(make<Event>(*this, recording), waits);
 }
 
 Ref<Event> Queue::add(Ref<Event> event, std::span<Event* const> waits) {
@@ -64,6 +64,10 @@ Event* Queue::remove(Event& event) {
     return nullptr;
   }
   return event.newer_ && event.newer_->after_all_older_ ? event.newer_ : nullptr;
+}
+
+void Queue::add_unfinished_to(std::vector<Ref<Event>>& events) const {
+  for (Event* event = newest_; event; event = event->older_) events.emplace_back(event);
 }
 
 // The events are never freed, since the parent's threads held them.

@@ -30,8 +30,8 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
   // wait for it next.
   Ref<Event> enqueue(cl_command_type type, Command&& command, std::span<Event* const> waits, bool blocking);
 
-  // The buffer is finalized, and was recorded for this queue's device.
-  Ref<Event> replay(CommandBuffer& buffer, std::span<Event* const> waits);
+  // It was recorded for this queue's device.
+  Ref<Event> replay(Recording& recording, std::span<Event* const> waits);
 
   // Waits for every command enqueued so far.
   void finish();
@@ -40,6 +40,9 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
   // events cannot take them for results, the next blocking call fails, unless the event was seen first.
   void note_failure(cl_int code) { unseen_failure_ = code; }
   cl_int take_failure() { return unseen_failure_ == CL_SUCCESS ? CL_SUCCESS : unseen_failure_.exchange(0); }
+
+  // Under the monitor.
+  void add_unfinished_to(std::vector<Ref<Event>>& events) const;
 
   Monitor& monitor() { return monitor_; }
   // In a forked child: the unfinished commands have failed. Their callbacks never run.

@@ -7,12 +7,15 @@
 
 namespace tandem {
 
-void* SvmHeap::allocate(size_t size, size_t alignment, cl_svm_mem_flags flags) {
+void* SvmHeap::allocate(size_t size, size_t alignment, const SvmOrigin& origin) {
   HostMemory memory = allocate_host_memory(size, std::max(alignment, buffer_alignment));
   require(memory != nullptr, CL_OUT_OF_HOST_MEMORY, "no room for the allocation");
   std::byte* start = memory.get();
   Allocation allocation{start, size, nullptr};
-  if (!(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER))
+#ifndef TANDEM_SMALL
+  allocation.origin = origin;
+#endif
+  if (origin.kind == SvmKind::coarse || origin.kind == SvmKind::device)
     allocation.residency = std::make_shared<Residency>(start, size, true);
   const std::lock_guard lock(mutex_);
   blocks_.emplace(start, Block{std::move(memory), std::move(allocation)});

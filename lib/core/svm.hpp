@@ -1,6 +1,7 @@
 // A context's shared virtual memory. The devices that offer it see the host's memory as it is.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -12,16 +13,32 @@ namespace tandem {
 
 class Residency;
 
+// In the order of cl_khr_unified_svm's types. They differ in who may touch them, not in where they lie.
+enum class SvmKind : uint8_t { coarse, fine, device, host, shared, system };
+
+// What was asked for, as the queries give it back.
+struct SvmOrigin {
+  SvmKind kind = SvmKind::coarse;
+  cl_device_id device = nullptr;
+  cl_bitfield intel_flags = 0;
+  cl_bitfield access_flags = 0;
+  std::array<cl_properties, 7> properties{};
+  size_t property_count = 0;
+};
+
 class SvmHeap {
  public:
   struct Allocation {
     std::byte* start;
     size_t size;
-    // Null if it is fine-grained: the host then reads and writes with no command.
+    // Null if the host reads and writes it with no command.
     std::shared_ptr<Residency> residency;
+#ifndef TANDEM_SMALL
+    SvmOrigin origin{};
+#endif
   };
 
-  void* allocate(size_t size, size_t alignment, cl_svm_mem_flags flags);
+  void* allocate(size_t size, size_t alignment, const SvmOrigin& origin);
   // Ignores a pointer that is not ours.
   void free(void* start);
   // The allocation that holds the address.

@@ -145,6 +145,13 @@ CONVERT(f, float4)
 CONVERT(i, int4)
 CONVERT(ui, uint4))";
 
+// The bits of r, g, b and a, which lie in that order from the high end.
+constexpr std::pair<cl_channel_type, std::array<int, 4>> packed_widths[]{
+    {CL_UNORM_SHORT_565, {5, 6, 5, 0}},
+    {CL_UNORM_SHORT_555, {5, 5, 5, 0}},
+    {CL_UNORM_INT_101010, {10, 10, 10, 0}},
+    {CL_UNORM_INT_101010_2, {10, 10, 10, 2}}};
+
 class ImageFormats : public ImageTest {
  protected:
   std::vector<cl_image_format> supported(cl_mem_flags flags) {
@@ -160,7 +167,8 @@ TEST_F(ImageFormats, TheFullProfilesFormatsAreOffered) {
   std::map<cl_channel_order, int> types;
   for (const cl_image_format& format : supported(CL_MEM_KERNEL_READ_AND_WRITE))
     ++types[format.image_channel_order];
-  for (const cl_channel_order order : {CL_R, CL_RG, CL_RGBA}) EXPECT_EQ(types[order], 12);
+  for (const cl_channel_order order : {CL_R, CL_RG}) EXPECT_EQ(types[order], 12);
+  EXPECT_EQ(types[CL_RGBA], 13);
   EXPECT_EQ(types[CL_BGRA], 4);
   EXPECT_EQ(types[CL_DEPTH], 2);
   EXPECT_EQ(types[CL_sRGBA], 1);
@@ -169,6 +177,8 @@ TEST_F(ImageFormats, TheFullProfilesFormatsAreOffered) {
 TEST_F(ImageFormats, EveryFormatIsReadWrittenAndFilledAsSpecified) {
   const Program program = build(source);
   for (const cl_image_format& format : supported(CL_MEM_READ_WRITE)) {
+    if (format.image_channel_order == CL_RGB || format.image_channel_data_type == CL_UNORM_INT_101010_2)
+      continue;
     SCOPED_TRACE(testing::Message() << std::hex << format.image_channel_order << " "
                                     << format.image_channel_data_type);
     const std::string suffix = channel_of(format, 'r').suffix;
@@ -190,6 +200,34 @@ TEST_F(ImageFormats, EveryFormatIsReadWrittenAndFilledAsSpecified) {
         make_plane(format, width, 1, pixels.data()), read);
     EXPECT_EQ(read_image(written, {width, 1, 1}), pixels);
     expect_read(format, pixels, download<Colour>(read));
+  }
+}
+
+TEST_F(ImageFormats, PackedFormatsAreReadWrittenAndFilled) {
+  const Kernel kernel = make_kernel(build(source), "convertf");
+  const std::vector<float> colour{0.3F, 2, 0.74F, 0.3F};
+  for (const auto& [type, widths] : packed_widths) {
+    SCOPED_TRACE(type);
+    const cl_image_format format{cl_channel_order(widths[3] ? CL_RGBA : CL_RGB), type};
+    uint32_t word = 0;
+    std::vector<float> expected;
+    for (size_t c = 0; c < 4; ++c) {
+      const auto most = static_cast<float>((1 << widths[c]) - 1);
+      const float code = std::rint(std::min(colour[c], 1.0F) * most);
+      word = word << widths[c] | static_cast<uint32_t>(code);
+      expected.push_back(widths[c] ? code / most : 1);
+    }
+    Bytes pixel(widths[0] == 5 ? 2 : 4);
+    std::memcpy(pixel.data(), &word, pixel.size());
+    const Image filled = make_plane(format, 1, 1);
+    const Image written = make_plane(format, 1, 1);
+    const Buffer read = make_buffer(sizeof(Colour));
+    check(clEnqueueFillImage(queue, filled, colour.data(), Box{}.data(), Box{1, 1, 1}.data(), 0, nullptr,
+                             nullptr));
+    run(kernel, {{1}}, upload(colour), written, filled, read);
+    EXPECT_EQ(read_image(filled, {1, 1, 1}), pixel);
+    EXPECT_EQ(read_image(written, {1, 1, 1}), pixel);
+    EXPECT_EQ(download<float>(read), expected);
   }
 }
 

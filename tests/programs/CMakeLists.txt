@@ -5,6 +5,7 @@ tandem_add_opencl_test(program-tests
   SOURCES
     binaries_test.cpp
     build_test.cpp
+    dialects_test.cpp
     language_test.cpp
     link_test.cpp
     options_test.cpp

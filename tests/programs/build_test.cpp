@@ -28,7 +28,6 @@ TEST_F(Build, WhatCannotRunIsABuildError) {
                                answering("even(*out)")),
                        "recursive call to 'even'"));
   EXPECT_TRUE(contains(failure("kernel void k() { __asm__(\"nop\"); }"), "inline assembly"));
-  EXPECT_TRUE(contains(failure("kernel void k(read_only pipe int p) {}", "-cl-std=CL2.0"), "pipe"));
   EXPECT_TRUE(contains(failure("#include \"/dev/null\"\n"), "file not found"));
 }
 

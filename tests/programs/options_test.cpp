@@ -76,7 +76,7 @@ TEST_F(Options, MacrosFollowTheDevice) {
     #if !defined(cl_khr_fp64) || !defined(__ENDIAN_LITTLE__) || !defined(__IMAGE_SUPPORT__)
     #error an offer is missing
     #endif
-    #if defined(cl_amd_media_ops) || defined(__opencl_c_pipes) || defined(__SPIR__)
+    #if defined(cl_amd_media_ops) || defined(__SPIR__)
     #error too much is offered
     #endif
     #if defined(__opencl_c_generic_address_space) != (__OPENCL_C_VERSION__ >= 200)

@@ -1,7 +1,8 @@
 tandem_add_opencl_test(runtime-tests
-  SOURCES buffer_test.cpp callback_test.cpp command_buffer_test.cpp event_test.cpp extension_test.cpp
-          kernel_test.cpp launch_test.cpp loss_test.cpp platform_test.cpp process_test.cpp reason_test.cpp
-          shortcut_test.cpp stress_test.cpp surroundings_test.cpp svm_test.cpp trace_test.cpp
+  SOURCES buffer_test.cpp callback_test.cpp command_buffer_test.cpp device_enqueue_test.cpp event_test.cpp
+          extension_test.cpp kernel_test.cpp launch_test.cpp loss_test.cpp mutable_command_test.cpp pipe_test.cpp
+          platform_test.cpp process_test.cpp reason_test.cpp shortcut_test.cpp stress_test.cpp surroundings_test.cpp
+          svm_test.cpp trace_test.cpp unified_memory_test.cpp
   DEVICES pthread basic)
 target_include_directories(runtime-tests SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(runtime-tests PRIVATE GTest::gmock ${CMAKE_DL_LIBS})

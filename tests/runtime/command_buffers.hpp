@@ -19,9 +19,9 @@ class CommandBuffer {
  public:
   using Handle = cl_command_buffer_khr;
 
-  explicit CommandBuffer(cl_command_queue queue) {
+  explicit CommandBuffer(cl_command_queue queue, const cl_properties* properties = nullptr) {
     using Create = Handle(cl_uint, const cl_command_queue*, const cl_properties*, cl_int*);
-    handle_ = create(extension_function<Create>("clCreateCommandBufferKHR"), 1, &queue, nullptr);
+    handle_ = create(extension_function<Create>("clCreateCommandBufferKHR"), 1, &queue, properties);
   }
   CommandBuffer(const CommandBuffer&) = delete;
   ~CommandBuffer() { release_(handle_); }
@@ -30,7 +30,10 @@ class CommandBuffer {
   std::vector<cl_sync_point_khr> waits;
   cl_sync_point_khr point = 0;
 
-  cl_int launch(cl_kernel kernel, size_t items) {
+  Handle handle() const { return handle_; }
+
+  cl_int launch(cl_kernel kernel, size_t items, cl_mutable_command_khr* command = nullptr) {
+    command_ = command;
     return record<cl_kernel, cl_uint, const size_t*, const size_t*, const size_t*>(
         "clCommandNDRangeKernelKHR", kernel, 1, nullptr, &items, nullptr);
   }
@@ -56,11 +59,13 @@ class CommandBuffer {
     using Record = cl_int(Handle, cl_command_queue, const cl_properties*, Own..., cl_uint,
                           const cl_sync_point_khr*, cl_sync_point_khr*, cl_mutable_command_khr*);
     return extension_function<Record>(name)(handle_, nullptr, nullptr, own..., waits.size(),
-                                            waits.empty() ? nullptr : waits.data(), &point, nullptr);
+                                            waits.empty() ? nullptr : waits.data(), &point,
+                                            std::exchange(command_, nullptr));
   }
 
   cl_int (*release_)(Handle) = extension_function<cl_int(Handle)>("clReleaseCommandBufferKHR");
   Handle handle_;
+  cl_mutable_command_khr* command_ = nullptr;  // for the next command's handle
 };
 
 }  // namespace tandem::test

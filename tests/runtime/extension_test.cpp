@@ -89,12 +89,12 @@ TEST_F(ExtensionTest, ListsItsSpirV) {
   constexpr cl_device_info instruction_sets = 0x12B9;
   constexpr cl_device_info capabilities = 0x12BB;
   constexpr cl_uint float64 = 10;
-  constexpr cl_uint pipes = 17;
+  constexpr cl_uint pipe_storage = 60;
   EXPECT_TRUE(info_text(clGetDeviceInfo, device, CL_DEVICE_IL_VERSION)
                   .starts_with("SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4"));
   EXPECT_STREQ(device_list<const char*>(instruction_sets).at(0), "OpenCL.std");
   EXPECT_EQ(std::ranges::count(device_list<cl_uint>(capabilities), float64), 1);
-  EXPECT_EQ(std::ranges::count(device_list<cl_uint>(capabilities), pipes), 0);
+  EXPECT_EQ(std::ranges::count(device_list<cl_uint>(capabilities), pipe_storage), 0);
 }
 
 TEST_F(ExtensionTest, FloatAtomicsAreReportedForEveryType) {

@@ -40,12 +40,7 @@ TEST_F(PlatformTest, RefusesAHandleOfAnotherKind) {
 }
 
 TEST_F(PlatformTest, RefusesWhatIsAbsent) {
-  EXPECT_EQ(creation_error(clCreatePipe, context, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
   EXPECT_EQ(creation_error(clCreateFromGLBuffer, context, 0, 1), CL_INVALID_OPERATION);
-  const cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES,
-                                           CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
-  EXPECT_EQ(creation_error(clCreateCommandQueueWithProperties, context, device, on_device),
-            CL_INVALID_QUEUE_PROPERTIES);
 }
 
 TEST_F(PlatformTest, KernelsSeeTheExtensionsThatTheDeviceLists) {

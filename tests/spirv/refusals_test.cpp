@@ -53,9 +53,9 @@ TEST_F(Refusals, TheReaderNeedsNoValidator) {
 }
 
 TEST_F(Refusals, SayWhatNoDeviceCanDo) {
-  EXPECT_TRUE(
-      contains(reason({.preamble = "OpCapability Pipes", .declarations = "%pipe = OpTypePipe ReadOnly"}),
-               "no device supports pipes"));
+  EXPECT_TRUE(contains(
+      reason({.preamble = "OpCapability PipeStorage", .declarations = "%storage = OpTypePipeStorage"}),
+      "OpTypePipeStorage"));
   EXPECT_TRUE(contains(reason({.preamble = "OpCapability SubgroupDispatch",
                                .annotations = "OpExecutionMode %answer SubgroupSize 12"}),
                        "requires sub-groups of 12"));

@@ -5,6 +5,7 @@
 
 #include "binary/container.hpp"
 #include "binary/cpu_features.hpp"
+#include "binary/special_kernels.hpp"
 #include "core/back_ends.hpp"
 #include "core/compiler.hpp"
 #include "core/settings.hpp"
@@ -78,6 +79,14 @@ std::string make_cpu_binary(Sources& sources, const std::vector<std::string>& ta
       dialect.address_bits = address_bits(target);
       module = modules.insert(modules.end(), sources.build(dialect));
       module->compiler = compiler_identity();
+    }
+    if (own_kernels(module->kernels).size() != module->kernels.size()) {
+      std::fprintf(
+          stderr,
+          "tandem-cc: note: the program enqueues blocks or has constructors, so it gets no machine code "
+          "for %s, and runs only where the compiler is installed\n",
+          target.cpu.c_str());
+      continue;
     }
     module->machine_code.push_back(make_machine_code(*module, target, general));
     if (settings().vectorizer_report) print_reports(*module, target);

@@ -8,7 +8,7 @@ add_custom_command(OUTPUT ${archive} COMMAND pack-builtins ${archive} ${modules}
   DEPENDS pack-builtins kernel-lib ${modules} COMMENT "Packing the kernel library" VERBATIM)
 
 add_library(tandem-builtins STATIC
-  archive.cpp atomics.cpp c_math.cpp conversions.cpp half_forms.cpp import.cpp library.cpp lower_half.cpp
+  archive.cpp atomics.cpp c_math.cpp conversions.cpp half_forms.cpp import.cpp intel.cpp library.cpp lower_half.cpp
   memory.cpp relational.cpp shortcuts.cpp signature.cpp soft_half.cpp soft_rounding.cpp sub_groups.cpp
   vector_forms.cpp ${archive})
 set_source_files_properties(archive.cpp PROPERTIES

@@ -7,6 +7,7 @@
 
 #include "compiler/builtins/c_math.hpp"
 #include "compiler/builtins/families.hpp"
+#include "compiler/builtins/intel.hpp"
 #include "compiler/builtins/library.hpp"
 #include "compiler/builtins/shortcuts.hpp"
 
@@ -22,7 +23,7 @@ constexpr std::string_view primitives[] = {
 
 Body find_body(const Signature& signature) {
   for (auto family : {conversion, vector_load, vector_store, async_copy, atomic, relation, selection,
-                      sub_group, vector_form, half_form}) {
+                      sub_group, intel_sub_group, bfloat16_conversion, vector_form, half_form}) {
     if (Body body = family(signature)) return body;
   }
   return {};

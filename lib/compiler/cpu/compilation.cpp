@@ -47,9 +47,9 @@ void verify(const Pass& pass, unsigned forms, const Compilation& compilation) {
 
 // Each variant of a kernel gets a folder of its own.
 std::string new_folder(const std::string& parent, const std::string& kernel) {
-  std::string name = kernel;
+  std::string name = kernel.substr(0, 200);  // those of SYCL are longer than a folder's may be
   std::ranges::replace_if(name, [](char letter) { return !isAlnum(letter); }, '_');
-  sys::fs::create_directories(parent);
+  std::ignore = sys::fs::create_directories(parent);  // the next call fails too
   for (unsigned number = 1;; ++number) {
     std::string folder = formatv("{0}/{1}.{2}", parent, name, number);
     const std::error_code error = sys::fs::create_directory(folder, /*IgnoreExisting=*/false);

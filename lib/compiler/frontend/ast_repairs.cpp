@@ -82,15 +82,37 @@ void mark_loop_ends(clang::FunctionDecl& function) {
   }
 }
 
+// Clang takes the zero in `queue == 0` for a null pointer, and then crashes.
+void repair_null_queues(clang::Stmt* body) {
+  llvm::SmallVector<clang::Stmt*> pending{body};
+  while (!pending.empty()) {
+    clang::Stmt* statement = pending.pop_back_val();
+    if (!statement) continue;
+    if (auto* cast = llvm::dyn_cast<clang::CastExpr>(statement);
+        cast && cast->getCastKind() == clang::CK_NullToPointer && cast->getType()->isQueueT())
+      cast->setCastKind(clang::CK_ZeroToOCLOpaqueType);
+    if (auto* block = llvm::dyn_cast<clang::BlockExpr>(statement)) pending.push_back(block->getBody());
+    llvm::append_range(pending, statement->children());
+  }
+}
+
+void repair(clang::Decl& declaration) {
+  if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::RecordDecl>(declaration)) {
+    for (clang::Decl* member : llvm::cast<clang::DeclContext>(&declaration)->decls()) repair(*member);
+  }
+  auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+  if (!function || !function->doesThisDeclarationHaveABody()) return;
+  const clang::LangOptions& language = function->getLangOpts();
+  if (language.getOpenCLCompatibleVersion() >= 200) repair_null_queues(function->getBody());
+  if (language.CPlusPlus) return;
+  keep_inline_body(*function);
+  repair_initialisers(function->getBody());
+  mark_loop_ends(*function);
+}
+
 class Repairer final : public clang::ASTConsumer {
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl* declaration : group) {
-      auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
-      if (!function || !function->doesThisDeclarationHaveABody()) continue;
-      keep_inline_body(*function);
-      repair_initialisers(function->getBody());
-      mark_loop_ends(*function);
-    }
+    for (clang::Decl* declaration : group) repair(*declaration);
     return true;
   }
 };

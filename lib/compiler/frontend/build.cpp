@@ -4,6 +4,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MathExtras.h>
 
+#include "compiler/frontend/added_kernels.hpp"
 #include "compiler/frontend/constant_addresses.hpp"
 #include "compiler/frontend/idioms.hpp"
 #include "compiler/frontend/kernel_info.hpp"
@@ -52,6 +53,12 @@ std::unique_ptr<llvm::Module> read_spirv(llvm::LLVMContext& context, const Compi
       {.address_bits = job.dialect.address_bits,
        .liberties = liberties_of(options),
        .needs_uniform_groups = llvm::is_contained(options.for_clang, "-cl-uniform-work-group-size")});
+  // DPC++ links in a stand-in, for devices that have none.
+  if (llvm::Function* failure = ir->getFunction("__devicelib_assert_fail.internal");
+      failure && llvm::is_contained(job.dialect.extensions, "cl_intel_devicelib_assert")) {
+    failure->deleteBody();
+    failure->setName("__devicelib_assert_fail");
+  }
   undo_idioms(*ir);
   return ir;
 }
@@ -64,6 +71,7 @@ void check_sub_group_size(const KernelInfo& kernel) {
 }
 
 bool make_executable(llvm::Module& ir, BuildResult& result) {
+  add_kernels(ir);
   std::vector<llvm::Function*> kernels;
   for (llvm::Function& function : ir) {
     if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration()) {
@@ -108,6 +116,8 @@ BuildResult compile_source(Session& session, const CompileJob& job) {
   if (options.language_version > job.dialect.language_version) {
     throw std::runtime_error("the device does not take -cl-std=" + standard_name(options.language_version));
   }
+  if (!options.cxx_standard.empty() && !llvm::is_contained(job.dialect.extensions, "cl_ext_cxx_for_opencl"))
+    throw InvalidOptions("the device does not take C++ for OpenCL");
   BuildResult result;
   const std::unique_ptr<llvm::Module> ir = spirv::is_module(job.source.text)
                                                ? read_spirv(session.context, job, options)

@@ -1,5 +1,6 @@
 #include "compiler/frontend/idioms.hpp"
 
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -52,6 +53,27 @@ Value* as_extension(llvm::Instruction& instruction) {
   return word ? builder.CreateShl(builder.CreateSExt(word, type), 32 - distance) : nullptr;
 }
 
+// SYCL's loop over a range that it has rounded up steps with `i = goes_on ? i + stride : first`.
+void drop_last_steps(llvm::Function& function) {
+  const llvm::DominatorTree tree(function);
+  for (llvm::BasicBlock& block : function) {
+    auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
+    if (!branch || !branch->isConditional()) continue;
+    const auto* goes_on = llvm::dyn_cast<llvm::PHINode>(branch->getCondition());
+    if (!goes_on || goes_on->getParent() != &block) continue;
+    const llvm::BasicBlockEdge onward(&block, branch->getSuccessor(0));
+    for (llvm::PHINode& phi : block.phis()) {
+      if (!llvm::all_of(phi.uses(), [&](const llvm::Use& use) { return tree.dominates(onward, use); }))
+        continue;
+      for (llvm::Use& given : phi.incoming_values()) {
+        Value* condition = goes_on->getIncomingValueForBlock(phi.getIncomingBlock(given));
+        Value* next = nullptr;
+        if (match(given.get(), m_Select(m_Specific(condition), m_Value(next), m_Value()))) given.set(next);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void undo_idioms(llvm::Module& module) {
@@ -61,6 +83,7 @@ void undo_idioms(llvm::Module& module) {
       if (!instruction.getType()->isIntegerTy(64)) continue;
       if (Value* extension = as_extension(instruction)) instruction.replaceAllUsesWith(extension);
     }
+    drop_last_steps(function);
     // A pointer that steps through a loop becomes its start and a distance, which all work-items share.
     const auto is_pointer = [](const llvm::Instruction& each) {
       return llvm::isa<llvm::PHINode>(each) && each.getType()->isPointerTy();

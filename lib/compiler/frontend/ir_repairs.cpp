@@ -73,6 +73,17 @@ void repair(CallInst& call) {
   call.eraseFromParent();
 }
 
+// Clang compares queues and events, which LLVM allows only for the words that they will become.
+void compare_as_words(ICmpInst& comparison) {
+  IRBuilder<> builder(&comparison);
+  BasicBlock& entry = comparison.getFunction()->getEntryBlock();
+  for (Use& operand : comparison.operands()) {
+    AllocaInst* variable = IRBuilder<>(&entry, entry.begin()).CreateAlloca(operand->getType());
+    builder.CreateStore(operand, variable);
+    operand.set(builder.CreateLoad(builder.getIntPtrTy(comparison.getDataLayout()), variable));
+  }
+}
+
 void end_tail_recursion(Function& function) {
   function.removeFnAttr(source_order_attribute);
   narrow_vector_stores(function);
@@ -84,9 +95,16 @@ void end_tail_recursion(Function& function) {
 }  // namespace
 
 void repair_ir(llvm::Module& module) {
+  for (GlobalObject& global : module.global_objects()) global.setComdat(nullptr);
   for (Function& function : module) {
+    // Two objects may each have a block in a static function of one name.
+    if (function.getName().contains("_block_invoke") && !function.isDeclaration())
+      function.setLinkage(GlobalValue::InternalLinkage);
     bool calls_itself = false;
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+      if (auto* comparison = dyn_cast<ICmpInst>(&instruction);
+          comparison && comparison->getOperand(0)->getType()->isTargetExtTy())
+        compare_as_words(*comparison);
       auto* call = dyn_cast<CallInst>(&instruction);
       if (!call) continue;
       calls_itself |= call->getCalledFunction() == &function;

@@ -26,6 +26,8 @@ uint32_t number_at(const llvm::MDNode& list, unsigned index) {
 ArgumentKind kind_of(const llvm::Argument& argument) {
   llvm::Type* type = argument.getType();
   if (type->isTargetExtTy()) {
+    if (type->getTargetExtName() == "spirv.Pipe") return ArgumentKind::global_pointer;
+    if (type->getTargetExtName() == "spirv.Queue") return ArgumentKind::value;
     return type->getTargetExtName() == "spirv.Image" ? ArgumentKind::image : ArgumentKind::sampler;
   }
   if (!type->isPointerTy() || argument.hasByValAttr()) return ArgumentKind::value;
@@ -35,6 +37,8 @@ ArgumentKind kind_of(const llvm::Argument& argument) {
 }
 
 ImageAccess access_of(const llvm::Argument& argument) {
+  llvm::Type* type = argument.getType();
+  if (type->isTargetExtTy() && type->getTargetExtName() == "spirv.Queue") return ImageAccess::read_write;
   const llvm::StringRef access = text_about(argument, "kernel_arg_access_qual");
   if (access == "read_only") return ImageAccess::read_only;
   if (access == "write_only") return ImageAccess::write_only;

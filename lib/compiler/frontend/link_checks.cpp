@@ -60,7 +60,7 @@ bool is_provided(const llvm::Function& function) {
     return type->getReturnType()->isTargetExtTy() && type->getNumParams() == 1 &&
            type->getParamType(0)->isIntegerTy(32);
   }
-  return is_builtin(function.getName());
+  return function.getName().starts_with("__tandem_host_") || is_builtin(function.getName());
 }
 
 class Checker {
@@ -92,10 +92,10 @@ class Checker {
   void check_arguments(const llvm::Function& kernel) {
     for (const llvm::Argument& argument : kernel.args()) {
       const auto* opaque = llvm::dyn_cast<llvm::TargetExtType>(argument.getType());
-      if (opaque && opaque->getName() != "spirv.Image" && opaque->getName() != "spirv.Sampler") {
-        report({},
-               "kernel " + quoted_name(kernel) + " takes a pipe or a device queue, which no device supports");
-      }
+      if (opaque && !llvm::is_contained({"spirv.Image", "spirv.Sampler", "spirv.Pipe", "spirv.Queue"},
+                                        opaque->getName()))
+        report({}, "kernel " + quoted_name(kernel) +
+                       " takes an event or a reservation, which the host cannot pass");
     }
   }
 

@@ -49,7 +49,18 @@ unsigned language_version(const std::string& name) {
     const std::string known = standard_name(version);
     if (name == known || name == "cl" + known.substr(2)) return version;
   }
-  throw InvalidOptions("-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0, CL3.0 or CL3.1, not '" + name + "'");
+  throw InvalidOptions(
+      "-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CL3.1, CLC++, CLC++1.0 or CLC++2021, not '" + name +
+      "'");
+}
+
+// Each version of C++ for OpenCL is built on one of OpenCL C.
+void choose_language(const std::string& name, Options& options) {
+  const bool is_cxx = name.starts_with("CLC++") || name.starts_with("clc++");
+  const std::string version = is_cxx ? name.substr(5) : "C";
+  const bool is_known = version.empty() || version == "1.0" || version == "2021";
+  options.cxx_standard = is_known ? "CLC++" + version : "";
+  options.language_version = !is_known ? language_version(name) : version == "2021" ? 300 : 200;
 }
 
 bool is_warning_option(std::string_view word) {
@@ -67,10 +78,11 @@ void parse_option(const std::string& word, Words& rest, Options& options) {
     if (!value) throw InvalidOptions(word + " needs a value");
     options.for_clang.insert(options.for_clang.end(), {word.substr(0, 2), *value});
   } else if (word.starts_with(standard)) {
-    options.language_version = language_version(word.substr(standard.size()));
+    choose_language(word.substr(standard.size()), options);
   } else if (word == "-x") {
-    if (const std::optional<std::string> language = rest.next(); language != "cl" && language != "clc")
-      throw InvalidOptions("-x takes only cl: the source must be OpenCL C");
+    if (const std::optional<std::string> language = rest.next();
+        language != "cl" && language != "clc" && language != "clcpp")
+      throw InvalidOptions("-x takes only cl or clcpp, and -cl-std chooses the language");
   } else if (std::ranges::find(idle_options, word) != std::end(idle_options)) {
     if (!rest.next()) throw InvalidOptions(word + " needs a value");
   } else if (is_warning_option(word)) {

@@ -11,6 +11,7 @@ namespace tandem::compiler {
 
 struct Options {
   unsigned language_version = 120;
+  std::string cxx_standard;  // as Clang spells it; empty for OpenCL C
   std::vector<std::string> for_clang;
   bool denormals_are_zero = false;
   bool optimisation_off = false;

@@ -13,8 +13,28 @@ namespace {
 
 namespace vfs = llvm::vfs;
 
+// Clang 22 cannot generate code for its own null events, reservations and queues.
 constexpr const char* prelude = R"(#pragma clang system_header
 #include "opencl-c-base.h"
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __opencl_c_pipes
+reserve_id_t __tandem_null_reserve_id(void);
+#undef CLK_NULL_RESERVE_ID
+#define CLK_NULL_RESERVE_ID __tandem_null_reserve_id()
+#endif
+#ifdef __opencl_c_device_enqueue
+clk_event_t __tandem_null_event(void);
+queue_t __tandem_null_queue(void);
+#undef CLK_NULL_EVENT
+#define CLK_NULL_EVENT __tandem_null_event()
+#undef CLK_NULL_QUEUE
+#define CLK_NULL_QUEUE __tandem_null_queue()
+#endif
+#ifdef __cplusplus
+}
+#endif
 )";
 
 // Clang must compile the very bytes whose digest was recorded.

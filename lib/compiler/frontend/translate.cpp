@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/frontend/ast_repairs.hpp"
+#include "compiler/frontend/extension_builtins.hpp"
 #include "compiler/frontend/inclusions.hpp"
 #include "compiler/frontend/ir_repairs.hpp"
 #include "compiler/frontend/limits.hpp"
@@ -60,30 +61,33 @@ Arguments clang_arguments(const CompileJob& job, const Options& options) {
   const std::string program(program_folder);
   const std::string system(system_folder);
   // -O2 chooses how IR is emitted, with inline functions and lifetimes. No pass runs here.
-  Arguments arguments = {"-triple",
-                         job.dialect.address_bits == 64 ? "spir64-unknown-unknown" : "spir-unknown-unknown",
-                         "-cl-std=" + standard_name(std::min(options.language_version, newest_in_clang)),
-                         "-O2",
-                         "-fdeclare-opencl-builtins",
-                         "-cl-kernel-arg-info",
-                         "-discard-value-names",
-                         "-no-enable-noundef-analysis",
-                         "-fno-strict-float-cast-overflow",
-                         "-mlong-double-64",
-                         "-debug-info-kind=line-tables-only",
-                         "-fdebug-compilation-dir=.",
-                         "-fdebug-prefix-map=" + program + "=",
-                         "-fmacro-prefix-map=" + program + "=",
-                         "-ferror-limit",
-                         "100",
-                         "-nostdsysteminc",
-                         "-nobuiltininc",
-                         "-I",
-                         program,
-                         "-isystem",
-                         system,
-                         "-include",
-                         system + std::string(prelude_name)};
+  Arguments arguments = {
+      "-triple",
+      job.dialect.address_bits == 64 ? "spir64-unknown-unknown" : "spir-unknown-unknown",
+      "-cl-std=" + (options.cxx_standard.empty()
+                        ? standard_name(std::min(options.language_version, newest_in_clang))
+                        : options.cxx_standard),
+      "-O2",
+      "-fdeclare-opencl-builtins",
+      "-cl-kernel-arg-info",
+      "-discard-value-names",
+      "-no-enable-noundef-analysis",
+      "-fno-strict-float-cast-overflow",
+      "-mlong-double-64",
+      "-debug-info-kind=line-tables-only",
+      "-fdebug-compilation-dir=.",
+      "-fdebug-prefix-map=" + program + "=",
+      "-fmacro-prefix-map=" + program + "=",
+      "-ferror-limit",
+      "100",
+      "-nostdsysteminc",
+      "-nobuiltininc",
+      "-I",
+      program,
+      "-isystem",
+      system,
+      "-include",
+      system + std::string(prelude_name)};
   // Kernels commonly read memory through a second type, and other platforms let them.
   if (!options.strict_aliasing) arguments.emplace_back("-relaxed-aliasing");
   // Warnings in the Clang releases that existing kernels were written against.
@@ -113,7 +117,8 @@ class EmitIr final : public clang::ASTFrontendAction {
     std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(clang, "program", context_);
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(make_builtin_revealer());
+    if (!clang.getLangOpts().CPlusPlus) consumers.push_back(make_builtin_revealer());
+    consumers.push_back(make_extension_declarer());
     consumers.push_back(make_ast_repairer());
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
@@ -150,6 +155,7 @@ std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const Compil
   std::string log;
   llvm::raw_string_ostream log_stream(log);
   const Arguments arguments = clang_arguments(job, options);
+  const bool is_cxx = !options.cxx_standard.empty();
   std::vector<const char*> pointers;
   for (const std::string& argument : arguments) pointers.push_back(argument.c_str());
 
@@ -157,10 +163,11 @@ std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const Compil
   clang::DiagnosticOptions defaults;
   clang::DiagnosticsEngine diagnostics(llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(), defaults,
                                        new clang::TextDiagnosticPrinter(log_stream, defaults));
-  pointers.insert(pointers.end(), {"-x", "cl"});
+  pointers.insert(pointers.end(), {"-x", is_cxx ? "clcpp" : "cl"});
   if (!clang::CompilerInvocation::CreateFromArgs(*invocation, pointers, diagnostics))
     throw InvalidOptions(log);
-  invocation->getFrontendOpts().Inputs = {{source_path(job.source), clang::Language::OpenCL}};
+  invocation->getFrontendOpts().Inputs = {
+      {source_path(job.source), is_cxx ? clang::Language::OpenCLCXX : clang::Language::OpenCL}};
   invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
 
   clang::CompilerInstance clang(invocation);
@@ -175,7 +182,7 @@ std::unique_ptr<llvm::Module> translate(llvm::LLVMContext& context, const Compil
   result.inclusions = std::move(action.inclusions);
   if (!succeeded || !action.module) return nullptr;
   for (llvm::Function& function : *action.module)
-    function.addFnAttr(source_order_attribute, loop_ends_marked);
+    function.addFnAttr(source_order_attribute, is_cxx ? "" : loop_ends_marked);
   repair_ir(*action.module);
   return std::move(action.module);
 }

@@ -1,4 +1,4 @@
-// Clang gives images, samplers and events types that only a SPIR-V back end knows.
+// Clang gives images, samplers, pipes, queues and events types that only a SPIR-V back end knows.
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -10,38 +10,42 @@
 namespace tandem::compiler {
 namespace {
 
-llvm::Type* lowered(llvm::Type* type) {
+llvm::Type* lowered(llvm::Type* type, const llvm::DataLayout& layout) {
   const auto* opaque = llvm::dyn_cast<llvm::TargetExtType>(type);
   if (!opaque) return type;
   if (opaque->getName() == "spirv.Sampler") return llvm::Type::getInt32Ty(type->getContext());
+  if (llvm::is_contained({"spirv.Queue", "spirv.DeviceEvent", "spirv.ReserveId"}, opaque->getName()))
+    return layout.getIntPtrType(type->getContext());
+  if (opaque->getName() == "spirv.Pipe") return llvm::PointerType::get(type->getContext(), global_space);
   return llvm::PointerType::get(type->getContext(),
                                 opaque->getName() == "spirv.Image" ? constant_space : private_space);
 }
 
-llvm::FunctionType* lowered_signature(llvm::FunctionType* type) {
+llvm::FunctionType* lowered_signature(llvm::FunctionType* type, const llvm::DataLayout& layout) {
   if (llvm::none_of(type->subtypes(), [](llvm::Type* each) { return each->isTargetExtTy(); })) return type;
   llvm::SmallVector<llvm::Type*> parameters;
-  for (llvm::Type* parameter : type->params()) parameters.push_back(lowered(parameter));
-  return llvm::FunctionType::get(lowered(type->getReturnType()), parameters, type->isVarArg());
+  for (llvm::Type* parameter : type->params()) parameters.push_back(lowered(parameter, layout));
+  return llvm::FunctionType::get(lowered(type->getReturnType(), layout), parameters, type->isVarArg());
 }
 
 void lower_instruction(llvm::Instruction& instruction) {
-  instruction.mutateType(lowered(instruction.getType()));
+  const llvm::DataLayout& layout = instruction.getDataLayout();
+  instruction.mutateType(lowered(instruction.getType(), layout));
   for (llvm::Use& operand : instruction.operands()) {
     if (llvm::isa<llvm::Constant>(operand) && operand->getType()->isTargetExtTy()) {
-      operand.set(llvm::Constant::getNullValue(lowered(operand->getType())));
+      operand.set(llvm::Constant::getNullValue(lowered(operand->getType(), layout)));
     }
   }
   if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-    slot->setAllocatedType(lowered(slot->getAllocatedType()));
+    slot->setAllocatedType(lowered(slot->getAllocatedType(), layout));
   } else if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
-    call->mutateFunctionType(lowered_signature(call->getFunctionType()));
+    call->mutateFunctionType(lowered_signature(call->getFunctionType(), layout));
   }
 }
 
 // A function's type cannot change, so its body moves to a new one.
 void lower_signature(llvm::Function& function) {
-  llvm::FunctionType* type = lowered_signature(function.getFunctionType());
+  llvm::FunctionType* type = lowered_signature(function.getFunctionType(), function.getDataLayout());
   if (type == function.getFunctionType()) return;
   llvm::Function* replacement =
       llvm::Function::Create(type, function.getLinkage(), function.getAddressSpace());
@@ -78,6 +82,11 @@ void fold_cast(llvm::Function& cast) {
 }  // namespace
 
 void lower_opaque_types(llvm::Module& module) {
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    if (!variable.getValueType()->isTargetExtTy() || !variable.hasInitializer()) continue;
+    variable.replaceInitializer(
+        llvm::UndefValue::get(lowered(variable.getValueType(), module.getDataLayout())));
+  }
   for (llvm::Function& function : llvm::make_early_inc_range(module)) {
     for (llvm::Instruction& instruction : llvm::instructions(function)) lower_instruction(instruction);
     lower_signature(function);

@@ -9,14 +9,17 @@ add_library(tandem-spirv STATIC
   composites.cpp
   constants.cpp
   conversions.cpp
+  enqueue.cpp
   extended.cpp
   families.cpp
   finishing.cpp
   functions.cpp
   images.cpp
+  intel.cpp
   kernels.cpp
   lines.cpp
   memory.cpp
+  pipes.cpp
   read.cpp
   reader.cpp
   relations.cpp

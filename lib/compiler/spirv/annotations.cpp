@@ -7,6 +7,10 @@ namespace {
 
 constexpr size_t max_decorations = 256;
 
+// HostAccessINTEL, of SPV_INTEL_global_variable_decorations and of SPV_INTEL_global_variable_host_access.
+constexpr uint32_t first_host_access = 6147;
+constexpr uint32_t host_access = 6188;
+
 template <class Map>
 const Map::mapped_type& found_or_empty(const Map& map, Id id) {
   static const typename Map::mapped_type empty{};
@@ -77,6 +81,14 @@ void Annotations::decorate(Id target, const Instruction& decoration) {
     case spv::DecorationLinkageAttributes:
       notes.link_name = decoration.text(2);
       notes.linkage = decoration.word(2 + notes.link_name.size() / 4 + 1);
+      break;
+    case first_host_access:
+    case host_access:
+      require(decoration.word(2) <= 3, "there is no such host access");
+      // The second version of the extension gives "none" the first number.
+      notes.host_access =
+          decoration.word(1) == host_access ? (decoration.word(2) + 3) % 4 : decoration.word(2);
+      notes.host_name = decoration.text(3);
       break;
     case spv::DecorationBuiltIn: notes.built_in = decoration.word(2); break;
     case spv::DecorationFPRoundingMode: notes.rounding = decoration.word(2); break;

@@ -17,6 +17,8 @@ struct Notes {
   std::optional<uint32_t> linkage;
   std::optional<uint32_t> built_in;
   std::optional<uint32_t> rounding;
+  std::optional<uint32_t> host_access;
+  std::string_view host_name;
   uint32_t alignment = 0;
   Id alignment_id = 0;
   uint32_t fast_math = 0;

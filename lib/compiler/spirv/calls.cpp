@@ -2,6 +2,8 @@
 
 #include <llvm/IR/Module.h>
 
+#include "compiler/ir/program.hpp"
+
 namespace tandem::spirv {
 namespace {
 
@@ -96,6 +98,20 @@ llvm::CallInst* call_symbol(Reader& reader, const std::string& symbol, llvm::Fun
   llvm::CallInst* call = reader.builder.CreateCall(callee, arguments);
   call->setCallingConv(llvm::CallingConv::SPIR_FUNC);
   return call;
+}
+
+llvm::CallInst* call_symbol(Reader& reader, const std::string& symbol, llvm::Type* result,
+                            llvm::ArrayRef<llvm::Value*> arguments) {
+  llvm::SmallVector<llvm::Type*> types;
+  for (llvm::Value* argument : arguments) types.push_back(argument->getType());
+  return call_symbol(reader, symbol, llvm::FunctionType::get(result, types, false), arguments);
+}
+
+llvm::Value* generic_pointer(const Operation& operation, size_t index) {
+  llvm::Value* pointer = operation.pointer(index);
+  llvm::PointerType* generic = operation.builder.getPtrTy(compiler::generic_space);
+  if (llvm::isa<llvm::ConstantPointerNull>(pointer)) return llvm::ConstantPointerNull::get(generic);
+  return operation.builder.CreateAddrSpaceCast(pointer, generic);
 }
 
 std::string number_name(llvm::Type* type, bool is_signed) {

@@ -29,6 +29,12 @@ llvm::CallInst* call_builtin(Reader& reader, const std::string& name, llvm::Type
 llvm::CallInst* call_symbol(Reader& reader, const std::string& symbol, llvm::FunctionType* type,
                             llvm::ArrayRef<llvm::Value*> arguments);
 
+llvm::CallInst* call_symbol(Reader& reader, const std::string& symbol, llvm::Type* result,
+                            llvm::ArrayRef<llvm::Value*> arguments);
+
+// Of any storage class.
+llvm::Value* generic_pointer(const Operation& operation, size_t index);
+
 // As the names of builtins spell a number or a vector: "uchar4".
 std::string number_name(llvm::Type* type, bool is_signed);
 

@@ -90,7 +90,7 @@ Value* ballot_count(const Operation& operation) {
                                       {operation.value(2)}));
 }
 
-// The builtin for work-groups takes only scalars of at least 32 bits.
+// The builtin for work-groups takes only scalars.
 Value* broadcast_in_work_group(Reader& reader, Value* value, const std::vector<Argument>& id) {
   Builder& builder = reader.builder;
   llvm::Type* type = value->getType();
@@ -102,7 +102,7 @@ Value* broadcast_in_work_group(Reader& reader, Value* value, const std::vector<A
     }
     return result;
   }
-  const bool is_narrow = type->isIntegerTy() && type->getIntegerBitWidth() < 32;
+  const bool is_narrow = type->isIntegerTy(1);
   std::vector<Argument> arguments{is_narrow ? builder.CreateZExt(value, builder.getInt32Ty()) : value};
   llvm::append_range(arguments, id);
   return builder.CreateTrunc(
@@ -162,49 +162,6 @@ Value* wait_for_copies(const Operation& operation) {
                       {as_signed(operation.resized(1, builder.getInt32Ty())), named(events, "ocl_event")});
 }
 
-// SYCL compilers emit the instructions of SPV_INTEL_subgroups whatever the device.
-
-Value* ask(const Operation& operation, const char* query) {
-  return call_builtin(operation.reader, query, operation.builder.getInt32Ty());
-}
-
-Value* intel_shuffle(const Operation& operation, const char* builtin, Value* value, Value* lane) {
-  return call(operation.reader, builtin, value->getType(), {value, lane});
-}
-
-// The two values are laid end to end, and the work-item's own place is in the first or in the second.
-Value* intel_window(const Operation& operation, bool is_down) {
-  Builder& builder = operation.builder;
-  Value* size = ask(operation, "get_max_sub_group_size");
-  Value* own = ask(operation, "get_sub_group_local_id");
-  Value* delta = operation.resized(2, builder.getInt32Ty());
-  Value* place =
-      is_down ? builder.CreateAdd(own, delta) : builder.CreateSub(builder.CreateAdd(own, size), delta);
-  Value* lane = builder.CreateURem(place, size);
-  Value* first = intel_shuffle(operation, "sub_group_shuffle", operation.value(0), lane);
-  Value* second = intel_shuffle(operation, "sub_group_shuffle", operation.value(1, first->getType()), lane);
-  return builder.CreateSelect(builder.CreateICmpULT(place, size), first, second);
-}
-
-// Reads a block, or writes it if there is data. Component i of each work-item lies i sub-groups further on.
-Value* intel_block(const Operation& operation, llvm::Type* type, Value* data) {
-  Builder& builder = operation.builder;
-  require(type->isIntOrIntVectorTy() && !type->isIntOrIntVectorTy(1), "the data are not integers");
-  llvm::Type* element = type->getScalarType();
-  Value* size = ask(operation, "get_max_sub_group_size");
-  Value* place = builder.CreateGEP(element, operation.pointer(0), ask(operation, "get_sub_group_local_id"));
-  Value* result = llvm::PoisonValue::get(type);
-  for (unsigned index = 0; index < width_of(type); ++index, place = builder.CreateGEP(element, place, size)) {
-    if (data) {
-      builder.CreateStore(type->isVectorTy() ? builder.CreateExtractElement(data, index) : data, place);
-    } else {
-      Value* component = builder.CreateLoad(element, place);
-      result = type->isVectorTy() ? builder.CreateInsertElement(result, component, index) : component;
-    }
-  }
-  return result;
-}
-
 }  // namespace
 
 Value* collective(Operation& operation) {
@@ -238,17 +195,6 @@ Value* collective(Operation& operation) {
     case spv::OpGroupNonUniformShuffleDown: return exchange(operation, "shuffle_down");
     case spv::OpGroupNonUniformRotateKHR:
       return exchange(operation, operation.count() > 3 ? "clustered_rotate" : "rotate");
-
-    case spv::OpSubgroupShuffleINTEL:
-      return intel_shuffle(operation, "sub_group_shuffle", operation.value(0), operation.resized(1, word));
-    case spv::OpSubgroupShuffleXorINTEL:
-      return intel_shuffle(operation, "sub_group_shuffle_xor", operation.value(0),
-                           operation.resized(1, word));
-    case spv::OpSubgroupShuffleDownINTEL: return intel_window(operation, true);
-    case spv::OpSubgroupShuffleUpINTEL: return intel_window(operation, false);
-    case spv::OpSubgroupBlockReadINTEL: return intel_block(operation, operation.result_type(), nullptr);
-    case spv::OpSubgroupBlockWriteINTEL:
-      return intel_block(operation, operation.value(1)->getType(), operation.value(1));
     default: return reduce(operation);
   }
 }

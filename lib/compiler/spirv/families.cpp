@@ -35,7 +35,8 @@ Definition evaluate_among(std::initializer_list<Family*> families, Operation ope
 
 Definition evaluate(Reader& reader, const Instruction& instruction) {
   return evaluate_among({memory_access, address, arithmetic, relation, conversion, composite, constant,
-                         variable, extended_instruction, synchronization, collective, image_access},
+                         variable, extended_instruction, synchronization, collective, image_access,
+                         pipe_access, device_enqueue, intel_instruction},
                         {reader, instruction});
 }
 

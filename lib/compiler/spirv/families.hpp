@@ -17,6 +17,9 @@ llvm::Value* memory_access(Operation& operation);
 llvm::Value* synchronization(Operation& operation);
 llvm::Value* collective(Operation& operation);
 llvm::Value* image_access(Operation& operation);
+llvm::Value* pipe_access(Operation& operation);
+llvm::Value* device_enqueue(Operation& operation);
+llvm::Value* intel_instruction(Operation& operation);
 llvm::Value* extended_instruction(Operation& operation);
 
 // By whichever family has the instruction. Outside functions, only those that constants may use are asked.

@@ -81,10 +81,18 @@ Argument coordinates(const Operation& operation, const Image& image) {
 
 uint32_t image_operands(const Operation& operation, size_t index) {
   const uint32_t mask = index < operation.count() ? operation.word(index) : 0;
-  const uint32_t allowed = spv::ImageOperandsLodMask | spv::ImageOperandsSignExtendMask |
-                           spv::ImageOperandsZeroExtendMask | spv::ImageOperandsNontemporalMask;
+  const uint32_t allowed = spv::ImageOperandsLodMask | spv::ImageOperandsGradMask |
+                           spv::ImageOperandsSignExtendMask | spv::ImageOperandsZeroExtendMask |
+                           spv::ImageOperandsNontemporalMask;
   require((mask & ~allowed) == 0, "the image operands are not supported");
   return mask;
+}
+
+// Producers write a level of zero for every plain access.
+bool names_level(const Operation& operation, size_t mask) {
+  if (!(image_operands(operation, mask) & spv::ImageOperandsLodMask)) return false;
+  const auto* known = llvm::dyn_cast<llvm::Constant>(operation.value(mask + 1));
+  return !known || !known->isZeroValue();
 }
 
 // Before version 1.4 only the image knows. A kernel is specialised for its formats, and the test then folds.
@@ -105,6 +113,12 @@ Value* read(const Operation& operation, bool is_sampled) {
   if (is_sampled) {
     require(operation.operand(0).sampler != nullptr, "the first operand does not come from OpSampledImage");
     arguments.insert(arguments.begin(), named(operation.operand(0).sampler, "ocl_sampler"));
+  }
+  if (operands & spv::ImageOperandsGradMask) {
+    for (const size_t index : {3, 4})
+      arguments.emplace_back(as_passed(operation, index, image.dimensions() == 3 ? 4 : image.dimensions()));
+  } else if (names_level(operation, 2)) {
+    arguments.emplace_back(as_passed(operation, 3, 1));
   }
   llvm::Type* result = operation.result_type();
   require(result->isFPOrFPVectorTy() || result->isIntOrIntVectorTy(), "the result is not a number");
@@ -127,18 +141,23 @@ Value* write(const Operation& operation) {
   Builder& builder = operation.builder;
   const Image image(operation);
   const uint32_t operands = image_operands(operation, 3);
-  const Argument place = coordinates(operation, image);
+  std::vector<Argument> place{coordinates(operation, image)};
+  if (names_level(operation, 3)) place.push_back(as_signed(operation.resized(4, builder.getInt32Ty(), true)));
+  const auto with = [&](const Argument& texel) {
+    std::vector<Argument> arguments = place;
+    arguments.push_back(texel);
+    return arguments;
+  };
   Value* texel = as_passed(operation, 2, image.is_depth() ? 1 : 4);
   if (texel->getType()->isFPOrFPVectorTy())
-    return image.call("write_imagef", builder.getVoidTy(), {place, texel});
+    return image.call("write_imagef", builder.getVoidTy(), with(texel));
 
   llvm::BasicBlock* const branches[] = {operation.reader.new_block(), operation.reader.new_block()};
   llvm::BasicBlock* done = operation.reader.new_block();
   builder.CreateCondBr(holds_signed(operation, image, operands), branches[1], branches[0]);
   for (const bool is_signed : {false, true}) {
     builder.SetInsertPoint(branches[is_signed]);
-    image.call(is_signed ? "write_imagei" : "write_imageui", builder.getVoidTy(),
-               {place, {texel, is_signed}});
+    image.call(is_signed ? "write_imagei" : "write_imageui", builder.getVoidTy(), with({texel, is_signed}));
     builder.CreateBr(done);
   }
   builder.SetInsertPoint(done);
@@ -157,6 +176,11 @@ Value* size(const Operation& operation) {
     Value* extent = index < image.dimensions()
                         ? image.query(extents[index])
                         : image.call("get_image_array_size", operation.reader.size_type);
+    if (operation.code() == spv::OpImageQuerySizeLod && index < image.dimensions()) {
+      Value* halved =
+          builder.CreateLShr(extent, builder.CreateAnd(operation.resized(1, builder.getInt32Ty()), 31));
+      extent = builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, halved, builder.getInt32(1));
+    }
     extent = builder.CreateZExtOrTrunc(extent, type->getScalarType());
     result = type->isVectorTy() ? builder.CreateInsertElement(result, extent, index) : extent;
   }
@@ -177,6 +201,7 @@ Value* image_access(Operation& operation) {
     case spv::OpImageWrite: return write(operation);
     case spv::OpImageQuerySize:
     case spv::OpImageQuerySizeLod: return size(operation);
+    case spv::OpImageQueryLevels: return Image(operation).query("num_mip_levels");
     case spv::OpImageQueryFormat:
       return Image(operation).counted_from(first_channel_type, "channel_data_type");
     case spv::OpImageQueryOrder: return Image(operation).counted_from(first_channel_order, "channel_order");

@@ -13,6 +13,7 @@ namespace {
 std::string plain_name(const Reader& reader, const Type& type) {
   if (type.is(spv::OpTypeImage)) return image_name(type.in_register) + "_t";
   if (type.is(spv::OpTypeSampler)) return "sampler_t";
+  if (type.is(spv::OpTypeQueue)) return "queue_t";
   if (type.is(spv::OpTypeBool)) return "bool";
   if (type.is(spv::OpTypeInt) || type.is(spv::OpTypeFloat) || type.is(spv::OpTypeVector))
     return number_name(type.in_memory, true);
@@ -58,6 +59,8 @@ Description describe_parameter(const Reader& reader, const Instruction& paramete
     if (notes.is_restrict) description.qualifiers += "restrict ";
     if (notes.is_volatile) description.qualifiers += "volatile ";
   }
+  if (type.is(spv::OpTypePipe)) description.access = type.declaration.word(0) ? "write_only" : "read_only";
+  if (type.is(spv::OpTypeQueue)) description.access = "read_write";
   if (type.is(spv::OpTypeImage)) {
     constexpr const char* accesses[] = {"read_only", "write_only", "read_write"};
     description.access = accesses[llvm::cast<llvm::TargetExtType>(type.in_register)->int_params().back()];
@@ -77,7 +80,9 @@ void describe_arguments(const Reader& reader, const EntryPoint& entry, const Fun
       {"kernel_arg_type_qual", &Description::qualifiers},
       {"kernel_arg_access_qual", &Description::access}};
   for (const auto& [topic, field] : topics) {
-    const std::vector<std::string> given = recorded(reader, topic, entry);
+    // The access also tells what kind of argument it is.
+    const std::vector<std::string> given =
+        field == &Description::access ? std::vector<std::string>() : recorded(reader, topic, entry);
     std::vector<llvm::Metadata*> texts;
     for (const auto [index, description] : llvm::enumerate(descriptions)) {
       texts.push_back(llvm::MDString::get(

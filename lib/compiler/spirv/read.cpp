@@ -22,6 +22,32 @@ void at(Place place, Work work) {
   }
 }
 
+// SPV_INTEL_long_composites continues an instruction of more than 65535 words in others.
+class Joined {
+ public:
+  explicit Joined(std::span<const Instruction> parts) {
+    constexpr unsigned continuations[] = {spv::OpTypeStructContinuedINTEL,
+                                          spv::OpConstantCompositeContinuedINTEL,
+                                          spv::OpSpecConstantCompositeContinuedINTEL};
+    for (const Instruction& part : parts) {
+      if (instructions.empty() || !llvm::is_contained(continuations, part.code)) {
+        instructions.push_back(part);
+        continue;
+      }
+      std::span<const uint32_t>& operands = instructions.back().operands;
+      if (words_.empty() || operands.data() != words_.back().data())
+        words_.emplace_back(operands.begin(), operands.end());
+      llvm::append_range(words_.back(), part.operands);
+      operands = words_.back();
+    }
+  }
+
+  std::vector<Instruction> instructions;
+
+ private:
+  std::vector<std::vector<uint32_t>> words_;
+};
+
 class ModuleReader {
  public:
   ModuleReader(llvm::Module& module, std::span<const Instruction> instructions, const ReadOptions& options)
@@ -145,7 +171,7 @@ std::unique_ptr<llvm::Module> read_module(llvm::LLVMContext& context, const Stre
   module->setDataLayout(
       std::string(options.address_bits == 64 ? "e" : "e-p:32:32") +
       "-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1");
-  ModuleReader(*module, stream.instructions(), options).read();
+  ModuleReader(*module, Joined(stream.instructions()).instructions, options).read();
   return module;
 }
 

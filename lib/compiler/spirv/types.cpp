@@ -149,10 +149,12 @@ std::optional<Type> translate(Reader& reader, const Instruction& declaration) {
     case spv::OpTypeSampledImage: return sampled_image(first());
     case spv::OpTypeEvent: return simple(reader, builder.getPtrTy());  // which can be part of an aggregate
     case spv::OpTypePipe:
-    case spv::OpTypePipeStorage:
+      require(declaration.word(0) < spv::AccessQualifierReadWrite, "a pipe is either read or written");
+      return simple(reader, builder.getPtrTy(compiler::global_space));
+    case spv::OpTypePipeStorage: refuse("pipes can only come from the host");
     case spv::OpTypeReserveId:
     case spv::OpTypeQueue:
-    case spv::OpTypeDeviceEvent: refuse("no device supports pipes or device-side enqueue");
+    case spv::OpTypeDeviceEvent: return simple(reader, reader.size_type);
     default: return {};
   }
 }

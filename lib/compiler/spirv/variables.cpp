@@ -1,6 +1,7 @@
 // OpVariable, in functions and outside them.
 #include <llvm/IR/Module.h>
 
+#include "binary/host_variable.hpp"
 #include "compiler/ir/program.hpp"
 #include "compiler/spirv/calls.hpp"
 #include "compiler/spirv/families.hpp"
@@ -97,14 +98,16 @@ llvm::Constant* initializer(const Operation& operation, const Type& type, llvm::
 llvm::Value* program_variable(const Operation& operation, const Type& type, llvm::Value* initial) {
   const unsigned space = operation.result_type()->getPointerAddressSpace();
   const Notes& notes = operation.notes();
-  const bool is_constant =
-      space == compiler::constant_space || (notes.is_constant && space != compiler::local_space);
+  const bool is_constant = space == compiler::constant_space ||
+                           (notes.is_constant && !notes.host_access && space != compiler::local_space);
   require(!type.holds_handle, "images and samplers cannot be kept in global or local memory");
   require(space != compiler::generic_space, "a variable cannot have this storage class");
   auto* variable = new llvm::GlobalVariable(
       operation.reader.module, type.memory_type(), is_constant, llvm::GlobalValue::ExternalLinkage,
       notes.linkage == spv::LinkageTypeImport ? nullptr : initializer(operation, type, initial, space), "",
       nullptr, llvm::GlobalValue::NotThreadLocal, space);
+  if (notes.host_access)
+    variable->addAttribute(host_access_attribute, std::to_string(*notes.host_access).append(notes.host_name));
   variable->setAlignment(operation.reader.alignment(operation.instruction.result, type));
   require(operation.reader.symbols.emplace(operation.instruction.result, variable).second,
           "the id is defined twice");

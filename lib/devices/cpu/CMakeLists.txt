@@ -18,6 +18,9 @@ add_library(tandem-cpu STATIC
   variant.cpp
   work.cpp
 )
+if(TANDEM_COMPILER)
+  target_sources(tandem-cpu PRIVATE family.cpp host_calls.cpp)
+endif()
 target_link_libraries(tandem-cpu PUBLIC tandem-for-drivers PRIVATE m ${CMAKE_DL_LIBS})
 
 # Apart, since tandem-cc needs the rest and compiles the built-in kernels.

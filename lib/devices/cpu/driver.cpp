@@ -1,5 +1,6 @@
 #include "devices/cpu/driver.hpp"
 
+#include "binary/special_kernels.hpp"
 #include "core/fork.hpp"
 #include "core/group_limit.hpp"
 #include "devices/cpu/builtin_kernels.hpp"
@@ -35,7 +36,13 @@ cl_uint CpuDriver::clock_mhz() const { return processor_mhz(); }
 void CpuDriver::check_binary(const Module& module) { LoadedProgram::check_binary(module); }
 
 std::shared_ptr<Executable> CpuDriver::load(const std::shared_ptr<const Module>& module) {
-  return std::make_shared<LaunchableProgram>(module);
+  auto program = std::make_shared<LaunchableProgram>(module);
+  if (is_full_build && !module->kernels.empty() && module->kernels.back().name == constructors_kernel) {
+    Launch launch{program, module->kernels.size() - 1};
+    plan_launch(launch, traits_);
+    run_whole(static_cast<Work&>(*launch.plan));
+  }
+  return program;
 }
 
 std::shared_ptr<Executable> CpuDriver::load_builtin(std::span<const std::string> names) {
@@ -57,8 +64,21 @@ void CpuDriver::prepare(Launch& launch) {
 
 void CpuDriver::start(Task& task) {
   if (run_if_small(task)) return;
-  pool().post(std::make_unique<Job>(task, work_of(task.command()), traits_.compute_units),
-              task.blocks_caller());
+  WorkHandle work = work_of(task.command());
+#ifdef TANDEM_SMALL
+  Task& served = task;
+#else
+  Task& served = work->stand_in(task, *this);
+#endif
+  const auto post = [&] {
+    pool().post(std::make_unique<Job>(served, std::move(work), traits_.compute_units), task.blocks_caller());
+  };
+  if (&served == &task) return post();
+  try {
+    post();
+  } catch (...) {
+    served.fail(std::current_exception());
+  }
 }
 
 void CpuDriver::assist(const Waiter& waiter) {

@@ -6,6 +6,7 @@
 #include "binary/use_abi.hpp"
 #include "core/group_limit.hpp"
 #include "devices/cpu/faults.hpp"
+#include "devices/cpu/host_calls.hpp"
 #include "devices/cpu/printf.hpp"
 #include "devices/cpu/thread_state.hpp"
 #include "devices/cpu/tiling.hpp"
@@ -50,6 +51,7 @@ class LaunchWork final : public Work {
   uint64_t most_steps() const override { return most_steps_; }
 
   bool seems_brief() const override {
+    if (calls_host()) return false;  // it needs its stand-in
     return most_steps_ <= tiny_steps ||
            state_.cost.predict(items(), values_hash_).value_or(UINT64_MAX) <= brief_nanoseconds;
   }
@@ -59,6 +61,12 @@ class LaunchWork final : public Work {
     run_on_larger_stack(kernel_.code.stack_bytes, [&] { run_here(batches); });
   }
 
+#ifndef TANDEM_SMALL
+  Task& stand_in(Task& task, Driver& driver) override {
+    return kernel_.calls_host ? host_calls_.adopt(task, driver, kernel_.code.has_debug_info) : task;
+  }
+#endif
+
   void conclude(uint64_t nanoseconds) override {
     if (kernel_.prints) flush_printf();
     if (nanoseconds == 0) return;
@@ -67,6 +75,8 @@ class LaunchWork final : public Work {
   }
 
  private:
+  bool calls_host() const { return is_full_build && kernel_.calls_host; }
+
   uint64_t items() const {
     const Size3& global = launch_.range.global;
     return uint64_t{global[0]} * global[1] * global[2];
@@ -84,10 +94,10 @@ class LaunchWork final : public Work {
     return group;
   }
 
-  // Output may block, so a kernel that prints or reports faults has no bound.
+  // Output may block, so a kernel that prints, calls the host or reports faults has no bound.
   uint64_t prove_steps() const {
     constexpr size_t largest_block = 1024;
-    if (!kernel_.bound || kernel_.prints || kernel_.code.assumes.checked ||
+    if (!kernel_.bound || kernel_.prints || calls_host() || kernel_.code.assumes.checked ||
         state_.offsets.back() > largest_block)
       return UINT64_MAX;
     alignas(memory_alignment) std::byte block[largest_block];
@@ -149,7 +159,11 @@ class LaunchWork final : public Work {
 
     const KernelFloatMode mode(kernel_.code.flushes_denormals);
     while (const auto batch = batches.next()) {
-      run_batch(*batch, scratch.data(), group);
+      if (is_full_build && calls_host()) {
+        host_calls_.serve([&] { run_batch(*batch, scratch.data(), group); });
+      } else {
+        run_batch(*batch, scratch.data(), group);
+      }
       if (faults_) faults_->require_none();
     }
   }
@@ -187,6 +201,7 @@ class LaunchWork final : public Work {
   const uint64_t values_hash_;
   const uint64_t most_steps_;
   std::unique_ptr<Faults> faults_;
+  HostCalls host_calls_;
   Tiling tiling_;
   std::optional<size_t> strip_;
 };

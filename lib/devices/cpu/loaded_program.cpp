@@ -10,6 +10,7 @@
 #include "core/log.hpp"
 #include "core/settings.hpp"
 #include "devices/cpu/faults.hpp"
+#include "devices/cpu/host_calls.hpp"
 #include "devices/cpu/host_target.hpp"
 #include "devices/cpu/imports.hpp"
 #include "devices/cpu/kernel_code.hpp"
@@ -136,6 +137,12 @@ std::unique_ptr<LoadedProgram::Node> LoadedProgram::load(const KernelInfo& kerne
     const std::string object = std::exchange(node->code.object, {});
     node->object.emplace(object, [&](std::string_view name) -> const void* {
       if (name == fault_symbol && launch.checked) return reinterpret_cast<const void*>(Faults::report);
+      if constexpr (is_full_build) {
+        if (const void* function = HostCalls::find(name)) {
+          node->calls_host = true;
+          return function;
+        }
+      }
       node->prints |= name == printf_symbol;
       const void* variable = variables_ ? variables_->symbol(name) : nullptr;
       return variable ? variable : find_import(name);

@@ -20,6 +20,7 @@ struct LoadedKernel : Specialisation {
   Bound* bound = nullptr;         // may be null
   const uint8_t* uses = nullptr;  // likewise; see use_abi.hpp
   bool prints = false;            // flush_printf must follow a launch
+  bool calls_host = false;        // see host_calls.hpp
 };
 
 class LoadedProgram : public Executable {
@@ -33,6 +34,14 @@ class LoadedProgram : public Executable {
 
   std::span<const KernelInfo> kernels() const override { return module_->kernels; }
   std::string build_notes() const override { return notes_; }
+
+#ifndef TANDEM_SMALL
+  const HostVariable* variable(std::string_view name) const override {
+    return variables_ ? static_cast<HostVariable*>(
+                            variables_->symbol(std::string(host_variable_prefix).append(name)))
+                      : nullptr;
+  }
+#endif
 
   // Code that is right for a launch of which `launch` is true. Takes no lock once that code is loaded.
   // Fails with CL_OUT_OF_RESOURCES.

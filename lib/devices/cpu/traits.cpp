@@ -21,9 +21,6 @@ constexpr const char* extensions[] = {
     "cl_ext_float_atomics",
     "cl_intel_required_subgroup_size",
     "cl_khr_3d_image_writes",
-#ifndef TANDEM_SMALL
-    "cl_khr_command_buffer",
-#endif
     "cl_khr_depth_images",
     "cl_khr_device_uuid",
     "cl_khr_expect_assume",
@@ -77,6 +74,24 @@ constexpr const char* extensions[] = {
     "__opencl_c_read_write_images",
     "__opencl_c_subgroups",
     "__opencl_c_work_group_collective_functions",
+#ifndef TANDEM_SMALL
+    "cl_ext_cxx_for_opencl",
+    "cl_intel_bfloat16_conversions",
+    "cl_intel_devicelib_assert",
+    "cl_intel_global_variable_access",
+    "cl_intel_spirv_subgroups",
+    "cl_intel_subgroup_local_block_io",
+    "cl_intel_subgroups",
+    "cl_intel_subgroups_char",
+    "cl_intel_subgroups_long",
+    "cl_intel_subgroups_short",
+    "cl_khr_command_buffer",
+    "cl_khr_mipmap_image",
+    "cl_khr_mipmap_image_writes",
+    "cl_khr_subgroups",
+    "__opencl_c_device_enqueue",
+    "__opencl_c_pipes",
+#endif
 };
 
 // A quarter is left to the application and the system.

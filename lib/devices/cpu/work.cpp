@@ -114,6 +114,12 @@ WorkHandle work_of(Command& command) {
   return WorkHandle(new CallWork(std::get<HostCall>(command)));
 }
 
+void run_whole(Work& work) {
+  OneBatch all(work.divide(1));
+  work.run(all);
+  work.conclude(0);
+}
+
 bool run_if_small(Task& task) {
   Command& command = task.command();
   const auto* copy = std::get_if<Copy>(&command);

@@ -40,6 +40,11 @@ class Work : public Plan {
   virtual void run(Batches& batches) = 0;
   // Ends a run that did not fail, with the time of all threads added up. Zero if it was not timed.
   virtual void conclude(uint64_t /*nanoseconds*/) {}
+#ifndef TANDEM_SMALL
+  // What the pool is to finish in the task's place. A kernel that enqueues others is not done when it
+  // returns.
+  virtual Task& stand_in(Task& task, Driver& /*driver*/) { return task; }
+#endif
 };
 
 // A launch keeps its work as its plan. Other commands have theirs made for the occasion.
@@ -53,6 +58,9 @@ using WorkHandle = std::unique_ptr<Work, ReleaseWork>;
 
 // The work refers to the command, and must be released before its task is finished.
 WorkHandle work_of(Command& command);
+
+// On the calling thread, however long it takes.
+void run_whole(Work& work);
 
 // If the command is proved to be small and the task allows it, carries it out on the calling thread and
 // finishes the task.
