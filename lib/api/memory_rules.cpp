@@ -47,7 +47,7 @@ std::vector<cl_mem_properties> memory_properties(const cl_mem_properties* proper
 
 Memory& checked_buffer(cl_mem handle, const Queue& queue) {
   auto& memory = checked<Memory>(handle, queue.context());
-  require(memory.is_buffer(), CL_INVALID_MEM_OBJECT, "the memory object is an image, not a buffer");
+  require(memory.is_buffer(), CL_INVALID_MEM_OBJECT, "the memory object is not a buffer");
   return memory;
 }
 
@@ -77,7 +77,8 @@ void* map_memory(Queue& queue, cl_command_type type, Memory& memory, size_t offs
   const Memory::Mapping mapping{offset, size, flags != CL_MAP_READ};
   memory.add_mapping(mapping);
   try {
-    submit(queue, type, Sync{{std::move(span)}, true}, events, blocking);
+    const Ref<Event> event = submit(queue, type, Sync{{std::move(span)}, true}, events, blocking);
+    if (mapping.writable && !blocking) memory.set_event(mapping, *event);
   } catch (...) {
     memory.remove_mapping(mapping);
     throw;

@@ -64,6 +64,8 @@ void start_child() {
   for (Queue* queue : queues().all) queue->abandon_commands();
 }
 
+}  // namespace
+
 void watch_forks() {
   [[maybe_unused]] static const int installed = [] {
     // Made now, since a handler must not fail.
@@ -72,8 +74,6 @@ void watch_forks() {
     return pthread_atfork(lock_all, unlock_all, start_child);
   }();
 }
-
-}  // namespace
 
 void Mutex::lock() {
   watch_forks();
@@ -101,6 +101,14 @@ void guard_against_forks(Queue& queue) {
   watch_forks();
   const std::lock_guard lock(queues().mutex);
   queues().all.insert(&queue);
+}
+
+void for_each_queue(const std::function<void(Queue&)>& visit) {
+  const std::lock_guard lock(queues().mutex);
+  for (Queue* queue : queues().all) {
+    const std::lock_guard own(queue->monitor().mutex);
+    visit(*queue);
+  }
 }
 
 void stop_guarding(Queue& queue) {

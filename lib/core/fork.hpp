@@ -1,7 +1,10 @@
 // A forked child has none of its parent's other threads. So a fork waits until they hold no lock that the
 // child needs, and the commands that were unfinished count as failed in the child.
+// The guard of a local static is such a lock. What the first launch or callback needs is therefore made as
+// the library loads, or by std::call_once, which starts again in a child.
 #pragma once
 
+#include <functional>
 #include <mutex>
 
 #include "core/opencl.hpp"
@@ -9,6 +12,9 @@
 namespace tandem {
 
 class Queue;
+
+// Installs the handlers, once.
+void watch_forks();
 
 // No fork happens while it is held, which must be briefly. Take none under a queue's monitor.
 class TANDEM_EXPORT Mutex {
@@ -30,10 +36,12 @@ class TANDEM_EXPORT ForkDelay {
   ForkDelay& operator=(const ForkDelay&) = delete;
 };
 
-// Higher in a child than in its parent, once there is a queue.
+// Higher in a child than in its parent.
 TANDEM_EXPORT unsigned fork_generation();
 
 void guard_against_forks(Queue& queue);
 void stop_guarding(Queue& queue);
+// Under each one's monitor. A queue without unfinished commands may be in its destructor.
+void for_each_queue(const std::function<void(Queue&)>& visit);
 
 }  // namespace tandem
