@@ -13,7 +13,10 @@ namespace {
 // Stands for the logic, with a host that answers at once.
 struct Cache {
   Cache(uint32_t count, size_t pages, bool is_written)
-      : held(count, UINT32_MAX), is_fresh(count), sent(pages), frames(count, pages, is_written, [this](uint32_t page, uint32_t frame) {
+      : held(count, UINT32_MAX),
+        is_fresh(count),
+        sent(pages),
+        frames(count, pages, is_written, [this](uint32_t page, uint32_t frame) {
           repeats_ahead += sent.at(page)++ != 0 && page != missing;
           dropped_unused += is_fresh.at(frame);
           held[frame] = page;
@@ -60,7 +63,8 @@ TEST(Frames, RowsThatAreWalkedTogetherAreSentOnce) {
 TEST(Frames, AWrittenPageGoesAheadOnlyOnceAndStaysUntilItIsUsed) {
   Cache cache(8, 60, true);
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
-  for (uint32_t step = 0, page = 0; step < 5000; ++step) cache.touch(page = random() % 4 ? (page + 1) % 60 : random() % 60);
+  for (uint32_t step = 0, page = 0; step < 5000; ++step)
+    cache.touch(page = random() % 4 ? (page + 1) % 60 : random() % 60);
   EXPECT_EQ(cache.repeats_ahead, 0);
   EXPECT_EQ(cache.dropped_unused, 0);
 }

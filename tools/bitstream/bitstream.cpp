@@ -51,7 +51,8 @@ void write_file(const fs::path& path, const std::string& text) {
 
 void make_logic(Kernel& kernel, const Job& job, const CellCounts& share) {
   const CellCounts device = job.sizing == Sizing::unlimited ? CellCounts() : room;
-  kernel.pipeline = generate(*kernel.program, rtl::PipelineRequest{kernel.info, kernel.module_name, share, device, job.lanes});
+  kernel.pipeline = generate(*kernel.program,
+                             rtl::PipelineRequest{kernel.info, kernel.module_name, share, device, job.lanes});
 }
 
 void add_kernel(Design& design, const Job& job, const Module& program, const KernelInfo& info, size_t count) {
@@ -73,7 +74,8 @@ size_t count_kernels(const Job& job) {
   }
   for (const std::string& name : job.kernels) {
     if (std::ranges::count(names, name) != 0) continue;
-    throw std::runtime_error(fmt::format("there is no kernel '{}'; choose from: {}", name, fmt::join(names, ", ")));
+    throw std::runtime_error(
+        fmt::format("there is no kernel '{}'; choose from: {}", name, fmt::join(names, ", ")));
   }
   return job.kernels.empty() ? names.size() : job.kernels.size();
 }
@@ -105,7 +107,8 @@ Design gather_kernels(const Job& job) {
   if (design.kernels.empty()) throw std::runtime_error("the source has no kernel");
   // Each engine was given an equal share of the room, before anything was known of the other kernels.
   if (count > 1 && job.lanes == 0) resize_engines(design, job);
-  for (unsigned round = 0; round < most_resizes && !fits(design) && job.lanes == 0; ++round) resize_engines(design, job);
+  for (unsigned round = 0; round < most_resizes && !fits(design) && job.lanes == 0; ++round)
+    resize_engines(design, job);
   return design;
 }
 

@@ -105,7 +105,8 @@ void choose_lanes(Design& design) {
 
 bool fits(const Design& design) {
   const CellCounts cells = design.cells();
-  return std::ranges::all_of(resources, [&](const Resource& resource) { return cells.*resource.count <= room_for(resource); });
+  return std::ranges::all_of(
+      resources, [&](const Resource& resource) { return cells.*resource.count <= room_for(resource); });
 }
 
 CellCounts share_of_room(const Design& design, const Kernel& kernel, size_t sharers) {
@@ -129,7 +130,8 @@ void require_fit(const Design& design, unsigned slack) {
     const Kernel& largest = *std::ranges::max_element(design.kernels, {}, share);
     throw Refusal(fmt::format(
         "{}: error: the design cannot fit an XC7Z020: it needs {} {} ({}), and there is room for {}; the "
-        "largest kernel, '{}', takes {}; choose fewer kernels with --kernel, unroll less, or use smaller arrays",
+        "largest kernel, '{}', takes {}; choose fewer kernels with --kernel, unroll less, or use smaller "
+        "arrays",
         largest.pipeline.source_line, cells.*resource.count, resource.name,
         design.synthesised ? "by Yosys" : "estimated", room_for(resource), largest.info.name,
         share(largest)));

@@ -29,7 +29,9 @@ class Element {
 void add_arguments(const Element& parent, const Kernel& kernel) {
   for (uint32_t number = 0; const ArgumentInfo& argument : kernel.info.arguments) {
     const Element element = parent.child("argument");
-    const char* space = argument.kind == ArgumentKind::constant_pointer ? "constant" : argument.kind == ArgumentKind::local_pointer ? "local" : "global";
+    const char* space = argument.kind == ArgumentKind::constant_pointer ? "constant"
+                        : argument.kind == ArgumentKind::local_pointer  ? "local"
+                                                                        : "global";
     element.set("name", argument.name).set("kind", argument.kind == ArgumentKind::value ? "value" : space);
     element.set("type", argument.type_name);
     if (argument.is_const) element.set("const", true);
@@ -80,8 +82,11 @@ void add_engine(const Element& shell, const Kernel& kernel) {
   const LogicEngine& engine = kernel.pipeline.engine;
   const Element element = shell.child("engine");
   element.set("name", kernel.info.name).set("hash", kernel.pipeline.hash).set("lanes", engine.lanes);
-  element.set("seats", engine.seats).set("slots", engine.slots).set("groups", group_uses[static_cast<int>(engine.groups)]);
-  if (kernel.info.required_group_size[0] != 0) element.set("group-size", fmt::format("{}", fmt::join(kernel.info.required_group_size, " ")));
+  element.set("seats", engine.seats)
+      .set("slots", engine.slots)
+      .set("groups", group_uses[static_cast<int>(engine.groups)]);
+  if (kernel.info.required_group_size[0] != 0)
+    element.set("group-size", fmt::format("{}", fmt::join(kernel.info.required_group_size, " ")));
   if (kernel.info.local_bytes != 0) element.set("local-bytes", kernel.info.local_bytes);
   add_arguments(element, kernel);
   for (uint32_t number = 0; const EngineArgument& argument : engine.arguments) {
@@ -114,7 +119,9 @@ void add_kernel(const Element& shell, const Kernel& kernel) {
 std::string manifest_xml(const Design& design) {
   const std::unique_ptr<xmlDoc, decltype(&xmlFreeDoc)> document(xmlNewDoc(BAD_CAST "1.0"), xmlFreeDoc);
   xmlDocSetRootElement(document.get(), xmlNewDocNode(document.get(), nullptr, BAD_CAST "manifest", nullptr));
-  const Element shell = Element(xmlDocGetRootElement(document.get())).set("version", design.engine_count() ? 2 : 1).child("shell");
+  const Element shell = Element(xmlDocGetRootElement(document.get()))
+                            .set("version", design.engine_count() ? 2 : 1)
+                            .child("shell");
   for (const Kernel& kernel : design.kernels) (kernel.is_engine() ? add_engine : add_kernel)(shell, kernel);
 
   xmlChar* bytes = nullptr;

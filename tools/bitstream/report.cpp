@@ -35,15 +35,19 @@ std::string report_text(const Design& design) {
 
   for (const Kernel& kernel : design.kernels) {
     if (kernel.is_engine()) text += fmt::format("\n{}: {}", kernel.info.name, kernel.pipeline.engine.report);
-    if (kernel.is_engine() && kernel.synthesised) text += fmt::format("  the estimate was {} LUTs\n", kernel.pipeline.estimate.luts);
+    if (kernel.is_engine() && kernel.synthesised)
+      text += fmt::format("  the estimate was {} LUTs\n", kernel.pipeline.estimate.luts);
   }
 
   text += design.synthesised ? "\nCells are counted by Yosys (synth_xilinx -family xc7), for all lanes.\n"
                              : "\nCells are estimated, for all lanes: Yosys did not run.\n";
   if (design.longest_path_ns) {
-    text += fmt::format("Yosys's sta finds a longest path of {:.1f} ns through cells alone, without routing.\n", *design.longest_path_ns);
+    text +=
+        fmt::format("Yosys's sta finds a longest path of {:.1f} ns through cells alone, without routing.\n",
+                    *design.longest_path_ns);
   }
-  if (design.engine_count()) text += "A loop's interval is the clocks from one tile's pass to the next tile's.\n";
+  if (design.engine_count())
+    text += "A loop's interval is the clocks from one tile's pass to the next tile's.\n";
   text += "Stage times come from a delay model; the clock is 10 ns.\n";
   text += "Only Vivado's place and route can confirm that the design fits and meets timing.\n";
   return text;

@@ -45,7 +45,8 @@ void show_progress(int log) {
     }
     if (const auto now = std::chrono::steady_clock::now(); now >= next) {
       const int seconds = std::chrono::duration_cast<std::chrono::seconds>(now - start).count();
-      std::fprintf(stderr, "Counting cells with Yosys: %d s, at %s. --sizing estimate is quicker.\n", seconds, step.c_str());
+      std::fprintf(stderr, "Counting cells with Yosys: %d s, at %s. --sizing estimate is quicker.\n", seconds,
+                   step.c_str());
       next = now + progress_interval;
     }
   }
@@ -55,7 +56,8 @@ void show_progress(int log) {
 bool run_yosys(const std::filesystem::path& folder) {
   const char* const arguments[] = {"yosys", "-p", script, nullptr};
   std::array<int, 2> log{};
-  if (pipe2(log.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "cannot run Yosys");
+  if (pipe2(log.data(), O_CLOEXEC) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot run Yosys");
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());

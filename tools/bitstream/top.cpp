@@ -136,7 +136,8 @@ std::string instance(const Design& design, size_t number) {
   const Kernel& kernel = design.kernels[number];
   const LogicPorts& ports = kernel.pipeline.ports;
   if (kernel.is_engine()) {
-    return fmt::format(engine_text, "k"_a = number, "module"_a = kernel.module_name, "scalar_words"_a = ports.scalar_words);
+    return fmt::format(engine_text, "k"_a = number, "module"_a = kernel.module_name,
+                       "scalar_words"_a = ports.scalar_words);
   }
   const size_t spare_words = design.most(result_words) - ports.result_words;
   const std::string padding = spare_words == 0 ? "" : fmt::format("{}'d0, ", 32 * spare_words);
@@ -157,7 +158,8 @@ std::string top_verilog(const Design& design, size_t manifest_bytes) {
   for (size_t number = 0; number < design.kernels.size(); ++number) instances += instance(design, number);
   std::string engines;
   for (const Kernel& kernel : design.kernels) engines.insert(0, kernel.is_engine() ? "1" : "0");
-  return fmt::format(top_text, "memory_bytes"_a = design.memory_bytes(), "engines"_a = engines, "kernels"_a = design.kernels.size(), "inputs"_a = design.most(input_count),
+  return fmt::format(top_text, "memory_bytes"_a = design.memory_bytes(), "engines"_a = engines,
+                     "kernels"_a = design.kernels.size(), "inputs"_a = design.most(input_count),
                      "outputs"_a = design.most(output_count), "scalar_words"_a = design.most(scalar_words),
                      "result_words"_a = design.most(result_words), "manifest_bytes"_a = manifest_bytes,
                      "instances"_a = instances);

@@ -46,10 +46,13 @@ void declare_options(CLI::App& app, Request& request) {
       ->type_name("OUT");
   app.add_flag("--general", request.general,
                "Make only the code that serves every launch: smaller, and often slower");
-  app.add_option("-k,--kernel", request.kernels, "A kernel that xillybus turns into logic; repeat it for several (default: all)")
+  app.add_option("-k,--kernel", request.kernels,
+                 "A kernel that xillybus turns into logic; repeat it for several (default: all)")
       ->type_name("NAME")
       ->allow_extra_args(false);
-  app.add_option("--lanes", request.lanes, "For xillybus: make engines of this many lanes, and unroll only short loops\nand those with a pragma (default: whatever is fastest and fits)")
+  app.add_option("--lanes", request.lanes,
+                 "For xillybus: make engines of this many lanes, and unroll only short loops\nand those with "
+                 "a pragma (default: whatever is fastest and fits)")
       ->type_name("N")
       ->check(CLI::Range(1, 64));
   app.add_option("--sizing", request.sizing,
@@ -82,10 +85,14 @@ void compile(const Request& request) {
   Sources sources(request.files, request.options);
   const size_t for_logic = std::ranges::count(request.targets, logic_target);
   if (for_logic == 0) {
-    if (!request.kernels.empty() || request.lanes != 0) throw std::runtime_error("--kernel and --lanes are for --target xillybus");
+    if (!request.kernels.empty() || request.lanes != 0)
+      throw std::runtime_error("--kernel and --lanes are for --target xillybus");
     write_file(request.output, make_cpu_binary(sources, request.targets, request.general));
   } else if (for_logic == request.targets.size()) {
-    make_logic_folder(sources, {.folder = request.output, .sizing = sizings().at(request.sizing), .kernels = request.kernels, .lanes = request.lanes});
+    make_logic_folder(sources, {.folder = request.output,
+                                .sizing = sizings().at(request.sizing),
+                                .kernels = request.kernels,
+                                .lanes = request.lanes});
   } else {
     throw std::runtime_error("xillybus makes a folder and processors a binary: give them separate commands");
   }

@@ -206,9 +206,13 @@ void Board::clock() {
 
 // An ideal host would have answered what the logic has sent by now.
 bool Board::awaits_answer() {
-  const bool is_waiting = model_->working && !*model_->working &&
-      std::ranges::none_of(streams_, [this](const Stream& stream) { return stream.port.to_fpga && can_move(stream); }) &&
-      std::ranges::any_of(streams_, [](const Stream& stream) { return !stream.port.to_fpga && stream.bytes.size() >= unread_bytes; });
+  const bool is_waiting =
+      model_->working && !*model_->working &&
+      std::ranges::none_of(
+          streams_, [this](const Stream& stream) { return stream.port.to_fpga && can_move(stream); }) &&
+      std::ranges::any_of(streams_, [](const Stream& stream) {
+        return !stream.port.to_fpga && stream.bytes.size() >= unread_bytes;
+      });
   if (!is_waiting) {
     waiting_since_.reset();
     return false;

@@ -34,13 +34,15 @@ auto unless_refused(Make make) -> std::optional<decltype(make())> {
 
 LogicPipeline make_pipeline(llvm::Module& module, const PipelineRequest& request) {
   Dataflow flow = lower_kernel(module, request.kernel);
-  LogicPipeline logic{.source_line = flow.origins[0].text(), .hash = hash_of(flow), .may_overlap = flow.may_overlap};
+  LogicPipeline logic{
+      .source_line = flow.origins[0].text(), .hash = hash_of(flow), .may_overlap = flow.may_overlap};
   flow.replace_outputs(expand(flow.outputs(), [&](Bits input) {
     if (flow.input_of(input).kind != Input::Kind::global_id) return input;
     return flow.read({Input::Kind::index, id_bits}) + flow.read({Input::Kind::global_offset, id_bits});
   }));
   logic.ports = lay_out_ports(flow);
-  const Schedule schedule({.outputs = flow.outputs(), .is_steady = [&](Bits input) { return flow.input_of(input).is_steady(); }});
+  const Schedule schedule(
+      {.outputs = flow.outputs(), .is_steady = [&](Bits input) { return flow.input_of(input).is_steady(); }});
   logic.verilog = print_verilog(request.module_name, flow, schedule, logic.ports);
   logic.stages = schedule.stages();
   logic.longest_stage_ns = (schedule.longest_stage() + register_delay) / 1000.0;
@@ -75,7 +77,8 @@ std::string logic_hash(llvm::LLVMContext& context, const Module& program, const 
   return of_dataflow.value_or("") + structure_hash(context, program, kernel);
 }
 
-LogicPipeline generate_logic(llvm::LLVMContext& context, const Module& program, const PipelineRequest& request) {
+LogicPipeline generate_logic(llvm::LLVMContext& context, const Module& program,
+                             const PipelineRequest& request) {
   const KernelInfo& kernel = request.kernel;
   const auto prepare = [&] { return compiler::prepare_kernel(context, program, kernel.name); };
   const std::unique_ptr<llvm::Module> module = prepare();
@@ -91,8 +94,9 @@ LogicPipeline generate_logic(llvm::LLVMContext& context, const Module& program, 
     const Survey survey(function, kernel);
     FloatModules floats(request.module_name);
     const std::unique_ptr<Engine> engine = choose_engine(survey, floats, request.room, request.lanes);
-    if (may_be_pipeline && fits && (2 * engine->cells.luts > pipeline->estimate.luts ||
-                                    engine->clocks_per_item > clocks_per_item(pipeline->ports))) {
+    if (may_be_pipeline && fits &&
+        (2 * engine->cells.luts > pipeline->estimate.luts ||
+         engine->clocks_per_item > clocks_per_item(pipeline->ports))) {
       return *pipeline;
     }
     LogicPipeline logic = describe_engine(*engine, request.module_name);

@@ -12,6 +12,7 @@ namespace tandem::rtl {
 
 // For a kernel that cannot become logic, both throw a std::runtime_error with a line for each obstacle.
 std::string logic_hash(llvm::LLVMContext& context, const Module& program, const KernelInfo& kernel);
-LogicPipeline generate_logic(llvm::LLVMContext& context, const Module& program, const PipelineRequest& request);
+LogicPipeline generate_logic(llvm::LLVMContext& context, const Module& program,
+                             const PipelineRequest& request);
 
 }  // namespace tandem::rtl

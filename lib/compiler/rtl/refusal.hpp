@@ -32,7 +32,8 @@ class Obstacles : public std::runtime_error {
   static void raise_any(const std::vector<Refusal>& refusals) {
     std::string text;
     for (const Refusal& refusal : refusals) {
-      if (text.find(refusal.what()) == std::string::npos) text += (text.empty() ? "" : "\n") + std::string(refusal.what());
+      if (text.find(refusal.what()) == std::string::npos)
+        text += (text.empty() ? "" : "\n") + std::string(refusal.what());
     }
     if (!text.empty()) throw Obstacles(text);
   }

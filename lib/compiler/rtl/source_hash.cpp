@@ -68,7 +68,8 @@ class Speller {
     if (const auto* step = dyn_cast<GEPOperator>(&each)) type(step->getSourceElementType());
     if (const auto* variable = dyn_cast<AllocaInst>(&each)) type(variable->getAllocatedType());
     if (const auto* test = dyn_cast<CmpInst>(&each)) out_ << CmpInst::getPredicateName(test->getPredicate());
-    if (const auto* update = dyn_cast<AtomicRMWInst>(&each)) out_ << AtomicRMWInst::getOperationName(update->getOperation());
+    if (const auto* update = dyn_cast<AtomicRMWInst>(&each))
+      out_ << AtomicRMWInst::getOperationName(update->getOperation());
     if (const auto* shuffle = dyn_cast<ShuffleVectorInst>(&each)) list(shuffle->getShuffleMask());
     if (const auto* part = dyn_cast<ExtractValueInst>(&each)) list(part->getIndices());
     if (const auto* part = dyn_cast<InsertValueInst>(&each)) list(part->getIndices());
@@ -102,7 +103,8 @@ class Speller {
       out_ << "0 ";
     } else if (!constant.getType()->isVectorTy() && !constant.getType()->isAggregateType()) {
       const auto* real = dyn_cast<ConstantFP>(&constant);
-      out_ << toString(real ? real->getValue().bitcastToAPInt() : constant.getUniqueInteger(), 10, false) << ' ';
+      out_ << toString(real ? real->getValue().bitcastToAPInt() : constant.getUniqueInteger(), 10, false)
+           << ' ';
     } else {
       for (unsigned i = 0; const Constant* element = constant.getAggregateElement(i); ++i) value(element);
     }
@@ -113,7 +115,8 @@ class Speller {
     if (each->isArrayTy()) out_ << "array" << each->getArrayNumElements();
     if (const auto* vector = dyn_cast<FixedVectorType>(each)) out_ << "vector" << vector->getNumElements();
     if (const auto* record = dyn_cast<StructType>(each)) out_ << (record->isPacked() ? "packed" : "struct");
-    if (each->isIntegerTy() || each->isFloatingPointTy()) out_ << (each->isIntegerTy() ? 'i' : 'f') << each->getScalarSizeInBits();
+    if (each->isIntegerTy() || each->isFloatingPointTy())
+      out_ << (each->isIntegerTy() ? 'i' : 'f') << each->getScalarSizeInBits();
     out_ << '<';
     for (const Type* part : each->subtypes()) type(part);
     out_ << "> ";

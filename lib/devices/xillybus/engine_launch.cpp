@@ -20,7 +20,9 @@ enum class FromLogic : uint32_t { miss = 1, used, store, heartbeat, done };
 constexpr uint32_t most_answers = 0xFFFF;
 constexpr uint32_t longest_run = 255;
 
-uint32_t head(ToLogic kind, uint32_t argument, uint32_t number) { return static_cast<uint32_t>(kind) << 28 | argument << 16 | number; }
+uint32_t head(ToLogic kind, uint32_t argument, uint32_t number) {
+  return static_cast<uint32_t>(kind) << 28 | argument << 16 | number;
+}
 
 size_t pages_in(size_t bytes) { return (bytes + logic_page_bytes - 1) / logic_page_bytes; }
 
@@ -35,7 +37,8 @@ struct Buffer {
 
 class EngineLaunchRun {
  public:
-  EngineLaunchRun(Shell& shell, const LogicKernel& kernel, const Launch& launch, std::chrono::milliseconds patience)
+  EngineLaunchRun(Shell& shell, const LogicKernel& kernel, const Launch& launch,
+                  std::chrono::milliseconds patience)
       : shell_(shell), kernel_(kernel), engine_(kernel.engine), launch_(launch), patience_(patience) {}
 
   void run() {
@@ -49,7 +52,8 @@ class EngineLaunchRun {
                      .data = [this](Bytes& out) { return speak(out); }},
                     [this](Exchange& reply) { listen(reply); });
     for (size_t argument = 0; argument < buffers_.size(); ++argument) {
-      if (engine_.arguments[argument].is_written) return_to_chip(launch_.arguments[argument].memory, buffers_[argument]);
+      if (engine_.arguments[argument].is_written)
+        return_to_chip(launch_.arguments[argument].memory, buffers_[argument]);
     }
   }
 
@@ -70,11 +74,13 @@ class EngineLaunchRun {
     if (use.is_written) buffer.stored_pages.resize(pages_in(span.size));
     if (use.frames == 0) return;
     const size_t pages = std::min<size_t>(pages_in(span.size), use.pages ? use.pages : SIZE_MAX);
-    buffer.frames.emplace(use.frames, pages, use.is_written, [this, argument, &buffer](uint32_t page, uint32_t frame) {
-      append(waiting_, std::array{head(ToLogic::page, argument, frame), page});
-      waiting_.resize(waiting_.size() + logic_page_bytes);
-      fetch(nullptr, buffer.memory, int64_t{page} * logic_page_bytes, std::span(waiting_).last(logic_page_bytes));
-    });
+    buffer.frames.emplace(use.frames, pages, use.is_written,
+                          [this, argument, &buffer](uint32_t page, uint32_t frame) {
+                            append(waiting_, std::array{head(ToLogic::page, argument, frame), page});
+                            waiting_.resize(waiting_.size() + logic_page_bytes);
+                            fetch(nullptr, buffer.memory, int64_t{page} * logic_page_bytes,
+                                  std::span(waiting_).last(logic_page_bytes));
+                          });
   }
 
   void return_to_chip(const Span& span, const Buffer& buffer) {
@@ -120,7 +126,9 @@ class EngineLaunchRun {
         range.slots = std::min(range.slots, logic_local_bytes / logic_local_unit >> word);
       }
       const bool is_value = kind == ArgumentKind::value;
-      put(engine_.arguments[index].at, is_value ? static_cast<const void*>(&launch_.values[argument.position]) : &word, is_value ? argument.size : sizeof word);
+      put(engine_.arguments[index].at,
+          is_value ? static_cast<const void*>(&launch_.values[argument.position]) : &word,
+          is_value ? argument.size : sizeof word);
     }
     put(0, &range, sizeof range);
     return words;
@@ -142,7 +150,8 @@ class EngineLaunchRun {
       const Clock::time_point now = Clock::now();
       if (has_progressed) deadline = now + patience_;
       if (now <= deadline) continue;
-      fail(CL_OUT_OF_RESOURCES, "no work-item of " + kernel_.info.name + " has ended for " + std::to_string(patience_.count()) +
+      fail(CL_OUT_OF_RESOURCES, "no work-item of " + kernel_.info.name + " has ended for " +
+                                    std::to_string(patience_.count()) +
                                     " ms, so it was stopped: look for an endless loop, or raise timeout_ms");
     }
   }
@@ -202,7 +211,8 @@ class EngineLaunchRun {
 
 }  // namespace
 
-void run_in_engine(Shell& shell, const LogicKernel& kernel, const Launch& launch, std::chrono::milliseconds patience) {
+void run_in_engine(Shell& shell, const LogicKernel& kernel, const Launch& launch,
+                   std::chrono::milliseconds patience) {
   EngineLaunchRun(shell, kernel, launch, patience).run();
 }
 

@@ -1,5 +1,6 @@
-// A page that the engine writes is safe to send only if the host has all its earlier stores. So it goes ahead of
-// a miss only the first time, and then keeps its frame until it is used: a miss for it may still be on its way.
+// A page that the engine writes is safe to send only if the host has all its earlier stores. So it goes ahead
+// of a miss only the first time, and then keeps its frame until it is used: a miss for it may still be on its
+// way.
 #include "devices/xillybus/frames.hpp"
 
 #include <algorithm>
@@ -13,12 +14,14 @@ constexpr uint64_t stale_age = 16;
 }  // namespace
 
 bool Frames::holds(uint32_t page) const {
-  return std::ranges::any_of(frames_, [&](const Frame& frame) { return frame.state != State::free && frame.page == page; });
+  return std::ranges::any_of(
+      frames_, [&](const Frame& frame) { return frame.state != State::free && frame.page == page; });
 }
 
 bool Frames::place(uint32_t page, State state) {
   const auto rank = [&](const Frame& frame) {
-    const bool is_stale = !is_written_ && frame.state > State::used && time_ - frame.time > stale_age * count();
+    const bool is_stale =
+        !is_written_ && frame.state > State::used && time_ - frame.time > stale_age * count();
     return std::pair(is_stale ? State::used : frame.state, frame.time);
   };
   const auto victim = std::ranges::min_element(frames_, {}, rank);
@@ -50,14 +53,16 @@ void Frames::use(uint32_t number) {
   read_ahead(frame.page, frame.is_repeat);
 }
 
-// First the page after this one, for each of many rows that are walked at once; then those that nobody has had.
+// First the page after this one, for each of many rows that are walked at once; then those that nobody has
+// had.
 void Frames::read_ahead(uint32_t page, bool may_repeat) {
   const bool all_fit = was_sent_.size() <= count();
   size_t ahead = std::ranges::count(frames_, State::ahead, &Frame::state);
   const size_t next = size_t{page} + 1;
   if (next >= was_sent_.size()) return;
   const bool is_wanted = !was_sent_[next] || (may_repeat && !is_written_ && !holds(next));
-  if (is_wanted && ahead < (all_fit ? lead_ : std::min(lead_, count() * 5 / 8))) ahead += place(next, State::ahead);
+  if (is_wanted && ahead < (all_fit ? lead_ : std::min(lead_, count() * 5 / 8)))
+    ahead += place(next, State::ahead);
 
   const size_t limit = all_fit ? lead_ : std::min(lead_ * 3 / 4, count() / 2);
   for (frontier_ = std::max(frontier_, next); frontier_ < was_sent_.size() && ahead < limit; ++frontier_) {

@@ -67,7 +67,8 @@ void check_overlaps(const LogicKernel& kernel, const Launch& launch) {
     for (const Footprint& other : all) {
       if (other.argument == writer.argument || !writer.overlaps(other)) continue;
       const bool is_shifted = kernel.is_engine() && other.start != writer.start;
-      if (!other.written && !is_shifted && std::ranges::find(allowed, other.argument) != allowed.end()) continue;
+      if (!other.written && !is_shifted && std::ranges::find(allowed, other.argument) != allowed.end())
+        continue;
       fail(CL_INVALID_KERNEL_ARGS, "in the logic, the arguments " +
                                        kernel.info.arguments[writer.argument].name + " and " +
                                        kernel.info.arguments[other.argument].name + " of " +
@@ -104,17 +105,22 @@ Size3 group_size(const LogicKernel& kernel, const Range& range) {
 }
 
 uint64_t tiles_together(const LogicEngine& engine, const Size3& group) {
-  return engine.groups == EngineGroups::cooperation ? (group[0] + engine.lanes - 1) / engine.lanes * group[1] * group[2] : 1;
+  return engine.groups == EngineGroups::cooperation
+             ? (group[0] + engine.lanes - 1) / engine.lanes * group[1] * group[2]
+             : 1;
 }
 
 void check_launch(const LogicKernel& kernel, const Launch& launch) {
   const Range& range = launch.range;
   if (tiles_together(kernel.engine, group_size(kernel, range)) > std::max(kernel.engine.seats, 1U)) {
-    fail(CL_INVALID_WORK_GROUP_SIZE, "in the logic, a work-group of " + kernel.info.name + " has at most " + std::to_string(kernel.engine.seats) +
-                                         " rows of " + std::to_string(kernel.engine.lanes) + " work-items");
+    fail(CL_INVALID_WORK_GROUP_SIZE, "in the logic, a work-group of " + kernel.info.name + " has at most " +
+                                         std::to_string(kernel.engine.seats) + " rows of " +
+                                         std::to_string(kernel.engine.lanes) + " work-items");
   }
-  require(kernel.is_engine() || (range.global[1] == 1 && range.global[2] == 1 && range.offset[1] == 0 && range.offset[2] == 0),
-          CL_INVALID_WORK_DIMENSION, "this kernel asks only for dimension 0, and its logic runs over that alone");
+  require(kernel.is_engine() ||
+              (range.global[1] == 1 && range.global[2] == 1 && range.offset[1] == 0 && range.offset[2] == 0),
+          CL_INVALID_WORK_DIMENSION,
+          "this kernel asks only for dimension 0, and its logic runs over that alone");
 
   uint64_t limit = kernel.id_limit;
   for (const auto* streams : {&kernel.inputs, &kernel.outputs}) {

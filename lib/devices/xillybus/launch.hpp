@@ -27,7 +27,8 @@ int64_t field_start(const Field& field, const Launch& launch);
 void run_in_shell(Shell& shell, const LogicKernel& kernel, const Launch& launch);
 
 // Fails if no work-item ends, and no page is new, for that long.
-void run_in_engine(Shell& shell, const LogicKernel& kernel, const Launch& launch, std::chrono::milliseconds patience);
+void run_in_engine(Shell& shell, const LogicKernel& kernel, const Launch& launch,
+                   std::chrono::milliseconds patience);
 // In work-items, if they lie in one row.
 size_t largest_group(const LogicKernel& kernel);
 // The one that the launch has, or else the one that it will be given.

@@ -34,9 +34,8 @@ bool is_true(const Element& element, const char* attribute) {
 
 void add_argument(LogicKernel& kernel, const Element& element) {
   const std::string kind = element.text("kind");
-  ArgumentInfo argument{.name = element.text("name"),
-                        .type_name = element.text("type"),
-                        .is_const = is_true(element, "const")};
+  ArgumentInfo argument{
+      .name = element.text("name"), .type_name = element.text("type"), .is_const = is_true(element, "const")};
   if (kind == "value") {
     argument.size = element.number("bytes");
     element.require(argument.size > 0, "a value needs the attribute bytes");
@@ -135,25 +134,36 @@ LogicKernel shell_kernel(const Element& element, uint32_t number) {
 
 void add_binding(LogicKernel& kernel, const Element& element) {
   const size_t index = element.number("argument");
-  element.require(index == kernel.engine.arguments.size() && index < kernel.info.arguments.size(), "bindings follow the order of the arguments");
-  const EngineArgument binding{static_cast<uint32_t>(element.number("at")), static_cast<uint32_t>(element.number("frames")),
+  element.require(index == kernel.engine.arguments.size() && index < kernel.info.arguments.size(),
+                  "bindings follow the order of the arguments");
+  const EngineArgument binding{static_cast<uint32_t>(element.number("at")),
+                               static_cast<uint32_t>(element.number("frames")),
                                static_cast<uint32_t>(element.number("pages")), is_true(element, "written")};
-  element.require(binding.at >= sizeof(EngineLaunch) && binding.frames <= most_frames, "the position or the frames are out of range");
-  if (binding.frames != 0 || binding.is_written) argument_of(kernel, element, binding.is_written ? Use::write : Use::read);
+  element.require(binding.at >= sizeof(EngineLaunch) && binding.frames <= most_frames,
+                  "the position or the frames are out of range");
+  if (binding.frames != 0 || binding.is_written)
+    argument_of(kernel, element, binding.is_written ? Use::write : Use::read);
   kernel.engine.arguments.push_back(binding);
 }
 
 LogicKernel engine_kernel(const Element& element, uint32_t number) {
   const auto count = [&](const char* attribute) { return static_cast<uint32_t>(element.number(attribute)); };
   const std::string groups = element.text("groups");
-  LogicKernel kernel{.info = {.name = element.text("name"), .local_bytes = count("local-bytes")}, .hash = element.text("hash"), .number = number};
-  kernel.engine = {count("lanes"), count("seats"), count("slots"), groups == "none" ? EngineGroups::none : groups == "ids" ? EngineGroups::ids : EngineGroups::cooperation};
+  LogicKernel kernel{.info = {.name = element.text("name"), .local_bytes = count("local-bytes")},
+                     .hash = element.text("hash"),
+                     .number = number};
+  kernel.engine = {count("lanes"), count("seats"), count("slots"),
+                   groups == "none"  ? EngineGroups::none
+                   : groups == "ids" ? EngineGroups::ids
+                                     : EngineGroups::cooperation};
   kernel.id_limit = INT32_MAX;
   const std::vector<std::string> sizes = words_of(element, "group-size");
   element.require(sizes.empty() || sizes.size() == 3, "group-size has three numbers");
   for (size_t i = 0; i < sizes.size(); ++i) kernel.info.required_group_size[i] = std::stoul(sizes[i]);
-  for (const Element& child : element.children()) (child.name() == "argument" ? add_argument : add_binding)(kernel, child);
-  element.require(kernel.engine.arguments.size() == kernel.info.arguments.size(), "each argument needs a binding");
+  for (const Element& child : element.children())
+    (child.name() == "argument" ? add_argument : add_binding)(kernel, child);
+  element.require(kernel.engine.arguments.size() == kernel.info.arguments.size(),
+                  "each argument needs a binding");
   return kernel;
 }
 
@@ -222,7 +232,8 @@ Manifest parse_manifest(std::string_view text, const std::string& name) {
       require_new_name(kernel);
       const bool is_engine = kernel.name() == "engine";
       kernel.require(!is_engine || root.number("version") >= 2, "an engine needs version 2 of the manifest");
-      manifest.shell_kernels.push_back((is_engine ? engine_kernel : shell_kernel)(kernel, manifest.shell_kernels.size()));
+      manifest.shell_kernels.push_back(
+          (is_engine ? engine_kernel : shell_kernel)(kernel, manifest.shell_kernels.size()));
     }
   }
   root.require(manifest.has_shell || !names.empty(), "the manifest has neither a shell nor a plain-kernel");

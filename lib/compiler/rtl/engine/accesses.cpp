@@ -30,15 +30,18 @@ Accesses::History& Accesses::history_of(unsigned lane) {
 Bits Accesses::own_part(const Object& object) {
   if (object.kind == Object::Kind::buffer) return trace_.graph.constant(offset_width, 0);
   Bits part = trace_.wire(Source::Kind::seat, "seat", 0, seat_width);
-  if (object.kind != Object::Kind::private_array) part = part >> trace_.scalar(offsetof(EngineLaunch, seat_shift), 4);
-  if (object.kind != Object::Kind::local_argument) return zero_extend(part, offset_width) << llvm::Log2_64_Ceil(object.bytes);
+  if (object.kind != Object::Kind::private_array)
+    part = part >> trace_.scalar(offsetof(EngineLaunch, seat_shift), 4);
+  if (object.kind != Object::Kind::local_argument)
+    return zero_extend(part, offset_width) << llvm::Log2_64_Ceil(object.bytes);
   part = part << trace_.scalar(trace_.survey.positions[object.argument()], 3);
   return zero_extend(part, offset_width) << llvm::Log2_32(logic_local_unit);
 }
 
 bool Accesses::must_follow(const Access& later, const Access& earlier) const {
   using enum Access::Kind;
-  if (later.is_blind && earlier.is_blind && later.op == AtomicOp::add && earlier.op == AtomicOp::add) return false;
+  if (later.is_blind && earlier.is_blind && later.op == AtomicOp::add && earlier.op == AtomicOp::add)
+    return false;
   if (later.is_fence || later.kind == atomic) return true;
   if (later.kind == load && earlier.kind == load) return false;
   if (later.object == earlier.object) {
@@ -50,7 +53,8 @@ bool Accesses::must_follow(const Access& later, const Access& earlier) const {
   const Object& other = survey.objects[earlier.object];
   if (own.kind != Object::Kind::buffer || other.kind != Object::Kind::buffer) return false;
   const auto allowed = survey.may_overlap.find(own.argument());
-  return later.kind == store && allowed != survey.may_overlap.end() && allowed->second.contains(other.argument());
+  return later.kind == store && allowed != survey.may_overlap.end() &&
+         allowed->second.contains(other.argument());
 }
 
 // The highest of the answers in this block that the value needs.
@@ -63,7 +67,8 @@ unsigned Accesses::level_of(Bits value) {
 }
 
 Bits Accesses::add(Access access, unsigned lane) {
-  if (trace_.accesses.size() > most_accesses) throw Refusal("unrolled, it has far more accesses than an XC7Z020 can serve");
+  if (trace_.accesses.size() > most_accesses)
+    throw Refusal("unrolled, it has far more accesses than an XC7Z020 can serve");
   History& history = history_of(lane);
   const Object& object = trace_.survey.objects[access.object];
   const bool has_offset = access.address->op == Op::add && access.address->operands[1]->is_constant();
@@ -79,13 +84,18 @@ Bits Accesses::add(Access access, unsigned lane) {
     if (must_follow(access, trace_.accesses[index])) after = std::max(after, trace_.accesses[index].level);
   }
   access.is_ordered = after != 0;
-  for (Bits operand : {access.address, access.enable, access.value, access.expected}) after = std::max(after, level_of(operand));
+  for (Bits operand : {access.address, access.enable, access.value, access.expected})
+    after = std::max(after, level_of(operand));
   access.level = after + 1;
   if (access.is_fence) history.fenced = access.level;
 
   unsigned index = trace_.accesses.size();
   if (access.kind == Access::Kind::load) {
-    index = loads_.try_emplace({access.block, access.level, access.object, access.lane, access.address->id, access.bytes}, index).first->second;
+    index = loads_
+                .try_emplace({access.block, access.level, access.object, access.lane, access.address->id,
+                              access.bytes},
+                             index)
+                .first->second;
   }
   history.accesses.push_back(index);
   if (index < trace_.accesses.size()) {
@@ -103,7 +113,8 @@ Bits Accesses::add(Access access, unsigned lane) {
 
 void Accesses::fence(unsigned lane) {
   History& history = history_of(lane);
-  for (const unsigned index : history.accesses) history.fenced = std::max(history.fenced, trace_.accesses[index].level);
+  for (const unsigned index : history.accesses)
+    history.fenced = std::max(history.fenced, trace_.accesses[index].level);
 }
 
 void Accesses::mark_live() {

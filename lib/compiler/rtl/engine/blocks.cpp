@@ -24,7 +24,8 @@ struct Requests {
 
 // Cheaper to compute again than to keep.
 bool is_trivial(Bits node) {
-  return (is_wiring(node->op) && node->op != Op::input) || is_not(node) || (node->op == Op::add && node->operands[1]->is_constant());
+  return (is_wiring(node->op) && node->op != Op::input) || is_not(node) ||
+         (node->op == Op::add && node->operands[1]->is_constant());
 }
 
 unsigned telling_bits(Bits node) { return std::min(node->unsigned_bits(), node->signed_bits()); }
@@ -35,18 +36,27 @@ Bits restore(Bits narrow, Bits original) {
 
 class BlockBuilder {
  public:
-  BlockBuilder(Circuit& circuit, Trace& trace, FloatModules& floats, Requests& requests, unsigned number, unsigned seat_bits)
-      : circuit_(circuit), trace_(trace), floats_(floats), requests_(requests), number_(number),
-        logic_(circuit.blocks[number]), graph_(logic_.graph), is_deep_(seat_bits > shallow_seat_bits),
+  BlockBuilder(Circuit& circuit, Trace& trace, FloatModules& floats, Requests& requests, unsigned number,
+               unsigned seat_bits)
+      : circuit_(circuit),
+        trace_(trace),
+        floats_(floats),
+        requests_(requests),
+        number_(number),
+        logic_(circuit.blocks[number]),
+        graph_(logic_.graph),
+        is_deep_(seat_bits > shallow_seat_bits),
         seat_(input(logic_.prefix + "seat", seat_bits, false)) {}
 
   void build(const std::vector<EngineMemory>& memories) {
     add_ports(memories);
-    for (const auto& [value, kept] : requests_.saves[number_]) kept->writer = write(low(copy(value), kept->width));
+    for (const auto& [value, kept] : requests_.saves[number_])
+      kept->writer = write(low(copy(value), kept->width));
     for (const auto& [index, variable] : llvm::enumerate(trace_.variables)) {
       if (!variable.next || variable.last_block != number_) continue;
       const bool reads_here = trace_.block_of(variable.current) == number_;
-      requests_.variable_writers[index] = write(copy(variable.next), reads_here ? copy(variable.current) : Bits());
+      requests_.variable_writers[index] =
+          write(copy(variable.next), reads_here ? copy(variable.current) : Bits());
     }
     const Bits again = trace_.blocks[number_].again;
     finish({seat_, again ? copy(again) : graph_.constant(1, 0)}, false);
@@ -65,8 +75,11 @@ class BlockBuilder {
     llvm::append_range(roots, effects_);
     roots = expand(roots, [](Bits input) { return input; });
     logic_.outputs.assign(roots.begin(), roots.begin() + outputs);
-    logic_.schedule.emplace(Schedule::Job{logic_.outputs, {roots.begin() + outputs, roots.end()},
-                                          [&](Bits input) { return logic_.inputs[input->parameter].is_steady; }, registers_outputs});
+    logic_.schedule.emplace(
+        Schedule::Job{logic_.outputs,
+                      {roots.begin() + outputs, roots.end()},
+                      [&](Bits input) { return logic_.inputs[input->parameter].is_steady; },
+                      registers_outputs});
     logic_.units.resize(graph_.size());
     for (Bits node : logic_.schedule->nodes()) {
       if (node->op == Op::unit) logic_.units[node->parameter] = node;
@@ -80,7 +93,9 @@ class BlockBuilder {
 
   UnitUse use_of(Bits unit) const { return {&logic_, unit->parameter}; }
 
-  Bits read(unsigned width) { return graph_.unit(width, {seat_}, {1, write_setup, 1, is_deep_ ? block_ram_delay : 0, true}); }
+  Bits read(unsigned width) {
+    return graph_.unit(width, {seat_}, {1, write_setup, 1, is_deep_ ? block_ram_delay : 0, true});
+  }
 
   UnitUse write(Bits value, Bits after = {}) {
     llvm::SmallVector<Bits, 3> operands{seat_, value};
@@ -120,7 +135,8 @@ class BlockBuilder {
     for (Bits operand : node->operands) operands.push_back(copy(operand));
     graph_.set_origin(node->origin);
     if (node->op == Op::table) return graph_.lookup(trace_.graph.table(node->parameter), operands.front());
-    if (!FloatModules::is_float(node->op)) return graph_.make(node->op, node->width, operands, node->parameter);
+    if (!FloatModules::is_float(node->op))
+      return graph_.make(node->op, node->width, operands, node->parameter);
     const FloatModule& module = floats_.of(*node);
     llvm::SmallVector<Bits, 3> taken;
     for (const unsigned index : module.operands) taken.push_back(operands[index]);
@@ -137,7 +153,8 @@ class BlockBuilder {
 
   Bits kept_value(Bits node) {
     const Bits value = read(telling_bits(node));
-    requests_.saves[trace_.block_of(node)].emplace_back(node, &requests_.kept.emplace_back(value->width, use_of(value)));
+    requests_.saves[trace_.block_of(node)].emplace_back(
+        node, &requests_.kept.emplace_back(value->width, use_of(value)));
     return restore(value, node);
   }
 
@@ -151,7 +168,8 @@ class BlockBuilder {
     for (const EngineMemory& memory : memories) {
       for (const auto* ports : {&memory.reads, &memory.writes, &memory.atomics, &memory.tallies}) {
         for (const Port& port : *ports) {
-          if (port.first().block == number_) by_level[port.first().level].push_back({&memory, &port, ports == &memory.tallies});
+          if (port.first().block == number_)
+            by_level[port.first().level].push_back({&memory, &port, ports == &memory.tallies});
         }
       }
     }
@@ -173,14 +191,20 @@ class BlockBuilder {
       enable = enable & (is_tally ? ~is_beyond : is_beyond);
     }
 
-    std::vector<Bits> operands{enable, low(address, memory.is_buffer() ? memory.address_bits : scratch_address_width)};
+    std::vector<Bits> operands{
+        enable, low(address, memory.is_buffer() ? memory.address_bits : scratch_address_width)};
     operands.back() = zero_extend(operands.back(), offset_width);
     if (first.kind == Access::Kind::store) add_bytes(port, operands);
-    if (first.kind == Access::Kind::atomic) operands.insert(operands.end(), {copy(first.value), copy(first.expected)});
+    if (first.kind == Access::Kind::atomic)
+      operands.insert(operands.end(), {copy(first.value), copy(first.expected)});
     const bool has_answer = first.kind != Access::Kind::store && !is_tally;
-    const unsigned latency = first.kind == Access::Kind::atomic ? atomic_latency : memory.is_buffer() ? cache_latency : scratch_latency;
-    const UnitTiming timing{static_cast<unsigned>(operands.size()), stage_budget, has_answer ? latency : 0, has_answer ? answer_delay : 0};
-    if (llvm::any_of(port.parts, [](const Port::Part& part) { return part.access->is_ordered; })) llvm::append_range(operands, earlier);
+    const unsigned latency = first.kind == Access::Kind::atomic ? atomic_latency
+                             : memory.is_buffer()               ? cache_latency
+                                                                : scratch_latency;
+    const UnitTiming timing{static_cast<unsigned>(operands.size()), stage_budget, has_answer ? latency : 0,
+                            has_answer ? answer_delay : 0};
+    if (llvm::any_of(port.parts, [](const Port::Part& part) { return part.access->is_ordered; }))
+      llvm::append_range(operands, earlier);
 
     const Bits unit = effects_.emplace_back(graph_.unit(has_answer ? 8 * port.bytes : 1, operands, timing));
     circuit_.ports[&port] = use_of(unit);
@@ -222,24 +246,29 @@ class BlockBuilder {
 Bits UnitUse::node() const { return block->units[unit]; }
 unsigned UnitUse::start() const { return block->schedule->slot(node()).start; }
 
-void build_circuit(Circuit& circuit, Trace& trace, const std::vector<EngineMemory>& memories, FloatModules& floats, unsigned seat_bits) {
+void build_circuit(Circuit& circuit, Trace& trace, const std::vector<EngineMemory>& memories,
+                   FloatModules& floats, unsigned seat_bits) {
   const unsigned count = trace.blocks.size();
   circuit = {};
   for (unsigned number = 0; number <= count; ++number) {
     circuit.blocks.emplace_back().prefix = number < count ? "b" + std::to_string(number) + "_" : "steady_";
   }
   Requests requests;
-  for (unsigned number = count; number-- > 0;) BlockBuilder(circuit, trace, floats, requests, number, seat_bits).build(memories);
+  for (unsigned number = count; number-- > 0;)
+    BlockBuilder(circuit, trace, floats, requests, number, seat_bits).build(memories);
   BlockBuilder(circuit, trace, floats, requests, count, seat_bits).build_steady();
 
   for (const auto& [index, reader] : requests.variable_readers) {
-    requests.kept.push_back({trace.variables[index].current->width, reader, requests.variable_writers.at(index)});
+    requests.kept.push_back(
+        {trace.variables[index].current->width, reader, requests.variable_writers.at(index)});
   }
   std::map<std::tuple<std::string, unsigned, std::string, unsigned>, std::vector<Kept>> tables;
   for (const Kept& kept : requests.kept) {
     if (!kept.reader.node()) continue;
     const bool is_id = !kept.id.empty();
-    tables[{kept.reader.block->prefix, kept.reader.start(), is_id ? "" : kept.writer.block->prefix, is_id ? 0 : kept.writer.start()}].push_back(kept);
+    tables[{kept.reader.block->prefix, kept.reader.start(), is_id ? "" : kept.writer.block->prefix,
+            is_id ? 0 : kept.writer.start()}]
+        .push_back(kept);
   }
   for (auto& [key, table] : tables) circuit.tables.push_back(std::move(table));
 }

@@ -1,5 +1,5 @@
-// Cuts a trace into a pipeline for each block. A value that a later block needs waits in a small memory, at its
-// tile's seat, so only the seat travels between blocks.
+// Cuts a trace into a pipeline for each block. A value that a later block needs waits in a small memory, at
+// its tile's seat, so only the seat travels between blocks.
 #pragma once
 
 #include "compiler/rtl/engine/float_modules.hpp"
@@ -48,10 +48,12 @@ struct BlockLogic {
 struct Circuit {
   std::deque<BlockLogic> blocks;  // those of the trace, and then one for what depends on the scalars alone
   std::vector<std::vector<Kept>> tables;  // values that are written and read together share a memory
-  // A port's operands are its enable and address; then a store's data and enables, or an operation's operands.
+  // A port's operands are its enable and address; then a store's data and enables, or an operation's
+  // operands.
   std::map<const Port*, UnitUse> ports;
 };
 
-void build_circuit(Circuit& circuit, Trace& trace, const std::vector<EngineMemory>& memories, FloatModules& floats, unsigned seat_bits);
+void build_circuit(Circuit& circuit, Trace& trace, const std::vector<EngineMemory>& memories,
+                   FloatModules& floats, unsigned seat_bits);
 
 }  // namespace tandem::rtl

@@ -18,7 +18,7 @@ constexpr unsigned usual_group = 128;
 constexpr unsigned small_group = 32;
 constexpr unsigned queue_clocks = 2;
 constexpr unsigned gather_clocks = 4;
-constexpr double spare_seats = 1.1;        // since tiles bunch up
+constexpr double spare_seats = 1.1;          // since tiles bunch up
 constexpr double smaller_cache_cost = 1.04;  // for each halving
 constexpr unsigned frames_for_each_row = 4;  // which leaves room to read ahead
 constexpr unsigned most_slot_bytes_bits = 15;
@@ -35,7 +35,8 @@ double likely_items_in_tile(const Trace& trace) {
   const Survey& survey = trace.survey;
   const uint32_t required = survey.info.required_group_size[0];
   std::vector<unsigned> rows{32, 64, 1024};
-  if (survey.groups != EngineGroups::none) rows = survey.is_flat ? std::vector{64U, 128U, 256U} : std::vector{8U, 16U, 32U};
+  if (survey.groups != EngineGroups::none)
+    rows = survey.is_flat ? std::vector{64U, 128U, 256U} : std::vector{8U, 16U, 32U};
   if (survey.groups != EngineGroups::none && required != 0) rows = {required};
   if (survey.groups == EngineGroups::none && survey.is_flat) return trace.lanes;
   double sum = 0;
@@ -44,7 +45,8 @@ double likely_items_in_tile(const Trace& trace) {
 }
 
 bool walks_rows(const Survey& survey) {
-  return llvm::any_of(survey.objects, [](const Object& object) { return object.reuse == Object::Reuse::row_for_each_item; });
+  return llvm::any_of(survey.objects,
+                      [](const Object& object) { return object.reuse == Object::Reuse::row_for_each_item; });
 }
 
 // For a work-item; more speed is of no use. Rows arrive in bursts, after which the engine has to catch up.
@@ -59,7 +61,8 @@ double least_clocks(const Trace& trace) {
 double busiest_part(const Engine& engine) {
   double clocks = least_clocks(*engine.trace);
   for (const EngineMemory& memory : engine.memories) {
-    clocks = std::max(clocks, memory.clocks([&](unsigned block) { return engine.trace->blocks[block].passes; }));
+    clocks =
+        std::max(clocks, memory.clocks([&](unsigned block) { return engine.trace->blocks[block].passes; }));
   }
   return clocks;
 }
@@ -77,7 +80,8 @@ double seat_clocks(const Engine& engine) {
   double clocks = queue_clocks + tiles;
   for (const auto& [number, block] : llvm::enumerate(trace.blocks)) {
     const double stages = engine.circuit.blocks[number].schedule->stages() + (block.gathers ? tiles : 0);
-    clocks += block.passes * (stages * engine.interval(number).first + queue_clocks + (block.gathers ? gather_clocks : 0));
+    clocks += block.passes *
+              (stages * engine.interval(number).first + queue_clocks + (block.gathers ? gather_clocks : 0));
   }
   return clocks * spare_seats * llvm::PowerOf2Ceil(tiles) / tiles;
 }
@@ -93,9 +97,12 @@ void set_seats(Engine& engine, unsigned seat_bits) {
 }
 
 // Gives up frames, then seats, and at last the size of work-groups. False if there is no more to give.
-bool shrink(Engine& engine, const CellCounts& room, unsigned least_seat_bits, bool is_last_resort, double& penalty) {
+bool shrink(Engine& engine, const CellCounts& room, unsigned least_seat_bits, bool is_last_resort,
+            double& penalty) {
   const auto halve_cache = [&](unsigned floor) {
-    const auto size = [&](const EngineMemory& memory) { return memory.frames > std::max(floor, 2 * memory.banks) ? memory.frames * memory.copies : 0; };
+    const auto size = [&](const EngineMemory& memory) {
+      return memory.frames > std::max(floor, 2 * memory.banks) ? memory.frames * memory.copies : 0;
+    };
     const auto largest = std::ranges::max_element(engine.memories, {}, size);
     if (largest == engine.memories.end() || size(*largest) == 0) return false;
     largest->frames /= 2;
@@ -109,23 +116,31 @@ bool shrink(Engine& engine, const CellCounts& room, unsigned least_seat_bits, bo
     return true;
   };
   const bool spends_caches = is_last_resort || engine.cells.half_block_rams > room.half_block_rams;
-  return (spends_caches && halve_cache(32)) || halve_seats(std::max(least_seat_bits, 5U)) || (spends_caches && halve_cache(16)) ||
+  return (spends_caches && halve_cache(32)) || halve_seats(std::max(least_seat_bits, 5U)) ||
+         (spends_caches && halve_cache(16)) ||
          (is_last_resort && (halve_cache(8) || halve_seats(least_seat_bits)));
 }
 
-std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatModules& floats, double target, const CellCounts& room, bool is_last_resort) {
+std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatModules& floats, double target,
+                                    const CellCounts& room, bool is_last_resort) {
   const Survey& survey = trace->survey;
   auto engine = std::make_unique<Engine>(trace, plan_memories(*trace, target));
-  if (const double reached = busiest_part(*engine); reached > target) engine->memories = plan_memories(*trace, reached);
+  if (const double reached = busiest_part(*engine); reached > target)
+    engine->memories = plan_memories(*trace, reached);
   build_circuit(engine->circuit, *trace, engine->memories, floats, engine->seat_bits);
 
   // A group may have a single work-item in each row.
-  const bool is_any_shape = survey.groups == EngineGroups::cooperation && !survey.is_flat && survey.info.required_group_size[0] == 0;
-  const unsigned least_seat_bits = std::max(Log2_64_Ceil(is_any_shape ? largest_group : tiles_in_group(*trace, largest_group)), 1U);
-  if (least_seat_bits > seat_width) throw Refusal("its work-groups are too large; require at most 4096 work-items");
+  const bool is_any_shape = survey.groups == EngineGroups::cooperation && !survey.is_flat &&
+                            survey.info.required_group_size[0] == 0;
+  const unsigned least_seat_bits =
+      std::max(Log2_64_Ceil(is_any_shape ? largest_group : tiles_in_group(*trace, largest_group)), 1U);
+  if (least_seat_bits > seat_width)
+    throw Refusal("its work-groups are too large; require at most 4096 work-items");
   const double busiest = busiest_part(*engine);
   const double occupied = seat_clocks(*engine);
-  const unsigned wanted = survey.is_single_item ? 1 : survey.may_wait ? 8 : Log2_64_Ceil(std::ceil(occupied / busiest));
+  const unsigned wanted = survey.is_single_item ? 1
+                          : survey.may_wait     ? 8
+                                                : Log2_64_Ceil(std::ceil(occupied / busiest));
   set_seats(*engine, std::max(std::min(wanted, max_seat_bits), least_seat_bits));
 
   double penalty = 1;
@@ -133,16 +148,22 @@ std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatMo
   }
   // Rows that outnumber the frames would evict each other's pages at every step.
   for (const EngineMemory& memory : engine->memories) {
-    if (memory.object->reuse != Object::Reuse::row_for_each_item || memory.frames == 0 || !streams_rows(*engine)) continue;
-    const auto is_crowded = [&] { return (frames_for_each_row * trace->lanes) << engine->seat_bits > memory.frames; };
+    if (memory.object->reuse != Object::Reuse::row_for_each_item || memory.frames == 0 ||
+        !streams_rows(*engine))
+      continue;
+    const auto is_crowded = [&] {
+      return (frames_for_each_row * trace->lanes) << engine->seat_bits > memory.frames;
+    };
     while (is_crowded() && engine->seat_bits > least_seat_bits) set_seats(*engine, engine->seat_bits - 1);
   }
-  engine->clocks_per_item = penalty * std::max(busiest, occupied / (1 << engine->seat_bits)) / likely_items_in_tile(*trace);
+  engine->clocks_per_item =
+      penalty * std::max(busiest, occupied / (1 << engine->seat_bits)) / likely_items_in_tile(*trace);
   return engine;
 }
 
 // With slower memories if need be. Null if that is not enough.
-std::unique_ptr<Engine> fit_engine(const std::shared_ptr<Trace>& trace, FloatModules& floats, const CellCounts& room, bool is_last_resort) {
+std::unique_ptr<Engine> fit_engine(const std::shared_ptr<Trace>& trace, FloatModules& floats,
+                                   const CellCounts& room, bool is_last_resort) {
   std::unique_ptr<Engine> engine;
   for (const double slack : {1.0, 2.0, 1e9}) {
     engine = make_engine(trace, floats, slack * least_clocks(*trace), room, is_last_resort);
@@ -155,13 +176,16 @@ std::unique_ptr<Engine> fit_engine(const std::shared_ptr<Trace>& trace, FloatMod
 }  // namespace
 
 bool is_within(const CellCounts& cells, const CellCounts& room) {
-  return cells.luts <= room.luts && cells.flip_flops <= room.flip_flops && cells.dsps <= room.dsps && cells.half_block_rams <= room.half_block_rams;
+  return cells.luts <= room.luts && cells.flip_flops <= room.flip_flops && cells.dsps <= room.dsps &&
+         cells.half_block_rams <= room.half_block_rams;
 }
 
 unsigned Engine::address_bits(const EngineMemory& memory) const {
   const Object& object = *memory.object;
-  const unsigned bits = object.kind == Object::Kind::local_argument ? llvm::Log2_32(logic_local_bytes)
-                        : Log2_64_Ceil(object.bytes) + (object.kind == Object::Kind::private_array ? seat_bits : slot_bits);
+  const unsigned bits =
+      object.kind == Object::Kind::local_argument
+          ? llvm::Log2_32(logic_local_bytes)
+          : Log2_64_Ceil(object.bytes) + (object.kind == Object::Kind::private_array ? seat_bits : slot_bits);
   return std::max(bits, llvm::Log2_32(8 * memory.banks));
 }
 
@@ -174,13 +198,16 @@ std::pair<double, const EngineMemory*> Engine::interval(unsigned block) const {
   return worst;
 }
 
-std::unique_ptr<Engine> choose_engine(const Survey& survey, FloatModules& floats, const CellCounts& room, unsigned lanes) {
+std::unique_ptr<Engine> choose_engine(const Survey& survey, FloatModules& floats, const CellCounts& room,
+                                      unsigned lanes) {
   const uint32_t row = survey.groups == EngineGroups::none ? 0 : survey.info.required_group_size[0];
   const unsigned most_lanes = survey.may_wait || survey.is_single_item ? 1 : row != 0 ? row : UINT_MAX;
-  const bool may_unroll = llvm::any_of(survey.loops, [](const auto& loop) { return loop.second.may_unroll && loop.second.asked_copies == 0; });
+  const bool may_unroll = llvm::any_of(
+      survey.loops, [](const auto& loop) { return loop.second.may_unroll && loop.second.asked_copies == 0; });
   Setbacks setbacks;
   std::vector<std::unique_ptr<Engine>> engines;
-  engines.push_back(fit_engine(trace_kernel(survey, std::clamp(lanes, 1U, most_lanes), 1, setbacks), floats, room, true));
+  engines.push_back(
+      fit_engine(trace_kernel(survey, std::clamp(lanes, 1U, most_lanes), 1, setbacks), floats, room, true));
 
   const double link_bound = 1.001 * link_clocks(survey);
   for (unsigned unroll = 1; lanes == 0 && unroll <= (may_unroll ? most_unroll : 1); unroll *= 2) {
@@ -205,9 +232,10 @@ std::unique_ptr<Engine> choose_engine(const Survey& survey, FloatModules& floats
   // A little speed is not worth much logic.
   const double tolerance = survey.is_single_item ? 1.3 : 1.05;
   const double best = (*std::ranges::min_element(engines, {}, &Engine::clocks_per_item))->clocks_per_item;
-  std::unique_ptr<Engine> chosen = std::move(*std::ranges::min_element(engines, {}, [&](const std::unique_ptr<Engine>& engine) {
-    return std::pair(engine->clocks_per_item > tolerance * best, weight_of(engine->cells));
-  }));
+  std::unique_ptr<Engine> chosen =
+      std::move(*std::ranges::min_element(engines, {}, [&](const std::unique_ptr<Engine>& engine) {
+        return std::pair(engine->clocks_per_item > tolerance * best, weight_of(engine->cells));
+      }));
   for (const EngineMemory& memory : chosen->memories) {
     if (memory.is_buffer() || chosen->address_bits(memory) <= scratch_address_width) continue;
     throw Refusal("its private arrays are far too large for an XC7Z020; keep them in a buffer");

@@ -22,8 +22,10 @@ struct Engine {
 
 bool is_within(const CellCounts& cells, const CellCounts& room);
 
-// The fastest that fits the room, or else the smallest. With `lanes`, it has those and unrolls nothing unasked.
-std::unique_ptr<Engine> choose_engine(const Survey& survey, FloatModules& floats, const CellCounts& room, unsigned lanes);
+// The fastest that fits the room, or else the smallest. With `lanes`, it has those and unrolls nothing
+// unasked.
+std::unique_ptr<Engine> choose_engine(const Survey& survey, FloatModules& floats, const CellCounts& room,
+                                      unsigned lanes);
 
 // All but the hash.
 LogicPipeline describe_engine(const Engine& engine, const std::string& module_name);

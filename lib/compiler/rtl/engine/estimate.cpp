@@ -9,7 +9,8 @@ using llvm::divideCeil;
 
 // In LUTs or in block RAM, whichever Yosys takes to be cheaper.
 CellCounts ram(uint64_t depth, uint64_t width) {
-  const uint64_t luts = 4 * (depth <= 32 ? divideCeil(width, 6) : divideCeil(width, 3) * divideCeil(depth, 64));
+  const uint64_t luts =
+      4 * (depth <= 32 ? divideCeil(width, 6) : divideCeil(width, 3) * divideCeil(depth, 64));
   const uint64_t halves = depth <= 512 ? divideCeil(width, 36) : divideCeil(depth * width, 16384);
   if (luts > 64 * halves) return {.half_block_rams = halves};
   return {.luts = luts + (depth > 64 ? width : 0), .flip_flops = width};
@@ -29,7 +30,8 @@ CellCounts arbiter(uint64_t ports, uint64_t width) {
 uint64_t rotator_luts(const EngineMemory& memory) {
   uint64_t luts = 0;
   for (uint64_t choices = 4 * memory.banks / memory.align; choices > 1; choices = divideCeil(choices, 4)) {
-    luts += 8 * std::min<uint64_t>(4 * memory.banks, memory.window + (divideCeil(choices, 4) - 1) * memory.align);
+    luts +=
+        8 * std::min<uint64_t>(4 * memory.banks, memory.window + (divideCeil(choices, 4) - 1) * memory.align);
   }
   return luts;
 }
@@ -54,7 +56,8 @@ CellCounts estimate_memory(const EngineMemory& memory, uint64_t bytes) {
   if (!memory.tallies.empty()) {
     cells.add(ram(1 << memory.tally_bits, 32), memory.tally_copies);
     cells.add({120, 90}, memory.tally_copies);
-    cells.add(arbiter(divideCeil(memory.tallies.size(), memory.tally_copies), memory.tally_bits), memory.tally_copies);
+    cells.add(arbiter(divideCeil(memory.tallies.size(), memory.tally_copies), memory.tally_bits),
+              memory.tally_copies);
   }
   const uint64_t writes = memory.write_ports();
   if (memory.read_ports() == 0) {

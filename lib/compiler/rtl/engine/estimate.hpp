@@ -15,6 +15,8 @@ CellCounts estimate_memory(const EngineMemory& memory, uint64_t bytes);
 CellCounts estimate_engine(const Engine& engine);
 
 // One figure for comparing sizes, in LUTs.
-inline uint64_t weight_of(const CellCounts& cells) { return cells.luts + 40 * (cells.half_block_rams + cells.dsps); }
+inline uint64_t weight_of(const CellCounts& cells) {
+  return cells.luts + 40 * (cells.half_block_rams + cells.dsps);
+}
 
 }  // namespace tandem::rtl

@@ -1,4 +1,5 @@
-// Float operations as Verilog modules, so that each kind is built and synthesised once however many lanes use it.
+// Float operations as Verilog modules, so that each kind is built and synthesised once however many lanes use
+// it.
 #pragma once
 
 #include <map>

@@ -32,7 +32,8 @@ struct Sum {
 
 Sum split(Bits value) {
   if (value->is_constant()) return {like(value, 0), value->value()};
-  if (value->op == Op::add && value->operands[1]->is_constant()) return {value->operands[0], value->operands[1]->value()};
+  if (value->op == Op::add && value->operands[1]->is_constant())
+    return {value->operands[0], value->operands[1]->value()};
   if (value->op == Op::slice && value->parameter == 0) {
     const Sum wide = split(value->operands[0]);
     return {low(wide.base, value->width), wide.constant.trunc(value->width)};
@@ -40,7 +41,8 @@ Sum split(Bits value) {
   if (value->op == Op::concat) {
     const Bits first = value->operands[0];
     const Sum part = split(first);
-    if (!part.constant.isZero() && part.base->range.unsignedAddMayOverflow(part.constant) == llvm::ConstantRange::OverflowResult::NeverOverflows) {
+    if (!part.constant.isZero() && part.base->range.unsignedAddMayOverflow(part.constant) ==
+                                       llvm::ConstantRange::OverflowResult::NeverOverflows) {
       return {concat({part.base, above(value, first->width)}), part.constant.zext(value->width)};
     }
   }
@@ -66,37 +68,48 @@ std::optional<AtomicOp> atomic_op(llvm::AtomicRMWInst::BinOp operation) {
 }  // namespace
 
 ItemValues::ItemValues(Trace& trace, Accesses& accesses, Predicates& predicates, unsigned lane)
-    : Values(trace.graph, trace.survey.flow.function().getDataLayout()), trace_(trace), accesses_(accesses), predicates_(predicates), lane_(lane) {
+    : Values(trace.graph, trace.survey.flow.function().getDataLayout()),
+      trace_(trace),
+      accesses_(accesses),
+      predicates_(predicates),
+      lane_(lane) {
   for (const llvm::Argument& argument : trace.survey.flow.function().args()) {
     Lanes lanes;
     for (const Leaf& leaf : leaves_of(argument.getType())) {
-      lanes.push_back(argument.getType()->isPointerTy() ? address_of(argument)
-                                                        : trace.scalar(trace.survey.positions[argument.getArgNo()] + leaf.offset, leaf.width));
+      lanes.push_back(
+          argument.getType()->isPointerTy()
+              ? address_of(argument)
+              : trace.scalar(trace.survey.positions[argument.getArgNo()] + leaf.offset, leaf.width));
     }
     set(argument, lanes);
   }
 }
 
 Bits ItemValues::tag_of(const llvm::Value& object) {
-  return graph_.constant(offset_width, object.getType()->getPointerAddressSpace() << space_position | (trace_.survey.number_of(&object) + 1));
+  return graph_.constant(offset_width, object.getType()->getPointerAddressSpace() << space_position |
+                                           (trace_.survey.number_of(&object) + 1));
 }
 
 Bits ItemValues::address_of(const llvm::Value& value) {
   const Object& object = trace_.survey.objects[trace_.survey.number_of(&value)];
   Bits tag = tag_of(value);
-  if (object.kind == Object::Kind::buffer) tag = tag & sign_extend(trace_.scalar(trace_.survey.positions[object.argument()], 1), offset_width);
+  if (object.kind == Object::Kind::buffer)
+    tag = tag & sign_extend(trace_.scalar(trace_.survey.positions[object.argument()], 1), offset_width);
   return append_zeros(tag, offset_width);
 }
 
 std::optional<Bits> ItemValues::distance(Bits pointer, Bits other) {
   if (pointer->width <= offset_width) return std::nullopt;
   return select(equal(above(pointer, offset_width), above(other, offset_width)),
-                sign_extend(low(pointer, offset_width) - low(other, offset_width), pointer->width), pointer - other);
+                sign_extend(low(pointer, offset_width) - low(other, offset_width), pointer->width),
+                pointer - other);
 }
 
 Bits ItemValues::displace(Bits address, Bits index, uint64_t scale) {
-  const Bits step = arithmetic(Instruction::Mul, offset_width, {sign_extend(index, offset_width), graph_.constant(offset_width, scale)});
-  return concat({arithmetic(Instruction::Add, offset_width, {low(address, offset_width), step}), above(address, offset_width)});
+  const Bits step = arithmetic(Instruction::Mul, offset_width,
+                               {sign_extend(index, offset_width), graph_.constant(offset_width, scale)});
+  return concat({arithmetic(Instruction::Add, offset_width, {low(address, offset_width), step}),
+                 above(address, offset_width)});
 }
 
 Bits ItemValues::arithmetic(unsigned opcode, unsigned width, llvm::ArrayRef<Bits> operands) {
@@ -108,13 +121,16 @@ Bits ItemValues::arithmetic(unsigned opcode, unsigned width, llvm::ArrayRef<Bits
   Sum b = split(factor);
   if (opcode == Instruction::Add) return Sum{a.base + b.base, a.constant + b.constant}.whole();
   if (opcode == Instruction::Sub) return Sum{a.base - b.base, a.constant - b.constant}.whole();
-  if (opcode == Instruction::Mul && (operands[0]->is_constant() || (a.constant.isZero() && !factor->is_constant()))) {
+  if (opcode == Instruction::Mul &&
+      (operands[0]->is_constant() || (a.constant.isZero() && !factor->is_constant()))) {
     std::swap(a, b);
     factor = operands[0];
   }
   const bool is_cheap = factor->is_constant() || (opcode == Instruction::Mul && trace_.is_steady(factor));
-  if (!is_cheap || a.constant.getSignificantBits() > most_hoisted_bits) return lower_arithmetic(opcode, width, operands);
-  return lower_arithmetic(opcode, width, {a.base, factor}) + lower_arithmetic(opcode, width, {like(a.base, a.constant), factor});
+  if (!is_cheap || a.constant.getSignificantBits() > most_hoisted_bits)
+    return lower_arithmetic(opcode, width, operands);
+  return lower_arithmetic(opcode, width, {a.base, factor}) +
+         lower_arithmetic(opcode, width, {like(a.base, a.constant), factor});
 }
 
 Bits ItemValues::id(const char* name, unsigned dimension, unsigned width) {
@@ -124,7 +140,9 @@ Bits ItemValues::id(const char* name, unsigned dimension, unsigned width) {
 Bits ItemValues::group_word(size_t field, unsigned dimension) {
   using cpu::WorkGroup;
   const auto word = [&](size_t byte, unsigned width) { return trace_.scalar(byte + 4 * dimension, width); };
-  const auto space = [&](uint64_t number) { return graph_.constant(64, number << (offset_width + space_position)); };
+  const auto space = [&](uint64_t number) {
+    return graph_.constant(64, number << (offset_width + space_position));
+  };
   switch (field) {
     case offsetof(WorkGroup, first_id): return id("first_id", dimension, id_width);
     case offsetof(WorkGroup, size):
@@ -142,13 +160,15 @@ Bits ItemValues::group_word(size_t field, unsigned dimension) {
 
 Bits ItemValues::primitive(const llvm::CallInst& call) {
   const Primitive primitive = compiler::primitive_of(&call);
-  if (primitive != Primitive::group_word && primitive != Primitive::local_id && primitive != Primitive::global_id) {
+  if (primitive != Primitive::group_word && primitive != Primitive::local_id &&
+      primitive != Primitive::global_id) {
     throw Unavailable(source_name(*call.getCalledFunction()));
   }
   const unsigned width = call.getType()->getIntegerBitWidth();
   const unsigned argument = compiler::primitive_argument(&call);
   if (primitive == Primitive::group_word) {
-    const unsigned dimension = argument * sizeof(size_t) < offsetof(cpu::WorkGroup, dimensions) ? argument % 3 : 0;
+    const unsigned dimension =
+        argument * sizeof(size_t) < offsetof(cpu::WorkGroup, dimensions) ? argument % 3 : 0;
     return zero_extend(group_word((argument - dimension) * sizeof(size_t), dimension), width);
   }
   Bits first = graph_.constant(id_width, 0);
@@ -156,7 +176,9 @@ Bits ItemValues::primitive(const llvm::CallInst& call) {
     const uint32_t size = trace_.survey.info.required_group_size[argument];
     const unsigned zeros = argument == 0 ? llvm::countr_zero(trace_.lanes) : 0;
     const unsigned bits = size ? llvm::Log2_32_Ceil(size) : local_id_width;
-    if (bits > zeros) first = zero_extend(slice(id("local_id", argument, local_id_width), zeros, bits - zeros), id_width) << zeros;
+    if (bits > zeros)
+      first = zero_extend(slice(id("local_id", argument, local_id_width), zeros, bits - zeros), id_width)
+              << zeros;
   }
   if (primitive == Primitive::global_id) first = first + id("first_id", argument, id_width);
   return offset_by(zero_extend(first, width), argument == 0 ? lane_ : 0);
@@ -182,19 +204,23 @@ Lanes ItemValues::access_memory(const Instruction& instruction, Predicate when) 
   Lanes result;
   if (isa<llvm::LoadInst>(instruction)) {
     for (const Leaf& leaf : leaves_of(instruction.getType())) {
-      result.push_back(low(reach(instruction, leaf.offset, {.kind = load, .bytes = leaf.bytes()}, when), leaf.width));
+      result.push_back(
+          low(reach(instruction, leaf.offset, {.kind = load, .bytes = leaf.bytes()}, when), leaf.width));
     }
     return result;
   }
   if (isa<llvm::StoreInst>(instruction) && !instruction.isAtomic()) {
     const llvm::Value& value = *instruction.getOperand(0);
     for (const auto& [leaf, lane] : llvm::zip_equal(leaves_of(value.getType()), of(value))) {
-      reach(instruction, leaf.offset, {.kind = store, .bytes = leaf.bytes(), .value = zero_extend(lane, 8 * leaf.bytes())}, when);
+      reach(instruction, leaf.offset,
+            {.kind = store, .bytes = leaf.bytes(), .value = zero_extend(lane, 8 * leaf.bytes())}, when);
     }
     return result;
   }
   Access access{.kind = atomic, .op = AtomicOp::exchange, .is_blind = instruction.use_empty()};
-  access.value = of(*instruction.getOperand(isa<llvm::StoreInst>(instruction) ? 0 : instruction.getNumOperands() - 1)).front();
+  access.value =
+      of(*instruction.getOperand(isa<llvm::StoreInst>(instruction) ? 0 : instruction.getNumOperands() - 1))
+          .front();
   access.bytes = access.value->width / 8;
   access.expected = like(access.value, 0);
   if (const auto* update = dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
@@ -216,15 +242,20 @@ Bits ItemValues::reach(const Instruction& instruction, uint64_t offset, Access a
   const Bits address = of(pointer).front();
   const auto numbers = trace_.survey.objects_behind(&pointer);
   access.address = offset_by(low(address, offset_width), offset);
-  access.is_fence = access.kind == Access::Kind::atomic ? !access.is_blind : instruction.isAtomic() || instruction.isVolatile();
+  access.is_fence = access.kind == Access::Kind::atomic ? !access.is_blind
+                                                        : instruction.isAtomic() || instruction.isVolatile();
   Bits result;
   for (const unsigned number : numbers) {
     const Object& object = trace_.survey.objects[number];
-    const Bits is_it = numbers.size() == 1 ? graph_.constant(1, 1) : equal(above(address, offset_width), tag_of(*object.value));
+    const Bits is_it = numbers.size() == 1 ? graph_.constant(1, 1)
+                                           : equal(above(address, offset_width), tag_of(*object.value));
     access.object = number;
     access.enable = predicates_.bits(when) & is_it;
-    if (access.enable == like(is_it, 0) || (object.kind == Object::Kind::constant && access.kind != Access::Kind::load)) continue;
-    const Bits answer = object.kind == Object::Kind::constant ? look_up(object, access.address, access.bytes) : accesses_.add(access, lane_);
+    if (access.enable == like(is_it, 0) ||
+        (object.kind == Object::Kind::constant && access.kind != Access::Kind::load))
+      continue;
+    const Bits answer = object.kind == Object::Kind::constant ? look_up(object, access.address, access.bytes)
+                                                              : accesses_.add(access, lane_);
     if (answer) result = result ? select(is_it, answer, result) : answer;
   }
   return result ? result : graph_.constant(8 * access.bytes, 0);
@@ -236,7 +267,8 @@ Bits ItemValues::look_up(const Object& table, Bits offset, unsigned bytes) {
     const auto* variable = dyn_cast<llvm::GlobalVariable>(table.value);
     if (!variable) return trace_.scalar(trace_.survey.positions[table.argument()] + at, 8 * bytes);
     if (!variable->isConstant() || !variable->hasInitializer()) throw Unavailable("a program-scope variable");
-    llvm::Constant* value = llvm::ConstantFoldLoadFromConst(const_cast<llvm::Constant*>(variable->getInitializer()),
+    llvm::Constant* value = llvm::ConstantFoldLoadFromConst(
+        const_cast<llvm::Constant*>(variable->getInitializer()),
         llvm::IntegerType::get(variable->getContext(), 8 * bytes), APInt(64, at), layout_);
     if (!value) throw Unavailable("this read of a table that holds pointers");
     return of(*value).front();
@@ -246,10 +278,12 @@ Bits ItemValues::look_up(const Object& table, Bits offset, unsigned bytes) {
   uint64_t step = llvm::PowerOf2Ceil(table.bytes);
   for (const LinearForm::Term& term : form.terms) step = llvm::MinAlign(step, term.factor);
   if (table.bytes / step > most_table_entries) {
-    throw Refusal("this table has more than " + std::to_string(most_table_entries) + " entries; pass it in a buffer");
+    throw Refusal("this table has more than " + std::to_string(most_table_entries) +
+                  " entries; pass it in a buffer");
   }
   std::vector<Bits> entries{entry(form.constant % step)};
-  for (uint64_t at = form.constant % step + step; at + bytes <= table.bytes; at += step) entries.push_back(entry(at));
+  for (uint64_t at = form.constant % step + step; at + bytes <= table.bytes; at += step)
+    entries.push_back(entry(at));
   return pick(entries, above(offset, llvm::Log2_64(step)));
 }
 

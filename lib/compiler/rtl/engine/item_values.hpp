@@ -1,5 +1,5 @@
-// The values of the work-item in one lane of a tile. Constants are kept outside sums and products, so that lanes
-// whose ids differ by one share their arithmetic.
+// The values of the work-item in one lane of a tile. Constants are kept outside sums and products, so that
+// lanes whose ids differ by one share their arithmetic.
 #pragma once
 
 #include "compiler/rtl/engine/accesses.hpp"
@@ -15,7 +15,9 @@ class ItemValues final : public Values {
   // Anything but control flow and barriers.
   void execute(const llvm::Instruction& instruction, Predicate when);
 
-  Bits offset_by(Bits value, int64_t amount) { return arithmetic(llvm::Instruction::Add, value->width, {value, graph_.constant(value->width, amount)}); }
+  Bits offset_by(Bits value, int64_t amount) {
+    return arithmetic(llvm::Instruction::Add, value->width, {value, graph_.constant(value->width, amount)});
+  }
 
  private:
   Bits add_variable(const llvm::GlobalVariable& variable) override { return address_of(variable); }

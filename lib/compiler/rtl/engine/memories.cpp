@@ -27,8 +27,11 @@ unsigned reach_of(unsigned bytes, unsigned align) { return bytes + word_bytes - 
 
 Port port_at(const Access& access) {
   const unsigned align = alignment_of_terms(access.form);
-  const unsigned lead = access.kind == Access::Kind::atomic ? 0 : access.form.constant % std::min(align, word_bytes);
-  return {{{&access, lead}}, lead + access.bytes, static_cast<unsigned>(llvm::MinAlign(align, access.form.constant - lead))};
+  const unsigned lead =
+      access.kind == Access::Kind::atomic ? 0 : access.form.constant % std::min(align, word_bytes);
+  return {{{&access, lead}},
+          lead + access.bytes,
+          static_cast<unsigned>(llvm::MinAlign(align, access.form.constant - lead))};
 }
 
 // Those of a group may go in any order, and lie a constant apart. Groups keep the order of the source.
@@ -43,7 +46,9 @@ std::vector<Group> group_accesses(const Group& accesses) {
     if (is_new) groups.emplace_back();
     groups[entry->second].push_back(access);
   }
-  for (Group& group : groups) std::ranges::sort(group, {}, [](const Access* access) { return std::pair(constant_of(*access), access); });
+  for (Group& group : groups)
+    std::ranges::sort(group, {},
+                      [](const Access* access) { return std::pair(constant_of(*access), access); });
   return groups;
 }
 
@@ -77,8 +82,9 @@ void pack(EngineMemory& memory, const std::vector<Group>& groups, unsigned banks
 
 void add_atomics(EngineMemory& memory, const Group& accesses, uint64_t end) {
   const bool tallies = memory.is_buffer() && llvm::all_of(accesses, [](const Access* access) {
-    return access->is_blind && access->op == AtomicOp::add && access->bytes == word_bytes && port_at(*access).align >= word_bytes;
-  });
+                         return access->is_blind && access->op == AtomicOp::add &&
+                                access->bytes == word_bytes && port_at(*access).align >= word_bytes;
+                       });
   if (tallies) memory.tally_bits = std::clamp(llvm::Log2_64_Ceil(end / word_bytes), 1U, most_tally_bits);
   for (const Access* access : accesses) {
     if (access->kind != Access::Kind::atomic) continue;
@@ -93,8 +99,11 @@ void add_atomics(EngineMemory& memory, const Group& accesses, uint64_t end) {
 
 unsigned frames_for(const EngineMemory& memory, size_t groups) {
   const Object::Reuse reuse = memory.object->reuse;
-  const unsigned wanted = reuse == Object::Reuse::row_for_each_item ? 128 : !memory.tallies.empty() ? 8
-                          : reuse == Object::Reuse::much ? 64 : groups > 2 ? 32 : 16;
+  const unsigned wanted = reuse == Object::Reuse::row_for_each_item ? 128
+                          : !memory.tallies.empty()                 ? 8
+                          : reuse == Object::Reuse::much            ? 64
+                          : groups > 2                              ? 32
+                                                                    : 16;
   return std::min<uint64_t>(wanted, (uint64_t{1} << memory.address_bits) / logic_page_bytes);
 }
 
@@ -102,21 +111,26 @@ EngineMemory plan(const Trace& trace, const Group& accesses, double target) {
   const auto passes = [&](unsigned block) { return trace.blocks[block].passes; };
   EngineMemory bare{&trace.survey.objects[accesses.front()->object]};
   uint64_t end = 0;
-  for (const Access* access : accesses) end = std::max(end, access->address->range.getUnsignedMax().getZExtValue() + access->bytes);
+  for (const Access* access : accesses)
+    end = std::max(end, access->address->range.getUnsignedMax().getZExtValue() + access->bytes);
   bare.address_bits = std::clamp(llvm::Log2_64_Ceil(end), least_address_bits, offset_width);
   add_atomics(bare, accesses, end);
   const std::vector<Group> groups = group_accesses(accesses);
 
   std::optional<EngineMemory> best;
   const auto rank = [&](const EngineMemory& memory) {
-    return std::pair(std::max(memory.clocks(passes), target), weight_of(estimate_memory(memory, likely_bytes)));
+    return std::pair(std::max(memory.clocks(passes), target),
+                     weight_of(estimate_memory(memory, likely_bytes)));
   };
   for (unsigned banks = 1; banks <= most_banks; banks *= 2) {
     EngineMemory memory = bare;
     pack(memory, groups, banks);
     if (memory.is_buffer() && memory.read_ports() != 0) memory.frames = frames_for(memory, groups.size());
     const bool is_written_buffer = memory.is_buffer() && memory.write_ports() != 0;
-    const size_t limit = std::clamp<size_t>(!memory.tallies.empty() ? memory.tallies.size() : is_written_buffer ? 1 : memory.reads.size(), 1, most_copies);
+    const size_t limit = std::clamp<size_t>(!memory.tallies.empty() ? memory.tallies.size()
+                                            : is_written_buffer     ? 1
+                                                                    : memory.reads.size(),
+                                            1, most_copies);
     for (unsigned copies = 1; copies <= limit; ++copies) {
       (memory.tallies.empty() ? memory.copies : memory.tally_copies) = copies;
       if (!best || rank(memory) < rank(*best)) best = memory;
@@ -142,7 +156,8 @@ unsigned Port::used_bytes() const {
 double EngineMemory::clocks(llvm::function_ref<double(unsigned)> passes) const {
   const auto busiest = [&](const std::vector<Port>& ports, unsigned sharers) {
     std::vector<double> loads(std::max(sharers, 1U));
-    for (const auto& [index, port] : llvm::enumerate(ports)) loads[index % sharers] += port.is_rare ? 0 : passes(port.first().block);
+    for (const auto& [index, port] : llvm::enumerate(ports))
+      loads[index % sharers] += port.is_rare ? 0 : passes(port.first().block);
     return std::ranges::max(loads);
   };
   const double updates = busiest(atomics, 1);
@@ -151,7 +166,8 @@ double EngineMemory::clocks(llvm::function_ref<double(unsigned)> passes) const {
   if (!is_buffer()) return std::max(reading, writing);
   double sending = (header_words + 1) * updates;
   for (const Port& port : writes) {
-    sending += passes(port.first().block) * (llvm::divideCeil(port.used_bytes(), word_bytes) + (port.bytes % word_bytes ? header_words : 0));
+    sending += passes(port.first().block) * (llvm::divideCeil(port.used_bytes(), word_bytes) +
+                                             (port.bytes % word_bytes ? header_words : 0));
   }
   return std::max({reading + writing, sending, busiest(tallies, tally_copies)});
 }

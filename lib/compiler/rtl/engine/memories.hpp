@@ -1,5 +1,5 @@
-// Gives each object the memory that its accesses need: accesses a constant apart share a window, and a memory is
-// copied until it reads fast enough.
+// Gives each object the memory that its accesses need: accesses a constant apart share a window, and a memory
+// is copied until it reads fast enough.
 #pragma once
 
 #include "compiler/rtl/engine/trace.hpp"

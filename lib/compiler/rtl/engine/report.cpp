@@ -4,10 +4,13 @@
 namespace tandem::rtl {
 namespace {
 
-std::string counted(uint64_t count, const std::string& what) { return std::to_string(count) + " " + what + (count == 1 ? "" : "s"); }
+std::string counted(uint64_t count, const std::string& what) {
+  return std::to_string(count) + " " + what + (count == 1 ? "" : "s");
+}
 
 std::string named(const EngineMemory& memory) {
-  return memory.object->kind == Object::Kind::private_array ? memory.object->name : "'" + memory.object->name + "'";
+  return memory.object->kind == Object::Kind::private_array ? memory.object->name
+                                                            : "'" + memory.object->name + "'";
 }
 
 std::string describe_loop(const Engine& engine, const llvm::Loop& loop) {
@@ -23,24 +26,32 @@ std::string describe_loop(const Engine& engine, const llvm::Loop& loop) {
   }
   if (worst.first == 0) return start + "unrolled\n";
   const double by_seats = round_trip / (trace.survey.is_single_item ? 1 : 1 << engine.seat_bits);
-  const std::string limit = by_seats > worst.first ? "the " + counted(round_trip, "clock") + " that a pass takes, with too few work-items to overlap"
-                            : worst.second ? "the ports of " + named(*worst.second) : "nothing";
-  return llvm::formatv("{0}interval {1:f1}, for {2} of {3}; limited by {4}\n", start, std::max(worst.first, by_seats),
-                       counted(copies, "iteration"), counted(trace.lanes, "work-item"), limit);
+  const std::string limit =
+      by_seats > worst.first
+          ? "the " + counted(round_trip, "clock") + " that a pass takes, with too few work-items to overlap"
+      : worst.second ? "the ports of " + named(*worst.second)
+                     : "nothing";
+  return llvm::formatv("{0}interval {1:f1}, for {2} of {3}; limited by {4}\n", start,
+                       std::max(worst.first, by_seats), counted(copies, "iteration"),
+                       counted(trace.lanes, "work-item"), limit);
 }
 
 std::string describe_memory(const Engine& engine, const EngineMemory& memory) {
   std::string text = "  " + named(memory) + ": ";
   if (memory.read_ports() == 0) return text + "stores go to the host\n";
-  if (!memory.tallies.empty()) return text + "additions are collected in " + counted(memory.tally_copies, "table") + "\n";
-  text += memory.is_buffer() ? "a cache of " + std::to_string(memory.frames) + " KiB" : counted(uint64_t{1} << engine.address_bits(memory), "byte");
-  return text + ", " + counted(memory.copies, "window") + " of " + counted(memory.window, "byte") + " a clock\n";
+  if (!memory.tallies.empty())
+    return text + "additions are collected in " + counted(memory.tally_copies, "table") + "\n";
+  text += memory.is_buffer() ? "a cache of " + std::to_string(memory.frames) + " KiB"
+                             : counted(uint64_t{1} << engine.address_bits(memory), "byte");
+  return text + ", " + counted(memory.copies, "window") + " of " + counted(memory.window, "byte") +
+         " a clock\n";
 }
 
 std::string report_of(const Engine& engine) {
   const Trace& trace = *engine.trace;
   const bool waits_for_link = engine.clocks_per_item <= 1.05 * trace.survey.link_bytes / 4;
-  std::string text = counted(trace.lanes, "lane") + ", " + counted(1 << engine.seat_bits, "tile") + " under way" +
+  std::string text = counted(trace.lanes, "lane") + ", " + counted(1 << engine.seat_bits, "tile") +
+                     " under way" +
                      (waits_for_link ? "; as fast as the link, so a CPU may well be faster\n" : "\n");
   for (const llvm::Loop* loop : trace.survey.flow.loops().getLoopsInPreorder()) {
     if (trace.copies.contains(loop)) text += describe_loop(engine, *loop);
@@ -61,7 +72,12 @@ LogicPipeline describe_engine(const Engine& engine, const std::string& module_na
                       .ports = {.scalar_words = survey.positions.back() / 4},
                       .may_overlap = survey.may_overlap,
                       .estimate = engine.cells,
-                      .engine = {engine.trace->lanes, 1U << engine.seat_bits, 1U << engine.slot_bits, survey.groups, {}, report_of(engine)}};
+                      .engine = {engine.trace->lanes,
+                                 1U << engine.seat_bits,
+                                 1U << engine.slot_bits,
+                                 survey.groups,
+                                 {},
+                                 report_of(engine)}};
   Picoseconds longest = 0;
   for (const BlockLogic& block : engine.circuit.blocks) {
     logic.stages += block.schedule->stages();

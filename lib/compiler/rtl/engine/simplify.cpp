@@ -67,9 +67,11 @@ bool should_dissolve(const Loop& loop, unsigned trips) {
            weight <= (largest_array != 0 ? array_loop_weight : short_loop_weight);
   }
   if (weight > most_unrolled_weight && (asked == 0 || asked >= trips)) {
-    throw Obstacles(Refusal(line_of(loop.getStartLoc(), *loop.getHeader()->getParent()), loop.getHeader()->getParent()->getName().str(),
-                            "unrolled, this loop is far too large for an XC7Z020; give #pragma unroll a smaller count")
-                        .what());
+    throw Obstacles(
+        Refusal(line_of(loop.getStartLoc(), *loop.getHeader()->getParent()),
+                loop.getHeader()->getParent()->getName().str(),
+                "unrolled, this loop is far too large for an XC7Z020; give #pragma unroll a smaller count")
+            .what());
   }
   return asked == 0 || asked >= trips;
 }
@@ -87,11 +89,12 @@ bool dissolve_loops(Function& kernel) {
     if (changed.contains(loop)) continue;
     const bool is_asked = hasUnrollTransformation(loop) == TM_ForcedByUser;
     const unsigned exact = evolution.scalars.getSmallConstantTripCount(loop);
-    const unsigned trips = exact == 0 && is_asked ? evolution.scalars.getSmallConstantMaxTripCount(loop) : exact;
+    const unsigned trips =
+        exact == 0 && is_asked ? evolution.scalars.getSmallConstantMaxTripCount(loop) : exact;
     if (trips == 0 || (exact == 0 && trips > short_loop_weight) || !should_dissolve(*loop, trips)) continue;
     const UnrollLoopOptions options{.Count = trips, .Force = true};
-    if (UnrollLoop(loop, options, &evolution.loops, &evolution.scalars, &evolution.dominators, &evolution.assumptions,
-                   &costs, &remarks, true) == LoopUnrollResult::Unmodified) {
+    if (UnrollLoop(loop, options, &evolution.loops, &evolution.scalars, &evolution.dominators,
+                   &evolution.assumptions, &costs, &remarks, true) == LoopUnrollResult::Unmodified) {
       continue;
     }
     has_changed = true;
@@ -133,10 +136,14 @@ void refuse_obstacles(const llvm::Module& module, const KernelInfo& kernel) {
   const SourceLine start = line_of(*module.getFunction(kernel.name));
   for (const ArgumentInfo& argument : kernel.arguments) {
     if (argument.kind != ArgumentKind::image && argument.kind != ArgumentKind::sampler) continue;
-    refusals.emplace_back(start, kernel.name, "the argument '" + argument.name + "' is an image or a sampler; pass the pixels in a buffer");
+    refusals.emplace_back(
+        start, kernel.name,
+        "the argument '" + argument.name + "' is an image or a sampler; pass the pixels in a buffer");
   }
   if (kernel.local_bytes > logic_local_bytes) {
-    refusals.emplace_back(start, kernel.name, "it declares " + std::to_string(kernel.local_bytes) + " bytes of local memory, and the device has " +
+    refusals.emplace_back(start, kernel.name,
+                          "it declares " + std::to_string(kernel.local_bytes) +
+                              " bytes of local memory, and the device has " +
                               std::to_string(logic_local_bytes) + "; use smaller tiles");
   }
   for (const Function& function : module) {
@@ -144,8 +151,9 @@ void refuse_obstacles(const llvm::Module& module, const KernelInfo& kernel) {
       const auto* call = dyn_cast<CallInst>(&each);
       const Function* callee = call ? call->getCalledFunction() : nullptr;
       if (!callee || !callee->isDeclaration() || !callee->getName().contains("printf")) continue;
-      refusals.emplace_back(line_of(each.getDebugLoc(), function), kernel.name,
-                            "printf is not available in logic; store the values in a buffer, or debug on pthread");
+      refusals.emplace_back(
+          line_of(each.getDebugLoc(), function), kernel.name,
+          "printf is not available in logic; store the values in a buffer, or debug on pthread");
     }
   }
   Obstacles::raise_any(refusals);
@@ -158,7 +166,9 @@ unsigned copies_by_pragma(const Loop& loop) {
 
 bool keeps_loops_by_pragma(llvm::Module& module) {
   return any_of(module, [](Function& function) {
-    if (function.isDeclaration() || (function.hasLocalLinkage() && is_from_library(function)) || !function.getSubprogram()) return false;
+    if (function.isDeclaration() || (function.hasLocalLinkage() && is_from_library(function)) ||
+        !function.getSubprogram())
+      return false;
     const LoopInfo loops{DominatorTree(function)};
     return any_of(loops.getLoopsInPreorder(), [](const Loop* loop) { return copies_by_pragma(*loop) != 0; });
   });
@@ -173,7 +183,8 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
   define_behaviour(module);
   InliningPlan plan = plan_inlining(kernel, false);
   for (const Function& function : module) {
-    if (&function != &kernel && is_from_library(function) && exact_builtin(function.getName())) plan.kept.insert(&function);
+    if (&function != &kernel && is_from_library(function) && exact_builtin(function.getName()))
+      plan.kept.insert(&function);
   }
   inline_calls(kernel, plan);
   for (Function& function : module) {
@@ -184,7 +195,8 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
     }
   }
   for (Argument& argument : kernel.args()) {
-    if (argument.hasByValAttr()) copy_by_value(argument, argument.getParamByValType(), argument.getParamAlign().valueOrOne());
+    if (argument.hasByValAttr())
+      copy_by_value(argument, argument.getParamByValType(), argument.getParamAlign().valueOrOne());
   }
   drop_private_volatile(kernel);
   run_llvm_passes(kernel, tidy);
@@ -192,7 +204,8 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
   lower_work_item_functions(kernel, {.group_size = info.required_group_size}, {});
   // So that a loop that steps by the range's size is seen to have a fixed step.
   for (CallInst* word : calls_of(kernel, Primitive::group_word)) {
-    if (!word->getParent()->isEntryBlock()) word->moveBefore(kernel.getEntryBlock().getTerminator()->getIterator());
+    if (!word->getParent()->isEntryBlock())
+      word->moveBefore(kernel.getEntryBlock().getTerminator()->getIterator());
   }
   spell_out(kernel);
   run_llvm_passes(kernel, "fix-irreducible,loop-mssa(loop-rotate)");
@@ -205,7 +218,8 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
   normalize_flow(kernel);
   // The analyses expect constants on the right.
   for (Instruction& each : instructions(kernel)) {
-    if (auto* operation = dyn_cast<BinaryOperator>(&each); operation && isa<Constant>(each.getOperand(0))) operation->swapOperands();
+    if (auto* operation = dyn_cast<BinaryOperator>(&each); operation && isa<Constant>(each.getOperand(0)))
+      operation->swapOperands();
   }
 }
 

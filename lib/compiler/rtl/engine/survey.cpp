@@ -58,7 +58,8 @@ bool is_never_zero(const SCEV* step) {
 
 // As in `for (...; i += step) out[i] = f(in[i])`: each element is read before it is written, and never after.
 bool walks_ahead(const Instruction& load, const Instruction& store, Evolution& evolution) {
-  if (!isa<LoadInst>(load) || !isa<StoreInst>(store) || !evolution.dominators.dominates(&load, &store)) return false;
+  if (!isa<LoadInst>(load) || !isa<StoreInst>(store) || !evolution.dominators.dominates(&load, &store))
+    return false;
   const auto* walk = dyn_cast<SCEVAddRecExpr>(offset_of(load, evolution.scalars));
   const Loop* loop = evolution.loops.getLoopFor(load.getParent());
   const DataLayout& layout = load.getDataLayout();
@@ -83,7 +84,8 @@ Survey::Survey(Function& kernel, KernelInfo kernel_info)
       may_wait(!find_waits(flow).empty()) {
   positions.push_back(sizeof(EngineLaunch));
   for (const ArgumentInfo& argument : info.arguments) {
-    positions.push_back(positions.back() + (argument.kind == ArgumentKind::value ? alignTo(argument.size, 4) : 4));
+    positions.push_back(positions.back() +
+                        (argument.kind == ArgumentKind::value ? alignTo(argument.size, 4) : 4));
   }
   Evolution evolution(kernel);
   find_objects();
@@ -100,11 +102,13 @@ void Survey::find_objects() {
     const ArgumentInfo& about = info.arguments[argument.getArgNo()];
     if (!argument.getType()->isPointerTy()) continue;
     const Object::Kind kind = about.kind == ArgumentKind::local_pointer ? local_argument : buffer;
-    objects.push_back({about.kind == ArgumentKind::value ? constant : kind, &argument, about.name, about.size});
+    objects.push_back(
+        {about.kind == ArgumentKind::value ? constant : kind, &argument, about.name, about.size});
   }
   for (const GlobalVariable& variable : kernel.getParent()->globals()) {
     objects.push_back({variable.getAddressSpace() == local_space ? local_variable : constant, &variable,
-                       variable.getName().rsplit('.').second.str(), layout.getTypeAllocSize(variable.getValueType())});
+                       variable.getName().rsplit('.').second.str(),
+                       layout.getTypeAllocSize(variable.getValueType())});
   }
   for (const Instruction& each : instructions(kernel)) {
     if (const auto* array = dyn_cast<AllocaInst>(&each)) {
@@ -133,7 +137,8 @@ void Survey::study_loops(Evolution& evolution) {
   const SmallVector<CallInst*> barriers = calls_of(flow.function(), Primitive::barrier);
   for (const Loop* loop : flow.loops().getLoopsInPreorder()) {
     const Loop* twin = evolution.loops.getLoopFor(loop->getHeader());
-    const bool has_barrier = any_of(barriers, [&](const CallInst* barrier) { return loop->contains(barrier); });
+    const bool has_barrier =
+        any_of(barriers, [&](const CallInst* barrier) { return loop->contains(barrier); });
     LoopFacts& facts = loops[loop];
     facts.line = line_of(loop->getStartLoc(), flow.function());
     if (loop->getExitingBlock() == loop->getLoopLatch()) {
@@ -141,7 +146,9 @@ void Survey::study_loops(Evolution& evolution) {
       facts.trip_multiple = evolution.scalars.getSmallConstantTripMultiple(twin);
     }
     const unsigned most = evolution.scalars.getSmallConstantMaxTripCount(twin);
-    const double guess = has_barrier ? usual_trips_with_barrier : loop->isOutermost() && loop->isInnermost() ? usual_trips : usual_trips_in_nest;
+    const double guess = has_barrier                                  ? usual_trips_with_barrier
+                         : loop->isOutermost() && loop->isInnermost() ? usual_trips
+                                                                      : usual_trips_in_nest;
     facts.trips = facts.exact_trips ? facts.exact_trips : most ? std::min<double>(most, guess) : guess;
     facts.runs = facts.trips * (loop->isOutermost() ? 1 : loops[loop->getParentLoop()].runs);
     facts.asked_copies = copies_by_pragma(*loop);
@@ -149,7 +156,8 @@ void Survey::study_loops(Evolution& evolution) {
     facts.votes = has_barrier && !in_group.divergence().runs_together(loop->getHeader());
     most_runs = std::max(most_runs, facts.runs);
     for (PHINode& phi : loop->getHeader()->phis()) {
-      if (phi.getType()->isIntegerTy()) ranges.emplace(&phi, evolution.scalars.getSignedRange(evolution.scalars.getSCEV(&phi)));
+      if (phi.getType()->isIntegerTy())
+        ranges.emplace(&phi, evolution.scalars.getSignedRange(evolution.scalars.getSCEV(&phi)));
     }
   }
 }
@@ -171,11 +179,13 @@ void Survey::study_traffic() {
       if (advance.constant != 0 || advance.adds_run_time_distance) steps *= loops[loop].trips;
       if (advance.adds_run_time_distance) leaps *= loops[loop].trips;
     }
-    const bool is_shared = any_of(dimensions, [&](unsigned each) { return !moves_with_group(pointer, each); });
+    const bool is_shared =
+        any_of(dimensions, [&](unsigned each) { return !moves_with_group(pointer, each); });
     for (const unsigned number : objects_behind(pointer)) {
       Object& object = objects[number];
       if (object.kind != Object::Kind::buffer) continue;
-      if (!dimensions.empty() && (innermost || !stride)) object.reuse = std::max(object.reuse, Object::Reuse::much);
+      if (!dimensions.empty() && (innermost || !stride))
+        object.reuse = std::max(object.reuse, Object::Reuse::much);
       if (is_shared || access.isAtomic() || (!stride && steps == 1)) continue;
       if (!stride && !dimensions.empty()) object.reuse = Object::Reuse::row_for_each_item;
       auto& [touched, passed] = touched_and_passed[{number, isa<StoreInst>(access)}];
@@ -184,7 +194,8 @@ void Survey::study_traffic() {
     }
   }
   std::array<double, 2> totals{};
-  for (const auto& [key, bytes] : touched_and_passed) totals[key.second] += std::min(bytes.first, bytes.second);
+  for (const auto& [key, bytes] : touched_and_passed)
+    totals[key.second] += std::min(bytes.first, bytes.second);
   link_bytes = std::max({link_bytes, totals[0], totals[1]});
 }
 

@@ -1,4 +1,5 @@
-// What holds of a kernel however many lanes it gets: its memory objects, its loops, and its traffic on the link.
+// What holds of a kernel however many lanes it gets: its memory objects, its loops, and its traffic on the
+// link.
 #pragma once
 
 #include <llvm/IR/ConstantRange.h>
@@ -52,15 +53,16 @@ class Survey {
   KernelInfo info;
   compiler::Flow flow;
   EngineGroups groups;
-  bool is_single_item;   // it asks for no id
-  bool is_flat;          // it asks for none beyond dimension 0
-  bool may_wait;         // for another work-item, which then must not share its tile
+  bool is_single_item;  // it asks for no id
+  bool is_flat;         // it asks for none beyond dimension 0
+  bool may_wait;        // for another work-item, which then must not share its tile
   std::vector<Object> objects;
   std::map<const llvm::Loop*, LoopFacts> loops;
   double most_runs = 1;
   std::map<const llvm::PHINode*, llvm::ConstantRange> ranges;  // of the loops' integers
   double link_bytes = 1;  // for each work-item, in the busier direction, if each byte crosses once
-  std::map<uint32_t, std::set<uint32_t>> may_overlap;  // as in LogicPipeline, for arguments that start together
+  std::map<uint32_t, std::set<uint32_t>>
+      may_overlap;                  // as in LogicPipeline, for arguments that start together
   std::vector<uint32_t> positions;  // of the arguments in the scalars, and of their end
 
  private:

@@ -38,7 +38,7 @@ struct Item {
 struct Visitor {
   Item& item;
   Arrival entry;
-  Arrival pass;                      // at the header
+  Arrival pass;                       // at the header
   std::optional<unsigned> running{};  // its variable, where lanes may leave one by one
 };
 
@@ -47,7 +47,7 @@ struct Carried {
   const PHINode* phi;
   unsigned position;  // of the phi
   unsigned piece;
-  std::vector<unsigned> leaders{};  // for each visitor, the one whose variable it follows
+  std::vector<unsigned> leaders{};           // for each visitor, the one whose variable it follows
   std::map<unsigned, unsigned> variables{};  // by leader; none while a pointer stays in its object
 
   bool is_pointer() const { return phi->getType()->isPointerTy(); }
@@ -57,15 +57,22 @@ struct Carried {
   }
   void set(Arrival& arrival, Bits value) const {
     Bits& old = (*arrival.values[position])[is_pointer() ? 0 : piece];
-    old = !is_pointer() ? value : piece == 0 ? concat({value, above(old, offset_width)}) : concat({low(old, offset_width), value});
+    old = !is_pointer() ? value
+          : piece == 0  ? concat({value, above(old, offset_width)})
+                        : concat({low(old, offset_width), value});
   }
 };
 
 class Tracer {
  public:
   Tracer(Trace& trace, unsigned unroll, Setbacks& setbacks)
-      : trace_(trace), survey_(trace.survey), unroll_(unroll), setbacks_(setbacks), predicates_(trace.graph),
-        accesses_(trace), origins_(trace.graph, trace.origins) {}
+      : trace_(trace),
+        survey_(trace.survey),
+        unroll_(unroll),
+        setbacks_(setbacks),
+        predicates_(trace.graph),
+        accesses_(trace),
+        origins_(trace.graph, trace.origins) {}
 
   void run() {
     origins_.move_to(line_of(survey_.flow.function()));
@@ -85,7 +92,8 @@ class Tracer {
     const uint32_t size = survey_.info.required_group_size[0];
     if (lane == 0 || (size != 0 && size % trace_.lanes == 0)) return Predicate::always;
     const Bits tail_lanes = trace_.scalar(offsetof(EngineLaunch, tail_lanes), lane_count_width);
-    return predicates_.when(~trace_.wire(Source::Kind::id, "tail", 0, 1) | less_unsigned(like(tail_lanes, lane), tail_lanes));
+    return predicates_.when(~trace_.wire(Source::Kind::id, "tail", 0, 1) |
+                            less_unsigned(like(tail_lanes, lane), tail_lanes));
   }
 
   void cut(const Loop* loop, double passes) { trace_.blocks.push_back({trace_.graph.size(), passes, loop}); }
@@ -107,7 +115,8 @@ class Tracer {
       const std::vector<Arrival> ways = std::exchange(item.paths.arrivals[&block], {});
       if (ways.empty()) continue;
       present.emplace_back(&item, item.paths.any_of(ways));
-      for (const auto& [position, phi] : llvm::enumerate(block.phis())) item.values.set(phi, item.paths.merge(ways, position, phi.getType()));
+      for (const auto& [position, phi] : llvm::enumerate(block.phis()))
+        item.values.set(phi, item.paths.merge(ways, position, phi.getType()));
     }
     if (present.empty()) return;
     for (const llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
@@ -134,14 +143,17 @@ class Tracer {
     try {
       item.values.execute(instruction, when);
     } catch (const Unavailable& lack) {
-      refusals_.emplace_back(trace_.origins[origins_.current()], survey_.info.name, lack.what() + std::string("; do without it, or run this kernel on pthread"));
-      if (!instruction.getType()->isVoidTy()) item.values.set(instruction, item.values.of(*llvm::UndefValue::get(instruction.getType())));
+      refusals_.emplace_back(trace_.origins[origins_.current()], survey_.info.name,
+                             lack.what() + std::string("; do without it, or run this kernel on pthread"));
+      if (!instruction.getType()->isVoidTy())
+        item.values.set(instruction, item.values.of(*llvm::UndefValue::get(instruction.getType())));
     }
   }
 
   unsigned copies_of(const LoopFacts& facts) const {
     unsigned copies = facts.asked_copies;
-    if (copies == 0) copies = facts.may_unroll ? llvm::PowerOf2Ceil(std::ceil(unroll_ * facts.runs / survey_.most_runs)) : 1;
+    if (copies == 0)
+      copies = facts.may_unroll ? llvm::PowerOf2Ceil(std::ceil(unroll_ * facts.runs / survey_.most_runs)) : 1;
     return facts.exact_trips ? std::min(copies, facts.exact_trips) : copies;
   }
 
@@ -149,7 +161,8 @@ class Tracer {
     const LoopFacts& facts = survey_.loops.at(&loop);
     const unsigned copies = trace_.copies[&loop] = copies_of(facts);
     if (copies == facts.exact_trips) {
-      for (unsigned copy = 1; copy <= copies; ++copy) run_scope(&loop, copy < copies ? loop.getHeader() : loop.getExitBlock());
+      for (unsigned copy = 1; copy <= copies; ++copy)
+        run_scope(&loop, copy < copies ? loop.getHeader() : loop.getExitBlock());
       return;
     }
     std::vector<Visitor> visitors;
@@ -162,7 +175,8 @@ class Tracer {
     if (visitors.empty()) return;
 
     const Block outside = trace_.blocks.back();
-    const double passes = facts.exact_trips ? llvm::divideCeil(facts.exact_trips, copies) : std::max(facts.trips / copies / likely_use_of(copies), 1.0);
+    const double passes = facts.exact_trips ? llvm::divideCeil(facts.exact_trips, copies)
+                                            : std::max(facts.trips / copies / likely_use_of(copies), 1.0);
     const unsigned header = trace_.blocks.size();
     cut(&loop, outside.passes * passes);
     trace_.blocks.back().starts_loop = true;
@@ -171,7 +185,8 @@ class Tracer {
     for (Visitor& visitor : visitors) {
       if (facts.votes || setbacks_.parting_loops.contains(&loop)) {
         visitor.running = add_variable(1);
-        visitor.pass.when = predicates_.both(visitor.pass.when, predicates_.when(first | trace_.variables.back().current));
+        visitor.pass.when =
+            predicates_.both(visitor.pass.when, predicates_.when(first | trace_.variables.back().current));
       }
       visitor.item.paths.arrivals[loop.getHeader()] = {visitor.pass};
     }
@@ -188,7 +203,8 @@ class Tracer {
 
   static Arrival merged(Item& item, const std::vector<Arrival>& ways, const BasicBlock& block) {
     Arrival arrival{item.paths.any_of(ways)};
-    for (const auto& [position, phi] : llvm::enumerate(block.phis())) arrival.values.emplace_back(item.paths.merge(ways, position, phi.getType()));
+    for (const auto& [position, phi] : llvm::enumerate(block.phis()))
+      arrival.values.emplace_back(item.paths.merge(ways, position, phi.getType()));
     return arrival;
   }
 
@@ -207,10 +223,12 @@ class Tracer {
   std::vector<Carried> open_variables(const Loop& loop, std::vector<Visitor>& visitors, Bits first) {
     std::vector<Carried> all;
     for (const auto& [position, phi] : llvm::enumerate(loop.getHeader()->phis())) {
-      const unsigned pieces = phi.getType()->isPointerTy() ? 2 : visitors.front().entry.values[position]->size();
+      const unsigned pieces =
+          phi.getType()->isPointerTy() ? 2 : visitors.front().entry.values[position]->size();
       for (unsigned piece = 0; piece < pieces; ++piece) {
         Carried& carried = all.emplace_back(&phi, position, piece);
-        if (carried.is_pointer() && piece == 1 && !setbacks_.changing_objects.contains({&phi, piece})) continue;
+        if (carried.is_pointer() && piece == 1 && !setbacks_.changing_objects.contains({&phi, piece}))
+          continue;
         open_variable(carried, visitors, first);
       }
     }
@@ -232,18 +250,23 @@ class Tracer {
     // A range holds only for lanes that are in the loop, which a leader need not be.
     const auto known = survey_.ranges.find(carried.phi);
     const unsigned width = start(0)->width;
-    const auto range = known == survey_.ranges.end() || has_offsets || known->second.isEmptySet() ? llvm::ConstantRange::getFull(width) : known->second;
+    const auto range = known == survey_.ranges.end() || has_offsets || known->second.isEmptySet()
+                           ? llvm::ConstantRange::getFull(width)
+                           : known->second;
     const bool is_signed = !range.isAllNonNegative();
     const unsigned bits = std::max(is_signed ? range.getMinSignedBits() : range.getActiveBits(), 1U);
     for (const auto& [index, leader] : llvm::enumerate(carried.leaders)) {
       if (index == leader) carried.variables[leader] = add_variable(bits);
-      const Bits value = select(first, low(start(leader), bits), trace_.variables[carried.variables[leader]].current);
-      carried.set(visitors[index].pass, visitors[index].item.values.offset_by((is_signed ? sign_extend : zero_extend)(value, width), *accesses_.distance(start(index), start(leader))));
+      const Bits value =
+          select(first, low(start(leader), bits), trace_.variables[carried.variables[leader]].current);
+      carried.set(visitors[index].pass,
+                  visitors[index].item.values.offset_by((is_signed ? sign_extend : zero_extend)(value, width),
+                                                        *accesses_.distance(start(index), start(leader))));
     }
   }
 
-  // A value that leaves the loop passes unchanged through the copies that do not run. So a sum stays one sum, and
-  // nothing has to choose among the copies' results.
+  // A value that leaves the loop passes unchanged through the copies that do not run. So a sum stays one sum,
+  // and nothing has to choose among the copies' results.
   void run_copies(const Loop& loop, std::vector<Visitor>& visitors, unsigned copies) {
     const BasicBlock* header = loop.getHeader();
     const BasicBlock* latch = loop.getLoopLatch();
@@ -255,23 +278,29 @@ class Tracer {
     if (copies > 1 && loop.getExitingBlock() == latch) {
       for (const auto& [position, phi] : llvm::enumerate(loop.getHeader()->phis())) {
         for (const auto& [exit_position, exit] : llvm::enumerate(loop.getExitBlock()->phis())) {
-          if (exit.getIncomingValue(0) == phi.getIncomingValueForBlock(latch) && !compiler::advance_in(loop, &phi)) results.push_back({phi, position, exit_position});
+          if (exit.getIncomingValue(0) == phi.getIncomingValueForBlock(latch) &&
+              !compiler::advance_in(loop, &phi))
+            results.push_back({phi, position, exit_position});
         }
       }
     }
     for (unsigned copy = 1; copy <= copies; ++copy) {
       std::vector<Predicate> runs;
       runs.reserve(visitors.size());
-      for (Visitor& visitor : visitors) runs.push_back(visitor.item.paths.any_of(visitor.item.paths.arrivals[header]));
-      run_scope(&loop, copy % std::gcd(copies, survey_.loops.at(&loop).trip_multiple) != 0 ? header : nullptr);
+      for (Visitor& visitor : visitors)
+        runs.push_back(visitor.item.paths.any_of(visitor.item.paths.arrivals[header]));
+      run_scope(&loop,
+                copy % std::gcd(copies, survey_.loops.at(&loop).trip_multiple) != 0 ? header : nullptr);
       for (auto [visitor, when] : llvm::zip(visitors, runs)) {
         if (when == Predicate::never) continue;
         Item& item = visitor.item;
         for (Result& result : results) {
           Lanes next = item.values.of(*result.phi.getIncomingValueForBlock(latch));
-          for (auto [lane, before] : llvm::zip(next, item.values.of(result.phi))) lane = choose(predicates_.bits(when, visitor.pass.when), lane, before);
+          for (auto [lane, before] : llvm::zip(next, item.values.of(result.phi)))
+            lane = choose(predicates_.bits(when, visitor.pass.when), lane, before);
           for (Arrival& arrival : item.paths.arrivals[header]) arrival.values[result.position] = next;
-          for (Arrival& arrival : item.paths.arrivals[loop.getExitBlock()]) arrival.values[result.exit_position] = next;
+          for (Arrival& arrival : item.paths.arrivals[loop.getExitBlock()])
+            arrival.values[result.exit_position] = next;
         }
       }
     }
@@ -299,7 +328,8 @@ class Tracer {
           if (next != start) setbacks_.changing_objects.insert({carried.phi, carried.piece});
         } else if (const unsigned leader = carried.leaders[index]; leader == index) {
           set_next(carried.variables.at(leader), next);
-        } else if (accesses_.distance(next, carried.of(nexts[leader])) != accesses_.distance(start, carried.of(visitors[leader].entry))) {
+        } else if (accesses_.distance(next, carried.of(nexts[leader])) !=
+                   accesses_.distance(start, carried.of(visitors[leader].entry))) {
           setbacks_.parting_values.insert({carried.phi, carried.piece});
         }
       }
@@ -322,7 +352,9 @@ class Tracer {
     Predicate rest = visitor.entry.when;
     for (const BasicBlock* exit : exits) {
       Arrival arrival = merged(visitor.item, visitor.item.paths.arrivals[exit], *exit);
-      arrival.when = exit == exits.back() ? rest : predicates_.both(rest, predicates_.when(keep(predicates_.bits(arrival.when, visitor.pass.when))));
+      arrival.when = exit == exits.back() ? rest
+                                          : predicates_.both(rest, predicates_.when(keep(predicates_.bits(
+                                                                       arrival.when, visitor.pass.when))));
       rest = predicates_.without(rest, arrival.when);
       for (std::optional<Lanes>& lanes : arrival.values) {
         for (Bits& lane : *lanes) lane = keep(lane);
@@ -349,7 +381,9 @@ Bits Trace::add_source(Source source, unsigned width) {
   return graph.input(sources.size() - 1, width);
 }
 
-Bits Trace::scalar(size_t byte, unsigned width) { return wire(Source::Kind::scalar, "scalars", 8 * byte, width); }
+Bits Trace::scalar(size_t byte, unsigned width) {
+  return wire(Source::Kind::scalar, "scalars", 8 * byte, width);
+}
 
 Bits Trace::wire(Source::Kind kind, const std::string& name, unsigned lowest, unsigned width) {
   const std::string text = name + "[" + std::to_string(lowest) + "+:" + std::to_string(width) + "]";
@@ -358,7 +392,8 @@ Bits Trace::wire(Source::Kind kind, const std::string& name, unsigned lowest, un
 }
 
 unsigned Trace::block_of(Bits node) const {
-  return llvm::partition_point(blocks, [&](const Block& block) { return block.first_node <= node->id; }) - blocks.begin() - 1;
+  return llvm::partition_point(blocks, [&](const Block& block) { return block.first_node <= node->id; }) -
+         blocks.begin() - 1;
 }
 
 bool Trace::is_steady(Bits node) {
@@ -368,7 +403,8 @@ bool Trace::is_steady(Bits node) {
   return steady[node->id] = result;
 }
 
-std::unique_ptr<Trace> trace_kernel(const Survey& survey, unsigned lanes, unsigned unroll, Setbacks& setbacks) {
+std::unique_ptr<Trace> trace_kernel(const Survey& survey, unsigned lanes, unsigned unroll,
+                                    Setbacks& setbacks) {
   for (;;) {
     const size_t before = setbacks.count();
     auto trace = std::make_unique<Trace>(survey, lanes);

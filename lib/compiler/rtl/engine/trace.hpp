@@ -13,8 +13,8 @@ constexpr unsigned offset_width = 32;  // a pointer's low half; the high half na
 // An input of the graph.
 struct Source {
   enum class Kind : uint8_t {
-    scalar,      // steady during a launch
-    id,          // from the dispatcher
+    scalar,  // steady during a launch
+    id,      // from the dispatcher
     seat,
     first_pass,  // of the loop that its block starts
     variable,
@@ -34,7 +34,18 @@ struct Variable {
 };
 
 // The numbers of tandem_atomics.v.
-enum class AtomicOp : uint8_t { add, bit_and, bit_or, bit_xor, min, max, umin, umax, exchange, compare_exchange };
+enum class AtomicOp : uint8_t {
+  add,
+  bit_and,
+  bit_or,
+  bit_xor,
+  min,
+  max,
+  umin,
+  umax,
+  exchange,
+  compare_exchange
+};
 
 struct Access {
   enum class Kind : uint8_t { load, store, atomic };
@@ -63,7 +74,7 @@ struct Access {
 // A straight piece of the kernel. A tile goes on to the next, unless it goes round a loop.
 struct Block {
   unsigned first_node = 0;
-  double passes = 1;  // for each tile; a guess
+  double passes = 1;                 // for each tile; a guess
   const llvm::Loop* loop = nullptr;  // the innermost that it lies in
   bool starts_loop = false;
   bool gathers = false;                // the tiles of a group leave it together
@@ -96,7 +107,7 @@ struct Trace {
   std::map<const llvm::Loop*, unsigned> copies;  // of each loop's body
   std::map<std::string, Bits> wires;
   llvm::DenseMap<unsigned, bool> steady;  // by node
-  unsigned nodes = 0;  // at the end of the kernel; later ones belong to no block
+  unsigned nodes = 0;                     // at the end of the kernel; later ones belong to no block
 };
 
 // The guesses that a run has proved wrong. At first, every loop is taken to end for all lanes at once, its
@@ -109,7 +120,9 @@ struct Setbacks {
   size_t count() const { return parting_loops.size() + parting_values.size() + changing_objects.size(); }
 };
 
-// The busiest loops get `unroll` copies of their bodies. Throws Obstacles, or a bare Refusal if it is too large.
-std::unique_ptr<Trace> trace_kernel(const Survey& survey, unsigned lanes, unsigned unroll, Setbacks& setbacks);
+// The busiest loops get `unroll` copies of their bodies. Throws Obstacles, or a bare Refusal if it is too
+// large.
+std::unique_ptr<Trace> trace_kernel(const Survey& survey, unsigned lanes, unsigned unroll,
+                                    Setbacks& setbacks);
 
 }  // namespace tandem::rtl

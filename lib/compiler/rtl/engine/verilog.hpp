@@ -35,10 +35,13 @@ class EnginePrinter {
   void print_table(unsigned number, const std::vector<Kept>& table);
 
   void print_memory(const std::string& name, const EngineMemory& memory);
-  std::string print_port(const Port& port, const std::string& granted, const std::string& answered = "1'b0", const std::string& answer = "");
-  void print_atomics(const std::string& name, const EngineMemory& memory, unsigned bytes, Bus& reads, Bus& writes);
+  std::string print_port(const Port& port, const std::string& granted, const std::string& answered = "1'b0",
+                         const std::string& answer = "");
+  void print_atomics(const std::string& name, const EngineMemory& memory, unsigned bytes, Bus& reads,
+                     Bus& writes);
   void print_tally(const std::string& name, const EngineMemory& memory);
-  void print_storage(const std::string& name, const EngineMemory& memory, const Bus& reads, const Bus& writes);
+  void print_storage(const std::string& name, const EngineMemory& memory, const Bus& reads,
+                     const Bus& writes);
   std::string add_messages();
 
   const Engine& engine_;

@@ -53,7 +53,8 @@ struct Outline {
 };
 
 struct Frame : Paths {
-  Frame(const Outline& code, Values& values, Predicates& predicates) : Paths(values, predicates), outline(code) {}
+  Frame(const Outline& code, Values& values, Predicates& predicates)
+      : Paths(values, predicates), outline(code) {}
 
   const Outline& outline;
 };
@@ -61,7 +62,10 @@ struct Frame : Paths {
 class Executor {
  public:
   Executor(Dataflow& flow, const llvm::DataLayout& layout)
-      : flow_(flow), predicates_(flow.graph()), values_(flow, predicates_, layout), origins_(flow.graph(), flow.origins) {}
+      : flow_(flow),
+        predicates_(flow.graph()),
+        values_(flow, predicates_, layout),
+        origins_(flow.graph(), flow.origins) {}
 
   void run_kernel(llvm::Function& kernel) {
     origins_.move_to(line_of(kernel));
@@ -85,7 +89,8 @@ class Executor {
     frame.arrivals[&function.getEntryBlock()].push_back({when});
     run_steps(frame, nullptr);
     outline.is_running = false;
-    return function.getReturnType()->isVoidTy() ? Lanes() : frame.merge(frame.returns, 0, function.getReturnType());
+    return function.getReturnType()->isVoidTy() ? Lanes()
+                                                : frame.merge(frame.returns, 0, function.getReturnType());
   }
 
   void run_steps(Frame& frame, const llvm::Loop* loop) {

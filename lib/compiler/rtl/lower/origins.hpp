@@ -13,7 +13,8 @@ namespace tandem::rtl {
 
 inline SourceLine line_of(const llvm::Function& function) {
   const llvm::DISubprogram* declaration = function.getSubprogram();
-  return declaration ? SourceLine{declaration->getFilename().str(), declaration->getLine()} : SourceLine{"<source>"};
+  return declaration ? SourceLine{declaration->getFilename().str(), declaration->getLine()}
+                     : SourceLine{"<source>"};
 }
 
 inline SourceLine line_of(const llvm::DebugLoc& location, const llvm::Function& function) {
@@ -29,7 +30,8 @@ class Origins {
 
   // Builtins have no lines of their own, and so keep that of their call.
   void move_to(const llvm::DebugLoc& location) {
-    if (!location || location.getLine() == 0 || std::exchange(last_, location.get()) == location.get()) return;
+    if (!location || location.getLine() == 0 || std::exchange(last_, location.get()) == location.get())
+      return;
     move_to({location->getFilename().str(), location.getLine()});
   }
 

@@ -9,7 +9,8 @@ using llvm::dyn_cast;
 
 void Paths::jump(const BasicBlock& from, const BasicBlock& to, Predicate when) {
   Arrival arrival{when};
-  for (const llvm::PHINode& phi : to.phis()) arrival.values.push_back(if_defined(phi.getIncomingValueForBlock(&from)));
+  for (const llvm::PHINode& phi : to.phis())
+    arrival.values.push_back(if_defined(phi.getIncomingValueForBlock(&from)));
   arrivals[&to].push_back(std::move(arrival));
 }
 

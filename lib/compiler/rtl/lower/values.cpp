@@ -203,7 +203,8 @@ Bits Values::element_address(const llvm::GEPOperator& element) {
   for (auto step = llvm::gep_type_begin(element); step != llvm::gep_type_end(element); ++step) {
     const Bits index = of(*step.getOperand()).front();
     if (llvm::StructType* record = step.getStructTypeOrNull()) {
-      address = displace(address, like(address, 1), layout_.getStructLayout(record)->getElementOffset(index->value().getZExtValue()));
+      address = displace(address, like(address, 1),
+                         layout_.getStructLayout(record)->getElementOffset(index->value().getZExtValue()));
     } else {
       address = displace(address, index, step.getSequentialElementStride(layout_));
     }

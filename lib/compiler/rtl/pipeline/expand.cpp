@@ -89,7 +89,8 @@ class Expander {
     if (node->is_constant()) return node;
     llvm::SmallVector<Bits, 3> in;
     for (Bits operand : node->operands) in.push_back(replacement(operand));
-    if (is_wiring(node->op) || node->op == Op::unit) return node->graph->make(node->op, node->width, in, node->parameter);
+    if (is_wiring(node->op) || node->op == Op::unit)
+      return node->graph->make(node->op, node->width, in, node->parameter);
     const unsigned width = width_to_compute(node);
     const Bits result = low(node->op == Op::add ? rebuild_sum(node, width) : build(*node, width, in), width);
     return width == node->unsigned_bits() ? zero_extend(result, node->width)

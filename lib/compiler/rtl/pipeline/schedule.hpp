@@ -30,7 +30,7 @@ class Schedule {
  public:
   struct Job {
     std::vector<Bits> outputs;
-    std::vector<Bits> effects;  // units whose values nobody needs
+    std::vector<Bits> effects;                 // units whose values nobody needs
     llvm::function_ref<bool(Bits)> is_steady;  // of an input
     bool registers_outputs = true;
   };

@@ -145,7 +145,8 @@ string StagePrinter::stages(std::span<const SourceLine> origins, const string& e
     std::optional<unsigned> origin;
     for (Bits cell : cells[stage]) {
       const bool is_new_line = std::exchange(origin, cell->origin) != cell->origin && !origins.empty();
-      line(declare("wire", {0, cell->width}, names_[cell->id]) + (cell->op == Op::unit ? "" : " = " + expression(cell)) + ";" +
+      line(declare("wire", {0, cell->width}, names_[cell->id]) +
+           (cell->op == Op::unit ? "" : " = " + expression(cell)) + ";" +
            (is_new_line ? "  // from " + describe(origins[cell->origin]) : ""));
     }
     string updates;
@@ -155,7 +156,9 @@ string StagePrinter::stages(std::span<const SourceLine> origins, const string& e
       line(declare("reg", bits, piece(node, bits, stage + 1)) + ";");
       updates += "    " + piece(node, bits, stage + 1) + " <= " + piece(node, bits, stage) + ";\n";
     }
-    if (!updates.empty()) line("  always @(posedge clk) " + (enable.empty() ? "" : "if (" + enable + ") ") + "begin\n" + updates + "  end");
+    if (!updates.empty())
+      line("  always @(posedge clk) " + (enable.empty() ? "" : "if (" + enable + ") ") + "begin\n" + updates +
+           "  end");
   }
   return text;
 }

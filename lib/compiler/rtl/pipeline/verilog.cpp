@@ -115,7 +115,8 @@ class Printer {
         skip_to(start + place.offset - stream.offset);
         line("  // To " + describe_place(place));
         const unsigned bytes = value->width / 8;
-        assign(bytes, stages_.use(value, schedule_.stages()), repeated(stages_.use(enable, schedule_.stages()), bytes));
+        assign(bytes, stages_.use(value, schedule_.stages()),
+               repeated(stages_.use(enable, schedule_.stages()), bytes));
       }
       start += stream.span;
     }
