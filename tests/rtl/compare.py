@@ -4,7 +4,8 @@ Usage, under tandem-sim with POCL_DEVICES="pthread xillybus": compare.py SEED FI
 
 Arguments are filled by their types, except `n`, which bounds the range, and `width`, which is small.
 A kernel may reach MAX_STRIDE elements per work-item and MARGIN elements further; it may reach backwards
-only if its name starts with `random`. A name that ends in `_2d` or `_3d` gets a range of that many dimensions.
+only if its name starts with `random`.
+A name that ends in `_2d` or `_3d` gets a range of that many dimensions.
 """
 import pathlib
 import re

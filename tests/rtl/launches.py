@@ -13,7 +13,8 @@ class Board(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.context = cl.Context(cl.get_platforms()[0].get_devices(cl.device_type.ACCELERATOR))
-        cls.program = cl.Program(cls.context, (support.HERE / "kernels/large.cl").read_text()).build(cache_dir=False)
+        source = (support.HERE / "kernels/large.cl").read_text()
+        cls.program = cl.Program(cls.context, source).build(cache_dir=False)
 
     def setUp(self):
         self.queue = cl.CommandQueue(self.context)

@@ -1,8 +1,8 @@
 """Random kernels with what only an engine can do: loops of run-time length, ranges of up to three dimensions,
 computed addresses, local memory, barriers, atomics and private arrays.
 
-compare.py reads the range from the kernel's name. Every index is brought into its array, and work-items meet only
-across barriers or in atomic operations whose order cannot show.
+compare.py reads the range from the kernel's name. Every index is brought into its array, and work-items
+meet only across barriers or in atomic operations whose order cannot show.
 """
 from random_pipelines import INTEGERS, SCALARS, KernelWriter
 
@@ -29,8 +29,8 @@ class EngineWriter(KernelWriter):
         name, type_, stride = self.pick(*self.inputs)
         counter = self.pick("0", *self.counters, *self.counters)
         place = self.pick(f"{stride} * i + {counter}", f"i + {self.random.randrange(5)} + {counter}", counter,
-                          f"{SIZE} - i - {counter}", f"i % 8 * width + {counter}", f"i + 2 * width - {counter}",
-                          self.index(SIZE))
+                          f"{SIZE} - i - {counter}", f"i % 8 * width + {counter}",
+                          f"i + 2 * width - {counter}", self.index(SIZE))
         return self.pick(f"{name}[{place}]", f"*({name} + ({place}))"), type_
 
     def loop(self, depth, effects):
@@ -56,7 +56,8 @@ class EngineWriter(KernelWriter):
         other = self.pick(f"{GROUP - 1} - me", f"(me + {self.pick(1, 5)}) % {GROUP}", "3", self.index(GROUP))
         name, target, _ = self.pick(*[each for each in self.variables if each[2]])
         lines = [f"{array}[me] = {self.value(type_, 1)};", "barrier(CLK_LOCAL_MEM_FENCE);",
-                 f"{name} = {self.convert(f'{array}[{other}]', type_, target)};", "barrier(CLK_LOCAL_MEM_FENCE);"]
+                 f"{name} = {self.convert(f'{array}[{other}]', type_, target)};",
+                 "barrier(CLK_LOCAL_MEM_FENCE);"]
         rounds = self.pick("", "width - 9", "1 + get_group_id(0) % 3")
         return [f"for (int round = 0; round < {rounds}; ++round) {{", *lines, "}"] if rounds else lines
 
@@ -82,7 +83,8 @@ class EngineWriter(KernelWriter):
                      "int me = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0)"
                      " + get_local_id(0);"]
         else:
-            body.append(self.pick("if (i >= 91) return;", "sum += get_group_id(0) * 7 + get_local_id(1);", ""))
+            body.append(self.pick("if (i >= 91) return;", "sum += get_group_id(0) * 7 + get_local_id(1);",
+                                  ""))
         place = self.pick("3 * i + {}", f"i + {ITEMS} * {{}}", f"i * 37 % {ITEMS} * 3 + {{}}")
 
         def own():

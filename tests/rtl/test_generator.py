@@ -58,7 +58,7 @@ class GeneratorTest(unittest.TestCase):
 
     def test_hashes_of_engines_ignore_names_and_nothing_else(self):
         text = "kernel void {}(global int* p, int n) {{ for (int {i} = 0; {i} < n; ++{i}) p[{i}] {}; }}\n"
-        found = self.hashes(self.source(text.format("a", "+= 2", i="i") + text.format("b", "+= 2 /* */", i="k")
+        found = self.hashes(self.source(text.format("a", "+= 2", i="i") + text.format("b", "+= (2)", i="k")
                                         + text.format("c", "+= 3", i="i") + text.format("d", "-= 2", i="i")))
         self.assertEqual(found["a"], found["b"])
         self.assertEqual(len(set(found.values())), 3)
@@ -70,7 +70,8 @@ class GeneratorTest(unittest.TestCase):
         self.assertIn("choose from: wanted, other", self.refusal(files, "--kernel", "missing"))
 
     def test_pragmas_are_obeyed_and_loops_reported(self):
-        text = "kernel void k(global const int* a, global int* b, int n) {{ int i = get_global_id(0), s = 0;\n" \
+        text = "kernel void k(global const int* a, global int* b, int n) {{" \
+               " int i = get_global_id(0), s = 0;\n" \
                "#pragma unroll {}\n for (int k = 0; k < n; ++k) s += a[i + k];\n b[i] = s; }}"
         for copies, words in ((1, "1 iteration of"), (3, "3 iterations of")):
             report = support.generate(self.source(text.format(copies)), self.folder, "--sizing", "estimate")
@@ -87,7 +88,8 @@ class GeneratorTest(unittest.TestCase):
 
     def test_a_nearly_full_device_is_refused(self):
         kernel = "kernel void k(global short* x) {{ short v = x[get_global_id(0)];\n" \
-                 "#pragma unroll\n for (int k = 0; k < {}; ++k) v = v * (short)(v ^ k) >> 3;\n x[get_global_id(0)] = v; }}"
+                 "#pragma unroll\n for (int k = 0; k < {}; ++k) v = v * (short)(v ^ k) >> 3;\n" \
+                 " x[get_global_id(0)] = v; }}"
         message = self.refusal(self.source(kernel.format(210)), "--sizing", "estimate")
         self.assertRegex(message, r"needs 2[01]\d DSP blocks .*room for 198")
 

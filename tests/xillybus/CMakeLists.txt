@@ -94,3 +94,5 @@ add_test(NAME xillybus.synthesis WORKING_DIRECTORY ${share}/default/rtl
   COMMAND yosys -qq -s ${CMAKE_CURRENT_SOURCE_DIR}/synthesis.ys)
 add_test(NAME xillybus.bundle
   COMMAND tclsh ${CMAKE_CURRENT_SOURCE_DIR}/bundle_test.tcl ${share}/default ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME xillybus.benches
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/benches/run.sh ${share}/shell/rtl ${CMAKE_CURRENT_BINARY_DIR}/benches)

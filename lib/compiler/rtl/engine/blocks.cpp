@@ -203,6 +203,8 @@ class BlockBuilder {
                                                                 : scratch_latency;
     const UnitTiming timing{static_cast<unsigned>(operands.size()), stage_budget, has_answer ? latency : 0,
                             has_answer ? answer_delay : 0};
+    // The entry may change its mind about the tile in stage 0 while the block stands still.
+    operands.push_back(seat_);
     if (llvm::any_of(port.parts, [](const Port::Part& part) { return part.access->is_ordered; }))
       llvm::append_range(operands, earlier);
 

@@ -11,6 +11,7 @@ constexpr unsigned most_copies = 16;
 constexpr unsigned least_address_bits = 11;
 constexpr unsigned most_tally_bits = 11;
 constexpr unsigned header_words = 2;  // of a run of stores
+constexpr double contention = 0.3;    // blocks that share a port also hold each other up
 
 using Group = std::vector<const Access*>;
 
@@ -155,10 +156,21 @@ unsigned Port::used_bytes() const {
 
 double EngineMemory::clocks(llvm::function_ref<double(unsigned)> passes) const {
   const auto busiest = [&](const std::vector<Port>& ports, unsigned sharers) {
-    std::vector<double> loads(std::max(sharers, 1U));
-    for (const auto& [index, port] : llvm::enumerate(ports))
-      loads[index % sharers] += port.is_rare ? 0 : passes(port.first().block);
-    return std::ranges::max(loads);
+    std::vector<std::map<unsigned, double>> loads(sharers);  // by block
+    for (const auto& [index, port] : llvm::enumerate(ports)) {
+      if (!port.is_rare) loads[index % sharers][port.first().block] += passes(port.first().block);
+    }
+    double most = 0;
+    for (const std::map<unsigned, double>& by_block : loads) {
+      double total = 0;
+      double heaviest = 0;
+      for (const auto& [block, load] : by_block) {
+        total += load;
+        heaviest = std::max(heaviest, load);
+      }
+      most = std::max(most, total + contention * (total - heaviest));
+    }
+    return most;
   };
   const double updates = busiest(atomics, 1);
   const double reading = busiest(reads, copies) + updates;

@@ -72,7 +72,7 @@ void Schedule::place(const Job& job) {
       slot.is_steady = slot.is_steady && slots_[operand->id].is_steady;
     }
     for (Bits earlier : llvm::drop_begin(node->operands, wired_operands(node).size())) {
-      start = std::max(start, {std::max(slots_[earlier->id].stage, slots_[earlier->id].start + 1), 0});
+      start = std::max(start, {slots_[earlier->id].stage + 1, 0});
     }
     const UnitTiming unit = is_unit ? node->graph->timing(node->parameter) : UnitTiming();
     const Picoseconds delay = is_unit ? unit.setup : delay_of(*node);

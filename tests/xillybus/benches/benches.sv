@@ -1,0 +1,32 @@
+// Runs the benches side by side. Each drives one module with random stalls, and counts what it has checked.
+
+module benches;
+  localparam BENCHES = 12, CLOCKS = 30000, LEAST_CHECKS = 100;
+
+  reg clk = 0, reset = 1;
+  wire [32*BENCHES-1:0] checks;
+
+  queue_bench queue (clk, reset, checks[0+:32]);
+  gearbox_bench gearbox (clk, reset, checks[32+:32]);
+  window_bench window (clk, reset, checks[64+:32]);
+  arbiter_bench arbiter (clk, reset, checks[96+:32]);
+  port_bench port (clk, reset, checks[128+:32]);
+  scratch_bench scratch (clk, reset, checks[160+:32]);
+  cache_bench cache (clk, reset, checks[192+:32]);
+  writer_bench writer (clk, reset, checks[224+:32]);
+  atomics_bench atomics (clk, reset, checks[256+:32]);
+  gather_bench gather (clk, reset, checks[288+:32]);
+  entry_bench entry (clk, reset, checks[320+:32]);
+  messages_bench outbox (clk, reset, checks[352+:32]);
+
+  initial begin
+    for (int clock = 0; clock < CLOCKS; ++clock) begin
+      #1 clk = 1;
+      #1 clk = 0;
+      reset = clock < 16;
+    end
+    for (int bench = 0; bench < BENCHES; ++bench)
+      if (checks[32*bench+:32] < LEAST_CHECKS) $fatal(1, "bench %0d has stood still", bench);
+    $finish;
+  end
+endmodule

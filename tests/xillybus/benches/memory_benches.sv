@@ -1,0 +1,110 @@
+// The memories of engines, each against an array.
+`include "common.vh"
+
+// Windows of five bytes, at any address, from two copies.
+`BENCH(scratch)
+  bit [7:0] model[64];
+  bit [2:0][39:0] due, on_the_way;
+  bit [2:0][31:0] read_address;
+  bit [39:0] data;
+  wire [2:0] read_request = reset ? 0 : dice[2:0], read_granted, answered;
+  wire [79:0] answers;
+  wire [5:0] address = dice[13:8];
+  wire [4:0] enable = dice[20:16];
+  wire write_request = !reset && dice[3], write_granted;
+  tandem_scratch #(.ADDRESS_BITS(6), .WINDOW(5), .READS(3), .WRITES(1), .COPIES(2)) dut (
+      .*, .writes({enable, data, 26'd0, address}));
+  always @(posedge clk) begin
+    data <= {dice[7:0], $urandom};
+    due <= on_the_way;
+    for (int p = 0; p < 3; ++p) begin
+      read_address[p] <= $urandom;
+      for (int b = 0; b < 5; ++b) if (read_granted[p]) on_the_way[p][8*b+:8] <= model[6'(read_address[p] + b)];
+      if (!reset && answered[p]) `CHECK(answers[40*(p%2)+:40] == due[p])
+    end
+    for (int b = 0; b < 5; ++b) if (write_granted && enable[b]) model[6'(address + b)] <= data[8*b+:8];
+  end
+endmodule
+
+// Two frames for four pages, with windows that often straddle two. A word holds its own address.
+`BENCH(cache)
+  bit [31:0] read_address, asked;
+  bit is_out, is_second, is_miss, is_wanted;
+  bit [8:0] step;
+  bit [1:0] wanted_page;
+  bit frame;
+  wire read_request = !reset && !is_out && dice[0], read_granted, answered, message_ready = dice[1] && !is_wanted;
+  wire [31:0] answers;
+  wire [33:0] message;
+  wire [7:0] position = 8'(step - 1);
+  wire supplies = is_wanted && dice[2];
+  wire [60:0] supply = {supplies && step == 0, supplies && step != 0, 12'd0, 6'd0, frame, position,
+                        step == 0 ? 32'(wanted_page) : {20'd0, wanted_page, position, 2'd0}};
+  wire [63:0] both = {(asked & ~32'd3) + 32'd4, asked & ~32'd3} >> 8 * asked[1:0];
+  tandem_cache #(.ADDRESS_BITS(12), .READS(1), .LASTS(3)) dut (
+      .*, .write_request(1'b0), .writes(68'd0), .write_granted(), .store_request(), .store(), .store_granted(1'b0),
+      .flush(), .stores_idle(1'b1), .idle());
+  always @(posedge clk)
+    if (!reset) begin
+      read_address <= 1016 + 1024 * (dice[9:4] == 0 ? 2 : dice[9:4] == 1 ? 1 : 0) + dice[15:12];
+      if (read_granted) {is_out, asked} <= {1'b1, read_address};
+      if (answered) begin `CHECK(is_out && answers == both[31:0]) is_out <= 0; end
+      if (message[33] && message_ready) begin
+        {is_second, is_miss} <= {!is_second, message[31:28] == 1};
+        if (is_second && is_miss) {is_wanted, wanted_page} <= {1'b1, message[1:0]};
+      end
+      if (supplies) step <= step == 256 ? 0 : step + 1;
+      if (supplies && step == 256) {is_wanted, frame} <= {1'b0, !frame};
+    end
+endmodule
+
+// What the host makes of the messages is what was stored, whenever the writer is idle.
+`BENCH(writer)
+  bit [7:0] model[256], host[256];
+  bit [7:0] address, position, left;
+  bit [47:0] data;
+  bit [3:0] mask;
+  bit [1:0] part;
+  bit [7:0] clocks;
+  wire [5:0] enable = dice[3] ? 6'h3F : dice[13:8];
+  wire flush = clocks > 50, write_request = !reset && !flush && dice[0], message_ready = dice[1] || dice[2];
+  wire write_granted, idle;
+  wire [33:0] message;
+  tandem_writer #(.WINDOW(6), .WRITES(1)) dut (.*, .writes({enable, data, 24'd0, address}));
+  always @(posedge clk) begin
+    clocks <= flush && idle ? 0 : clocks + (flush ? 0 : 1);
+    data <= {dice[31:16], $urandom};
+    if (write_granted) address <= dice[4] ? address + 4 : dice[23:16];
+    for (int b = 0; b < 6; ++b) if (write_granted && enable[b]) model[8'(address + b)] <= data[8*b+:8];
+    if (!reset && message[33] && message_ready) begin
+      part <= message[32] ? 0 : part == 0 ? 1 : 2;
+      if (part == 0) {mask, left} <= {message[15:12], message[7:0]};
+      position <= part == 1 ? message[7:0] : position + 4;
+      if (part == 2) left <= left - 1;
+      if (part == 2 && message[32] != (left == 1)) $fatal(1, "%m: a run has the wrong length");
+      for (int b = 0; b < 4; ++b) if (part == 2 && mask[b]) host[8'(position + b)] <= message[8*b+:8];
+    end
+    for (int b = 0; b < 256; ++b) if (flush && idle) `CHECK(host[b] == model[b])
+  end
+endmodule
+
+// Additions of one to four words each give the count of those before.
+`BENCH(atomics)
+  bit [31:0] memory[4], counts[4], answers[16];
+  bit [1:0] words[16];
+  bit [3:0] asked, told, started, ended;
+  wire request = !reset && dice[0], granted, finished, read_request, write_request;
+  wire read_granted = !reset && read_request && dice[1], write_granted = !reset && write_request && dice[2];
+  wire answered = asked != told && dice[3];
+  wire [31:0] old, read_address, write_address, write_data, answer = answers[told];
+  tandem_atomics #(.PORTS(1)) dut (.*, .payloads({36'd0, 32'd1, 28'd0, dice[9:8], 2'd0}), .idle());
+  always @(posedge clk) begin
+    if (granted) begin words[started] <= dice[9:8]; started <= started + 1; end
+    if (read_granted) begin answers[asked] <= memory[read_address[3:2]]; asked <= asked + 1; end
+    if (answered) told <= told + 1;
+    if (write_granted) memory[write_address[3:2]] <= write_data;
+    if (!reset && finished) begin
+      `CHECK(old == counts[words[ended]]) counts[words[ended]] <= old + 1; ended <= ended + 1;
+    end
+  end
+endmodule
