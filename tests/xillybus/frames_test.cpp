@@ -60,6 +60,12 @@ TEST(Frames, RowsThatAreWalkedTogetherAreSentOnce) {
   }
 }
 
+TEST(Frames, ASweepThatAlmostFitsKeepsMostOfItsPages) {
+  Cache cache(64, 65, false);
+  for (uint32_t step = 0; step < 100 * 65; ++step) cache.touch(step % 65);
+  EXPECT_LT(std::ranges::max(cache.sent), 20);
+}
+
 TEST(Frames, AWrittenPageGoesAheadOnlyOnceAndStaysUntilItIsUsed) {
   Cache cache(8, 60, true);
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)

@@ -46,8 +46,8 @@ TEST_F(Source, TheSameNameIsNotEnough) {
 }
 
 TEST_F(Source, WhatCannotBeLogicIsRefusedWithItsLine) {
-  const std::string log = failure_log(R"(kernel void gather(global const uint* in, global uint* out) {
-    out[get_global_id(0)] = in[in[get_global_id(0)]];
+  const std::string log = failure_log(R"(kernel void talkative(global const uint* in) {
+    printf("%u", in[get_global_id(0)]);
   })");
   EXPECT_NE(log.find(":2:"), std::string::npos) << log;
 }

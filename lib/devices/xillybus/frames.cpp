@@ -24,9 +24,12 @@ bool Frames::place(uint32_t page, State state) {
         !is_written_ && frame.state > State::used && time_ - frame.time > stale_age * count();
     return std::pair(is_stale ? State::used : frame.state, frame.time);
   };
-  const auto victim = std::ranges::min_element(frames_, {}, rank);
+  auto victim = std::ranges::min_element(frames_, {}, rank);
   if (state == State::ahead && rank(*victim).first > State::used) return false;
   const bool is_new = page < was_sent_.size() && !was_sent_[page];
+  // A sweep that is a little longer than the cache would lose every page if the oldest always went.
+  const auto any = frames_.begin() + dice_() % count();
+  if (!is_new && victim->state == State::used && any->state == State::used) victim = any;
   if (is_new) was_sent_[page] = true;
   pages_sent_ += is_new;
   *victim = {state, page, ++time_, !is_new};

@@ -1,7 +1,7 @@
 // Runs the benches side by side. Each drives one module with random stalls, and counts what it has checked.
 
 module benches;
-  localparam BENCHES = 12, CLOCKS = 30000, LEAST_CHECKS = 100;
+  localparam BENCHES = 18, CLOCKS = 30000, LEAST_CHECKS = 100;
 
   reg clk = 0, reset = 1;
   wire [32*BENCHES-1:0] checks;
@@ -18,6 +18,12 @@ module benches;
   gather_bench gather (clk, reset, checks[288+:32]);
   entry_bench entry (clk, reset, checks[320+:32]);
   messages_bench outbox (clk, reset, checks[352+:32]);
+  dispatch_bench dispatch (clk, reset, checks[384+:32]);
+  tally_bench tally (clk, reset, checks[416+:32]);
+  pager_bench pager (clk, reset, checks[448+:32]);
+  memory_bench memory (clk, reset, checks[480+:32]);
+  sender_bench sender (clk, reset, checks[512+:32]);
+  crc_bench crc (clk, reset, checks[544+:32]);
 
   initial begin
     for (int clock = 0; clock < CLOCKS; ++clock) begin

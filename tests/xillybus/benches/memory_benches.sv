@@ -108,3 +108,42 @@ endmodule
     end
   end
 endmodule
+
+// Round after round: clear, add, and take the sums.
+`BENCH(tally)
+  bit [31:0] model[4];
+  bit [7:0] clocks;
+  wire restarts = reset || clocks < 4, finish = clocks > 40;
+  wire [2:0] request = restarts || finish ? 0 : dice[2:0], granted;
+  wire done, sum_request, sum_granted = sum_request && dice[3];
+  wire [63:0] sum;
+  wire [1:0] word = dice[9:8];
+  tandem_tally #(.INDEX_BITS(2), .PORTS(3), .COPIES(2)) dut (
+      .*, .reset(restarts), .clear(restarts), .clear_index(clocks[1:0]), .payloads({3{32'd5, 28'd0, word, 2'd0}}));
+  always @(posedge clk) begin
+    clocks <= reset || (finish && done) ? 0 : clocks + 1;
+    if (!finish) model[word] <= model[word] + 5 * $countones(granted);
+    if (finish && sum_granted) model[sum[3:2]] <= model[sum[3:2]] - sum[63:32];
+    for (int w = 0; w < 4; ++w) if (finish && done) `CHECK(model[w] == 0)
+  end
+endmodule
+
+// The shell's memory. A read comes at least two clocks after a write.
+`BENCH(memory)
+  bit [7:0] model[64];
+  bit [1:0] phase;
+  bit [31:0] write_data, due;
+  wire [5:0] write_address = dice[5:0], read_address = dice[13:8];
+  wire [3:0] write_enable = phase == 0 ? dice[19:16] : 0;
+  wire [31:0] read_data;
+  tandem_memory #(.BYTES(64)) dut (.*);
+  always @(posedge clk) begin
+    phase <= phase + 1;
+    write_data <= $urandom;
+    for (int b = 0; b < 4; ++b) begin
+      if (write_enable[b]) model[6'(write_address + b)] <= write_data[8*b+:8];
+      due[8*b+:8] <= model[6'(read_address + b)];
+    end
+    if (phase == 3) `CHECK(read_data == due)
+  end
+endmodule
