@@ -21,6 +21,7 @@ constexpr unsigned settling_cycles = 4;
 constexpr unsigned blind_settling_cycles = 65536;
 
 // While the logic waits, the clock also stops for the host to read this much, but not for long.
+constexpr unsigned tail_cycles = 32;  // in which the end of a reply may still leave
 constexpr size_t unread_bytes = 512;
 constexpr std::chrono::milliseconds reader_patience{20};
 
@@ -187,6 +188,7 @@ void Board::clock() {
 
   model_->clock();
   ++cycles_;
+  waiting_cycles_ = model_->working && !*model_->working ? waiting_cycles_ + 1 : 0;
 
   for (size_t i = 0; i < streams_.size(); ++i) {
     Stream& stream = streams_[i];
@@ -206,13 +208,9 @@ void Board::clock() {
 
 // An ideal host would have answered what the logic has sent by now.
 bool Board::awaits_answer() {
-  const bool is_waiting =
-      model_->working && !*model_->working &&
-      std::ranges::none_of(
-          streams_, [this](const Stream& stream) { return stream.port.to_fpga && can_move(stream); }) &&
-      std::ranges::any_of(streams_, [](const Stream& stream) {
-        return !stream.port.to_fpga && stream.bytes.size() >= unread_bytes;
-      });
+  const bool is_waiting = waiting_cycles_ > tail_cycles && std::ranges::any_of(streams_, [](const Stream& stream) {
+    return !stream.port.to_fpga && stream.bytes.size() >= unread_bytes;
+  }) && std::ranges::none_of(streams_, [this](const Stream& stream) { return stream.port.to_fpga && can_move(stream); });
   if (!is_waiting) {
     waiting_since_.reset();
     return false;

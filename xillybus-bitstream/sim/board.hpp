@@ -84,6 +84,7 @@ class Board {
   std::vector<Stream> streams_;
   uint64_t cycles_ = 0;
   unsigned quiet_cycles_ = 0;
+  uint64_t waiting_cycles_ = 0;
   std::optional<Clock::time_point> waiting_since_;
   bool is_paused_ = false;
   bool dead_ = false;  // the driver never forgets a fatal error

@@ -10,6 +10,7 @@ namespace {
 
 // In events for each frame. A page that has waited so long was a wrong guess.
 constexpr uint64_t stale_age = 16;
+constexpr uint64_t golden_ratio = 0x9E3779B97F4A7C15;  // scatters consecutive numbers
 
 }  // namespace
 
@@ -28,7 +29,7 @@ bool Frames::place(uint32_t page, State state) {
   if (state == State::ahead && rank(*victim).first > State::used) return false;
   const bool is_new = page < was_sent_.size() && !was_sent_[page];
   // A sweep that is a little longer than the cache would lose every page if the oldest always went.
-  const auto any = frames_.begin() + dice_() % count();
+  const auto any = frames_.begin() + (time_ * golden_ratio >> 32) % count();
   if (!is_new && victim->state == State::used && any->state == State::used) victim = any;
   if (is_new) was_sent_[page] = true;
   pages_sent_ += is_new;

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <random>
 #include <vector>
 
 namespace tandem::xillybus {
@@ -41,7 +40,6 @@ class Frames {
   std::vector<bool> was_sent_;
   bool is_written_;
   Send send_;
-  std::minstd_rand dice_;  // NOLINT(bugprone-random-generator-seed): launches are to repeat
   uint64_t time_ = 0;
   size_t pages_sent_ = 0;
   size_t frontier_ = 0;

@@ -76,8 +76,8 @@ CellCounts estimate_memory(const EngineMemory& memory, uint64_t bytes) {
   }
   if (memory.is_buffer()) {
     const uint64_t page_bits = address_bits - llvm::Log2_32(logic_page_bytes);
-    copy.add({25 + 3 * page_bits + memory.frames * (2 + divideCeil(page_bits, 3)), 70 + memory.frames});
-    cells.add({30 + 2 * page_bits + 5 * memory.frames, 30 + memory.frames * (page_bits + 3)});
+    copy.add({25 + 3 * page_bits + memory.frames * (2 + 2 * divideCeil(page_bits, 3)), 70 + memory.frames});
+    cells.add({30 + 2 * page_bits + 10 * memory.frames, 30 + memory.frames * (page_bits + 3)});
     if (writes != 0) cells.add(writer(memory, 1));
   }
   cells.add(copy, memory.copies);
