@@ -31,7 +31,8 @@ struct Search {
     if (!seen.insert(value).second) return true;
     if (seen.size() > max_steps) return false;
 
-    const auto* step = cast<Instruction>(value);
+    const auto* step = dyn_cast<Instruction>(value);
+    if (!step) return false;  // a parameter that varies
     uint64_t constant = 0;
     const bool shifts = match(step, m_Shl(m_Value(), m_ConstantInt(constant))) && constant < 32;
     if (shifts || match(step, m_Mul(m_Value(), m_ConstantInt(constant)))) {
