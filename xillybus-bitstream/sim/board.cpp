@@ -208,9 +208,13 @@ void Board::clock() {
 
 // An ideal host would have answered what the logic has sent by now.
 bool Board::awaits_answer() {
-  const bool is_waiting = waiting_cycles_ > tail_cycles && std::ranges::any_of(streams_, [](const Stream& stream) {
-    return !stream.port.to_fpga && stream.bytes.size() >= unread_bytes;
-  }) && std::ranges::none_of(streams_, [this](const Stream& stream) { return stream.port.to_fpga && can_move(stream); });
+  const bool is_waiting =
+      waiting_cycles_ > tail_cycles &&
+      std::ranges::any_of(
+          streams_,
+          [](const Stream& stream) { return !stream.port.to_fpga && stream.bytes.size() >= unread_bytes; }) &&
+      std::ranges::none_of(streams_,
+                           [this](const Stream& stream) { return stream.port.to_fpga && can_move(stream); });
   if (!is_waiting) {
     waiting_since_.reset();
     return false;
