@@ -71,7 +71,7 @@ constexpr std::string_view loads =
 constexpr std::string_view stores =
     "loop-mssa(licm<allowspeculation>),dse,adce,simplifycfg<hoist-common-insts;sink-common-insts>,"
     "instcombine<no-verify-fixpoint>";
-constexpr std::string_view indices = "early-cse,adce,lcssa";
+constexpr std::string_view indices = "early-cse,adce";
 constexpr std::string_view places = "early-cse,lcssa";
 constexpr std::string_view tiles =
     "simplifycfg,early-cse,instsimplify,loop-mssa(licm<allowspeculation>),adce,simplifycfg";
@@ -130,7 +130,8 @@ constexpr Pass passes[] = {
     {"drop-hints",              always,     0,                       0,               0,           on_each<drop_hints>},
     {"split-inductions",        optimised,  normal_flow,             0,               0,           on_each<split_inductions>},
     {"narrow-addresses",        optimised,  with_primitives,         narrowed,        0,           on_each<narrow_addresses>},
-    {"simplify-indices",        optimised,  0,                       0,               0,           llvm_passes<indices>},
+    {"simplify-indices",        optimised,  0,                       0,               normal_flow, llvm_passes<indices>},
+    {"normalize-flow",          optimised,  0,                       normal_flow,     0,           on_each<normalize_flow>},
     {"define-work-bound",       always,     normal_flow,             0,               0,           on_kernel<define_work_bound>},
     {"privatize-histogram",     optimised,  narrowed | normal_flow,  0,               0,           privatize_histogram},
     {"place-memory",            always,     with_primitives,         0,               0,           place_memory},

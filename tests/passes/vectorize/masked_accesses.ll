@@ -30,7 +30,15 @@ define void @native(ptr %to, <32 x i1> %mask, <32 x i8> %bytes) {
 
 ; LLVM needs no branches for a constant mask.
 ; UNCHANGED
-define void @constant_mask(ptr %to, <2 x i8> %bytes) "cpu"="x86-64" {
-  call void @llvm.masked.store(<2 x i8> %bytes, ptr align 1 %to, <2 x i1> <i1 true, i1 false>)
+define void @constant_mask(ptr %to, <4 x i8> %bytes) "cpu"="x86-64" {
+  call void @llvm.masked.store(<4 x i8> %bytes, ptr align 1 %to, <4 x i1> <i1 true, i1 false, i1 true, i1 false>)
+  ret void
+}
+
+; A lone lane is stored as a scalar.
+; CHECK: extractelement <2 x i8> %bytes, i64 1
+; CHECK: store i8
+define void @lone_lane(ptr %to, <2 x i8> %bytes) "cpu"="x86-64-v4" {
+  call void @llvm.masked.store(<2 x i8> %bytes, ptr align 1 %to, <2 x i1> <i1 false, i1 true>)
   ret void
 }
