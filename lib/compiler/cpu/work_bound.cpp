@@ -162,6 +162,9 @@ void define_work_bound(Function& kernel, const KernelInfo& info) {
       Function::Create(FunctionType::get(Type::getInt64Ty(kernel.getContext()), {pointer, pointer}, false),
                        Function::ExternalLinkage, cpu::bound_symbol, kernel.getParent());
   bound->setDoesNotThrow();
+  // With other widths LLVM would set up a second subtarget, which adds a tenth to a small build.
+  for (const char* width : {"prefer-vector-width", "min-legal-vector-width"})
+    if (kernel.hasFnAttribute(width)) bound->addFnAttr(kernel.getFnAttribute(width));
   if (!BoundWriter(kernel, info, *bound).run(kernel)) bound->eraseFromParent();
 }
 
