@@ -21,6 +21,6 @@ function(tandem_add_driver name)
   install(TARGETS tandem-${name} LIBRARY DESTINATION ${TANDEM_MODULE_INSTALL_DIRECTORY} COMPONENT runtime)
 endfunction()
 
-foreach(device IN ITEMS cpu basic pthread xillybus)
+foreach(device IN ITEMS common cpu basic pthread xillybus)
   add_subdirectory(${device})
 endforeach()

@@ -14,7 +14,8 @@ BELOW = {
     "api": ["core"],
     "compiler/cpu/requests": ["binary"],  # the plain types that a back end shares with drivers
     "compiler/rtl/requests": ["binary"],
-    "devices/cpu": ["core", "compiler/cpu/requests"],  # no driver, but what the next two share
+    "devices/common": ["core"],
+    "devices/cpu": ["devices/common", "compiler/cpu/requests"],  # no driver, but what the next two share
     "devices/basic": ["devices/cpu"],
     "devices/pthread": ["devices/cpu"],
     "devices/xillybus": ["core", "compiler/rtl/requests"],

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <fstream>
 
+#include "devices/common/variant.hpp"
 #include "devices/cpu/history.hpp"
 #include "devices/cpu/machine.hpp"
 #include "devices/cpu/tiling.hpp"
-#include "devices/cpu/variant.hpp"
 
 namespace tandem::cpu {
 namespace {

@@ -1,6 +1,4 @@
 target_sources(tandem-ir PRIVATE
-  argument_uses.cpp
-  arguments.cpp
   around_waits.cpp
   backend.cpp
   compilation.cpp

@@ -7,7 +7,6 @@
 #include "compiler/analysis/shapes.hpp"
 #include "compiler/analysis/waits.hpp"
 #include "compiler/cpu/vectorize/obstacles.hpp"
-#include "compiler/ir/calls.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/passes/scalar.hpp"
 
@@ -69,30 +68,6 @@ void add_yield(BasicBlock& header, BasicBlock& preheader) {
 }
 
 }  // namespace
-
-void fence_waits(Function& kernel) {
-  SmallVector<Instruction*> writes;
-  bool watches = false;
-  for (Function* function : callees_first(kernel)) {
-    for (Instruction& each : instructions(function)) {
-      if (isa<FenceInst>(each) || (!each.isAtomic() && !each.isVolatile())) continue;
-      watches |= !each.use_empty();
-      if (!isa<LoadInst>(each)) writes.push_back(&each);
-    }
-  }
-  if (!watches || !has_loops(kernel)) return;
-  normalize_flow(kernel);
-  const Flow flow(kernel);
-  const SmallVector<Wait, 2> waits = find_waits(flow);
-  if (waits.empty()) return;
-  for (Instruction* write : writes) IRBuilder<>(write).CreateFence(AtomicOrdering::Release);
-  for (const Wait& wait : waits) {
-    SmallVector<BasicBlock*> exits;
-    wait.loop->getUniqueExitBlocks(exits);
-    for (BasicBlock* exit : exits)
-      IRBuilder<>(exit, exit->getFirstInsertionPt()).CreateFence(AtomicOrdering::Acquire);
-  }
-}
 
 void add_yields(Function& kernel) {
   SmallMapVector<BasicBlock*, BasicBlock*, 4> preheaders;

@@ -7,10 +7,6 @@
 
 namespace tandem::compiler {
 
-// Locks are commonly built from relaxed atomics and `volatile` alone. Fences keep the optimiser from moving
-// accesses out of what they guard.
-void fence_waits(llvm::Function& kernel);
-
 // These need normal flow, and keep it.
 
 // One thread runs a whole group, so a loop that waits lets the others have a turn now and then.

@@ -4,11 +4,11 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "compiler/cpu/arguments.hpp"
 #include "compiler/cpu/vectorize/branches.hpp"
 #include "compiler/cpu/vectorize/values.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/ir/program.hpp"
+#include "compiler/passes/arguments.hpp"
 #include "compiler/passes/barrier_state.hpp"
 
 using namespace llvm;

@@ -35,26 +35,8 @@ void adopt_target(Compilation& compilation) {
   compilation.kernel->setName("kernel");
 }
 
-// Decided before any pass sees a constant, so that every variant rounds alike.
 void settle_fusion(Compilation& compilation) {
-  const bool has_fma = compilation.machine.unit().has_fma;
-  for (Function& function : compilation.module) {
-    const bool is_query = function.getName() == "__tandem_has_fma";
-    if (!is_query && function.getIntrinsicID() != Intrinsic::fmuladd) continue;
-    for (User* user : make_early_inc_range(function.users())) {
-      auto* call = cast<CallInst>(user);
-      IRBuilder<> builder(call);
-      const SmallVector<Value*> operands(call->args());
-      if (is_query)
-        call->replaceAllUsesWith(builder.getInt32(has_fma));
-      else if (has_fma)
-        call->replaceAllUsesWith(builder.CreateIntrinsic(call->getType(), Intrinsic::fma, operands));
-      else
-        call->replaceAllUsesWith(
-            builder.CreateFAdd(builder.CreateFMul(operands[0], operands[1]), operands[2]));
-      call->eraseFromParent();
-    }
-  }
+  settle_fusion(compilation.module, compilation.machine.unit().has_fma);
 }
 
 void inline_by_cost(Compilation& compilation) {

@@ -1,9 +1,13 @@
 target_sources(tandem-ir PRIVATE
+  argument_uses.cpp
+  arguments.cpp
   barrier_state.cpp
   cut_barriers.cpp
   defined_behaviour.cpp
   drop_hints.cpp
   explicit_layout.cpp
+  fence_waits.cpp
+  fusion.cpp
   guard_division.cpp
   hold_collectives.cpp
   inductions.cpp

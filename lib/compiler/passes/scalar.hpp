@@ -10,6 +10,10 @@ namespace tandem::compiler {
 
 inline constexpr std::array<uint32_t, 3> single_item{1, 1, 1};
 
+// Each a * b + c that may be contracted becomes one operation or two. Run it before any pass sees a constant,
+// so that every variant rounds alike.
+void settle_fusion(llvm::Module& module, bool has_fma);
+
 // What a kernel needs of its work-group.
 enum class GroupUse : uint8_t { none, ids, cooperation };
 
@@ -37,6 +41,10 @@ void expand_memory_intrinsics(llvm::Function& function);
 // Sound because fences keep fast math out of the value, and a load that may wait for another item keeps it.
 void drop_private_volatile(llvm::Function& function);
 void drop_local_volatile(llvm::Function& function);
+
+// Locks are commonly built from relaxed atomics and `volatile` alone. Fences keep the optimiser from moving
+// accesses out of what they guard.
+void fence_waits(llvm::Function& kernel);
 
 // Drops hints that do not survive widening, and alignment that a host pointer may not have.
 void drop_hints(llvm::Function& function);

@@ -10,18 +10,16 @@ add_library(tandem-cpu STATIC
   loaded_program.cpp
   machine.cpp
   observers.cpp
-  printf.cpp
   relocation.cpp
   thread_state.cpp
   tiling.cpp
   traits.cpp
-  variant.cpp
   work.cpp
 )
 if(TANDEM_COMPILER)
   target_sources(tandem-cpu PRIVATE family.cpp host_calls.cpp)
 endif()
-target_link_libraries(tandem-cpu PUBLIC tandem-for-drivers PRIVATE m ${CMAKE_DL_LIBS})
+target_link_libraries(tandem-cpu PUBLIC tandem-common PRIVATE m ${CMAKE_DL_LIBS})
 
 # Apart, since tandem-cc needs the rest and compiles the built-in kernels.
 add_library(tandem-cpu-driver STATIC builtin_kernels.cpp driver.cpp job.cpp pool.cpp)

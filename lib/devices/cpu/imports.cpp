@@ -1,7 +1,7 @@
 #include "devices/cpu/imports.hpp"
 
 #include "binary/printf_abi.hpp"
-#include "devices/cpu/printf.hpp"
+#include "devices/common/printf.hpp"
 
 // What LLVM calls where a processor has no instruction.
 // clang-format off

@@ -5,12 +5,12 @@
 
 #include "binary/use_abi.hpp"
 #include "core/group_limit.hpp"
+#include "devices/common/printf.hpp"
+#include "devices/common/variant.hpp"
 #include "devices/cpu/faults.hpp"
 #include "devices/cpu/host_calls.hpp"
-#include "devices/cpu/printf.hpp"
 #include "devices/cpu/thread_state.hpp"
 #include "devices/cpu/tiling.hpp"
-#include "devices/cpu/variant.hpp"
 #include "devices/cpu/work.hpp"
 
 namespace tandem::cpu {

@@ -6,7 +6,6 @@
 #include "binary/use_abi.hpp"
 #include "core/back_ends.hpp"
 #include "core/compiler.hpp"
-#include "core/fork.hpp"
 #include "core/log.hpp"
 #include "core/settings.hpp"
 #include "devices/cpu/faults.hpp"
@@ -18,9 +17,6 @@
 
 namespace tandem::cpu {
 namespace {
-
-// Past this many group sizes, or sets of known words, compiling for one more is unlikely to pay.
-constexpr size_t max_distinct_facts = 4;
 
 // The one that uses most of the host's features.
 const MachineCode* best_machine_code(const Module& module) {
@@ -36,33 +32,11 @@ const MachineCode* best_machine_code(const Module& module) {
   return best;
 }
 
-// The one that assumes most.
-const KernelCode* best_variant(const MachineCode& machine_code, const KernelInfo& kernel,
-                               const Variant& launch) {
-  const auto facts = [](const KernelCode& code) {
-    const Variant& assumed = code.assumes;
-    return assumed.compact + assumed.disjoint + knows_group_size(assumed) + assumed.known_words.size();
-  };
-  const KernelCode* best = nullptr;
-  for (const auto& [name, code] : machine_code.kernels) {
-    if (name == kernel.name && holds(code.assumes, launch) && (!best || facts(code) > facts(*best)))
-      best = &code;
-  }
-  return best;
-}
-
-template <class Fact>
-void note_distinct(std::vector<const Fact*>& seen, const Fact& fact) {
-  const auto same = [&](const Fact* other) { return *other == fact; };
-  if (fact != Fact() && std::ranges::none_of(seen, same)) seen.push_back(&fact);
-}
-
 }  // namespace
 
 struct LoadedProgram::Node : LoadedKernel {
   std::optional<LoadedObject> object;
   std::optional<DebuggerEntry> debugger_entry;
-  const Node* next = nullptr;
 };
 
 LoadedProgram::LoadedProgram(std::shared_ptr<const Module> module)
@@ -81,12 +55,6 @@ LoadedProgram::LoadedProgram(std::shared_ptr<const Module> module)
   }
 }
 
-LoadedProgram::~LoadedProgram() {
-  for (Variants& each : variants_) {
-    for (const Node* node = each.head; node;) delete std::exchange(node, node->next);
-  }
-}
-
 void LoadedProgram::check_binary(const Module& module) {
   if (compiler_available() || best_machine_code(module)) return;
   const Target& target = host().target;
@@ -98,26 +66,6 @@ void LoadedProgram::check_binary(const Module& module) {
 void LoadedProgram::explain_kernels() {
   for (const KernelInfo& kernel : module_->kernels)
     notes_ += report_on(kernel, make_code(kernel, usual_launch(kernel)));
-}
-
-const LoadedProgram::Node* LoadedProgram::find(const Node* list, const Variant& launch) {
-  while (list && !list->serves(launch)) list = list->next;
-  return list;
-}
-
-Variant LoadedProgram::within_limits(const Node* list, Variant launch) {
-  std::vector<const decltype(launch.group_size)*> sizes;
-  std::vector<const decltype(launch.known_words)*> word_sets;
-  for (; list; list = list->next) {
-    note_distinct(sizes, list->code.assumes.group_size);
-    // An entry that assumed only some of the words is counted by what it was offered.
-    if (!list->code.assumes.known_words.empty()) note_distinct(word_sets, list->offered.known_words);
-  }
-  note_distinct(sizes, launch.group_size);
-  note_distinct(word_sets, launch.known_words);
-  if (sizes.size() > max_distinct_facts) launch.group_size = {};
-  if (word_sets.size() > max_distinct_facts) launch.known_words.clear();
-  return launch;
 }
 
 KernelCode LoadedProgram::make_code(const KernelInfo& kernel, const Variant& launch) const {
@@ -163,20 +111,12 @@ std::unique_ptr<LoadedProgram::Node> LoadedProgram::load(const KernelInfo& kerne
 }
 
 const LoadedKernel& LoadedProgram::code(size_t kernel, const Variant& launch) {
-  Variants& variants = variants_[kernel];
-  const Node* head = variants.head.load(std::memory_order_acquire);
-  if (const Node* node = find(head, launch)) return *node;
-  if (const Node* node = find(head, within_limits(head, launch))) return *node;
-
-  const ForkDelay delay;
-  const std::lock_guard lock(variants.growing);
-  head = variants.head.load(std::memory_order_acquire);
-  const Variant wanted = within_limits(head, launch);
-  if (const Node* node = find(head, wanted)) return *node;
-  Node* node = load(module_->kernels[kernel], wanted).release();
-  node->next = head;
-  variants.head.store(node, std::memory_order_release);
-  return *node;
+  VariantList& variants = variants_[kernel];
+  const LoadedVariant* found = variants.find(launch);
+  if (!found)
+    found =
+        &variants.add(launch, [&](const Variant& wanted) { return load(module_->kernels[kernel], wanted); });
+  return static_cast<const LoadedKernel&>(*found);
 }
 
 }  // namespace tandem::cpu

@@ -1,21 +1,19 @@
 // A program on a CPU device. A kernel's machine code is made, or found in the cache, when a launch needs it.
 #pragma once
 
-#include <atomic>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "binary/bound_abi.hpp"
-#include "binary/variants.hpp"
 #include "core/driver.hpp"
+#include "devices/common/variant_list.hpp"
 #include "devices/cpu/loaded_object.hpp"
 
 namespace tandem::cpu {
 
 // Lives as long as its program.
-struct LoadedKernel : Specialisation {
+struct LoadedKernel : LoadedVariant {
   Entry* entry = nullptr;
   Bound* bound = nullptr;         // may be null
   const uint8_t* uses = nullptr;  // likewise; see use_abi.hpp
@@ -27,7 +25,6 @@ class LoadedProgram : public Executable {
  public:
   // Fails with CL_BUILD_PROGRAM_FAILURE.
   explicit LoadedProgram(std::shared_ptr<const Module> module);
-  ~LoadedProgram() override;
 
   // Fails with CL_INVALID_BINARY if this machine can neither run nor compile the module.
   static void check_binary(const Module& module);
@@ -49,14 +46,7 @@ class LoadedProgram : public Executable {
 
  private:
   struct Node;
-  // A list that only grows, at its head.
-  struct Variants {
-    std::atomic<const Node*> head{nullptr};
-    std::mutex growing;
-  };
 
-  static const Node* find(const Node* list, const Variant& launch);
-  static Variant within_limits(const Node* list, Variant launch);
   KernelCode make_code(const KernelInfo& kernel, const Variant& launch) const;
   std::unique_ptr<Node> load(const KernelInfo& kernel, const Variant& launch) const;
   void explain_kernels();
@@ -64,7 +54,7 @@ class LoadedProgram : public Executable {
   std::shared_ptr<const Module> module_;
   const MachineCode* precompiled_;
   std::optional<LoadedObject> variables_;
-  std::vector<Variants> variants_;
+  std::vector<VariantList> variants_;
   std::string notes_;
 };
 

@@ -1,4 +1,4 @@
-#include "compiler/cpu/argument_uses.hpp"
+#include "compiler/passes/argument_uses.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>

@@ -1,4 +1,4 @@
-#include "devices/cpu/printf.hpp"
+#include "devices/common/printf.hpp"
 
 #include <bit>
 #include <clocale>

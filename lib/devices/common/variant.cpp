@@ -1,4 +1,4 @@
-#include "devices/cpu/variant.hpp"
+#include "devices/common/variant.hpp"
 
 #include <cstring>
 

@@ -1,4 +1,4 @@
-#include "compiler/cpu/arguments.hpp"
+#include "compiler/passes/arguments.hpp"
 
 #include <llvm/IR/InstIterator.h>
 
