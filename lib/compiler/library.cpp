@@ -54,8 +54,9 @@ std::string answer(Session& session, const Module& program, const prepared::Data
 cpu::KernelCode answer(Session& session, const Module& program, const cpu::KernelRequest& request) {
   const auto module = prepare_kernel(session.context, program, request.kernel.name, request.explain);
   const bool vectorize = request.vectorize && !has_flag(*module, flag_optimisation_off);
-  return generate_kernel(*module, request.kernel, for_llvm(request.target), request.variant,
-                         {.vectorize = vectorize, .dump_folder = request.dump_folder});
+  return generate_kernel(
+      *module, request.kernel, for_llvm(request.target), request.variant,
+      {.vectorize = vectorize, .dump_folder = request.dump_folder, .tactics = request.tactics});
 }
 
 std::string answer(Session& session, const Module& program, const cpu::DataRequest& request) {

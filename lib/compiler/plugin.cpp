@@ -72,7 +72,7 @@ void compile(llvm::Module& module, function_ref<void(Compilation&)> run) {
   const bool reports = kernel.hasFnAttribute("report");
   if (reports) name_a_source(module);
   const KernelInfo info = info_of(kernel);
-  Compilation compilation(kernel, info, target, variant, true);
+  Compilation compilation(kernel, info, target, variant, true, read_tactics(text("tactics", "")));
   run(compilation);
   if (reports) print(compilation.code);
 }

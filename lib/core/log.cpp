@@ -23,6 +23,7 @@ constexpr Word words[] = {
     {"mem", bit(Topic::memory)},
     {"llvm", bit(Topic::llvm)},
     {"cache", bit(Topic::cache)},
+    {"tun", bit(Topic::tuning)},
     {"1", bit(Topic::error) | bit(Topic::warning)},
     {"all", ~0U},
 };

@@ -5,7 +5,7 @@
 
 namespace tandem {
 
-enum class Topic { error, warning, memory, llvm, cache };
+enum class Topic { error, warning, memory, llvm, cache, tuning };
 
 TANDEM_EXPORT bool logging(Topic topic);
 

@@ -46,6 +46,8 @@ struct Settings {
   uint64_t cache_limit_mib = number_setting({"TANDEM_CACHE_LIMIT"});
   std::string cpu_level = text_setting("TANDEM_CPU_LEVEL").value_or("");
   bool vectorize = switch_setting("TANDEM_VECTORIZE", text_setting("POCL_WORK_GROUP_METHOD") != "loops");
+  bool tune = switch_setting("TANDEM_TUNE", true);
+  std::string tactics = text_setting("TANDEM_TACTICS").value_or("");
   bool vectorizer_report = switch_setting("TANDEM_VECTORIZER_REPORT", false);
   std::string dump_folder = text_setting("TANDEM_DUMP_IR").value_or("");
 
@@ -54,6 +56,8 @@ struct Settings {
   std::string trace_filter = text_setting("POCL_TRACING_FILTER").value_or("");
   bool check_kernels = switch_setting("TANDEM_CHECK", false);
   bool perf_map = switch_setting("TANDEM_PERF_MAP", false);
+
+  bool tunes() const { return tune && tactics.empty(); }
 };
 
 // Read once, on first use.

@@ -8,6 +8,7 @@ target_sources(tandem-ir PRIVATE
   machine.cpp
   pipeline.cpp
   scalar_steps.cpp
+  tactics.cpp
   work_bound.cpp
 )
 add_subdirectory(inspect)

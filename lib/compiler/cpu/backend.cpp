@@ -8,7 +8,8 @@ namespace tandem::compiler {
 
 cpu::KernelCode generate_kernel(llvm::Module& module, const KernelInfo& info, const cpu::Target& target,
                                 const cpu::Variant& variant, const CpuOptions& options) {
-  Compilation compilation(*module.getFunction(info.name), info, target, variant, options.vectorize);
+  Compilation compilation(*module.getFunction(info.name), info, target, variant, options.vectorize,
+                          read_tactics(options.tactics));
   run_passes(pipeline(), compilation, options.dump_folder);
   return std::move(compilation.code);
 }

@@ -15,6 +15,7 @@ namespace tandem::compiler {
 struct CpuOptions {
   bool vectorize = true;    // false gives plain work-item loops, the reference in differential tests
   std::string dump_folder;  // receives the IR after each pass
+  std::string tactics;
 };
 
 // `module` is in prepared form (docs/drivers.md) and is consumed. Throws std::runtime_error with a reason.

@@ -70,9 +70,10 @@ void dump(const llvm::Module& module, const std::string& path) {
 }  // namespace
 
 Compilation::Compilation(Function& kernel, const KernelInfo& info, const cpu::Target& target,
-                         const cpu::Variant& variant, bool vectorize)
+                         const cpu::Variant& variant, bool vectorize, Tactics tactics)
     : module(*kernel.getParent()),
       info(info),
+      tactics(std::move(tactics)),
       machine(target),
       code{.assumes = variant,
            .flushes_denormals = has_flag(module, flag_denormals_are_zero),

@@ -3,23 +3,25 @@
 
 #include "compiler/cpu/inspect/debug_info.hpp"
 #include "compiler/cpu/machine.hpp"
-#include "compiler/cpu/vectorize/plan.hpp"
+#include "compiler/cpu/tactics.hpp"
 #include "compiler/passes/cut_barriers.hpp"
 
 namespace tandem::compiler {
 
 struct Compilation {
   Compilation(llvm::Function& kernel, const KernelInfo& info, const cpu::Target& target,
-              const cpu::Variant& variant, bool vectorize);
+              const cpu::Variant& variant, bool vectorize, Tactics tactics);
 
   // Those with a body that hold the kernel's code.
   llvm::SmallVector<llvm::Function*> functions() const;
 
   llvm::Module& module;
   const KernelInfo& info;
+  const Tactics tactics;
   const Machine machine;
   cpu::KernelCode code;
   bool vectorizes;
+  Moves moves;
 
   llvm::Function* kernel;  // until it is cut into regions
   std::optional<DebugInfo> debug_info;

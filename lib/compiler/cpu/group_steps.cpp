@@ -1,3 +1,4 @@
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -9,6 +10,7 @@
 #include "compiler/cpu/steps.hpp"
 #include "compiler/ir/calls.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/passes/liberties.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 
@@ -16,6 +18,8 @@ using namespace llvm;
 
 namespace tandem::compiler {
 namespace {
+
+constexpr double least_saving = 0.02;
 
 Extents extents_of(Function& kernel, const cpu::KernelCode& code, SubGroups sub_groups) {
   Extents extents{code.assumes.group_size, dimensions_used(kernel), sub_groups};
@@ -51,8 +55,33 @@ void bind_slots_to_items(Function& region, const Extents& extents) {
   for (CallInst* call : calls_of(region, Primitive::slot_count)) call->replaceAllUsesWith(count);
 }
 
-// Gives the work-items of its largest tile.
-uint64_t widen_region(const Region& region, Compilation& compilation, Planning& planning) {
+// Sums that may be reordered are so only where work-items run singly, and no tactic may change their bits.
+Choice choose_plan(const Flow& flow, unsigned region, const Compilation& compilation, Planning& planning) {
+  const Wishes wishes = compilation.tactics.for_region(region);
+  if (wishes.lanes == Wishes::no_lanes) forbid_reordering(flow.function());
+  Choice choice = plan_region(flow, compilation.extents, planning, compilation.vectorizes, wishes);
+  if (!choice.plan.full && !choice.plan.partial && may_reorder(flow.function())) choice.alternatives.clear();
+  return choice;
+}
+
+void offer_alternatives(ArrayRef<Choice> choices, Compilation& compilation) {
+  constexpr double rounds_of_loop = 16;
+  SmallVector<double> cycles = map_to_vector(choices, std::mem_fn(&Choice::cycles));
+  unsigned start_of_loop = UINT_MAX;
+  for (size_t number = choices.size(); number-- > 0;) {
+    start_of_loop = std::min(start_of_loop, compilation.regions.list[number].lowest_successor);
+    if (start_of_loop <= number) cycles[number] *= rounds_of_loop;
+  }
+  const double total = sum_of(cycles);
+  for (auto [number, choice] : enumerate(choices)) {
+    for (const auto& [change, promise] : choice.alternatives)
+      if (const double saving = promise * cycles[number] / total; saving > least_saving)
+        compilation.moves.add(number, change, saving);
+  }
+}
+
+Choice widen_region(unsigned number, Compilation& compilation, Planning& planning) {
+  const Region& region = compilation.regions.list[number];
   Function& body = *region.function;
   const Extents& extents = compilation.extents;
   std::optional<DebugInfo>& debug_info = compilation.debug_info;
@@ -60,7 +89,8 @@ uint64_t widen_region(const Region& region, Compilation& compilation, Planning& 
   AllocaInst* item = debug_info && extents.sub_groups.size == 0 ? debug_info->note_item(body) : nullptr;
   if (item && compilation.regions.list.size() > 1) bind_slots_to_items(body, extents);
   const Flow flow(body);
-  const Plan plan = plan_region(flow, extents, planning, compilation.vectorizes);
+  Choice choice = choose_plan(flow, number, compilation, planning);
+  const Plan& plan = choice.plan;
   if (!compilation.module.debug_compile_units().empty()) code.report += describe(flow, plan);
   const bool has_scalar_loops =
       compilation.vectorizes && plan.may_run_singly() && (!flow.loops().empty() || makes_calls(body));
@@ -70,11 +100,11 @@ uint64_t widen_region(const Region& region, Compilation& compilation, Planning& 
   if (has_scalar_loops) compilation.with_scalar_loops.insert_range(callees_first(*loops));
   if (debug_info) debug_info->describe(*loops, item);
 
-  const std::optional<Tile>& tile = plan.full ? plan.full : plan.partial;
-  if (!tile) return 1;
-  code.step[tile->lane_dimension] = tile->span();
-  code.step[tile->row_dimension] = tile->rows;
-  return tile->span() * tile->rows;
+  if (const std::optional<Tile>& tile = plan.full ? plan.full : plan.partial) {
+    code.step[tile->lane_dimension] = tile->span();
+    code.step[tile->row_dimension] = tile->rows;
+  }
+  return choice;
 }
 
 }  // namespace
@@ -94,9 +124,11 @@ void simplify_regions(Compilation& compilation) {
 
 void widen_regions(Compilation& compilation) {
   Planning planning(compilation.machine.unit());
-  uint64_t tile_items = 1;
-  for (const Region& region : compilation.regions.list)
-    tile_items = widen_region(region, compilation, planning);
+  SmallVector<Choice, 1> choices;
+  for (unsigned number = 0; number < compilation.regions.list.size(); ++number)
+    choices.push_back(widen_region(number, compilation, planning));
+  offer_alternatives(choices, compilation);
+  const uint64_t tile_items = product_of(compilation.code.step);
 
   // Across barriers, one granule more than there are items, so that the elements of a private array fall into
   // different cache sets.

@@ -14,6 +14,7 @@
 #include "compiler/passes/calls.hpp"
 #include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/passes/hold_collectives.hpp"
+#include "compiler/passes/liberties.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 
@@ -78,6 +79,12 @@ constexpr std::string_view tiles =
 
 void describe_variables(Compilation& c) { c.debug_info.emplace(*c.kernel, c.memory); }
 
+void survey_moves(Compilation& c) { c.moves.survey(*c.kernel, c.info); }
+
+void define_moves(Compilation& c) {
+  if (c.vectorizes) c.moves.define_in(c.module);
+}
+
 // Its groups must run side by side, and its items take turns, so it is not run in boxes.
 void yield_in_groups(Compilation& c) {
   add_yields(*c.kernel);
@@ -113,6 +120,7 @@ constexpr Pass passes[] = {
 
     {"simplify-values",         optimised,  defined,                 0,               normal_flow, llvm_passes<values>},
     {"fence-waits",             always,     with_primitives,         0,               0,           on_kernel<fence_waits>},
+    {"survey-moves",            optimised,  inlined,                 0,               0,           survey_moves},
     {"optimise-loops",          optimised,  defined,                 0,               normal_flow, on_each<optimise_loops>},
     {"expand-memory-intrinsics", optimised, 0,                       0,               normal_flow, on_each<expand_memory_intrinsics>},
     {"choose-vector-layout",    optimised,  with_primitives,         0,               0,           on_each<choose_vector_layout>},
@@ -125,6 +133,7 @@ constexpr Pass passes[] = {
 
     {"normalize-flow",          always,     0,                       normal_flow,     0,           on_each<normalize_flow>},
     {"drop-local-volatile",     optimised,  normal_flow,             0,               0,           on_each<drop_local_volatile>},
+    {"settle-liberties",        always,     normal_flow,             0,               0,           on_each<settle_liberties>},
     {"lower-half",              always,     0,                       0,               0,           on_each<lower_half>},
     {"unroll-row-walks",        optimised,  normal_flow,             0,               0,           on_each<unroll_row_walks>},
     {"drop-hints",              always,     0,                       0,               0,           on_each<drop_hints>},
@@ -151,8 +160,11 @@ constexpr Pass passes[] = {
     {"lower-local-atomics",     always,     widened,                 0,               0,           on_each<lower_local_atomics>},
     {"simplify-tiles",          optimised,  widened,                 0,               0,           llvm_passes<tiles>},
     {"vectorize-own-loops",     optimised,  widened,                 0,               0,           on_each<vectorize_own_loops>},
+    {"forbid-reordering",       always,     0,                       0,               0,           on_each<forbid_reordering>},
+    {"settle-fusion",           always,     0,                       0,               0,           settle_fusion},
     {"expand-rounding",         always,     0,                       0,               0,           on_each<expand_rounding>},
     {"expand-masked-accesses",  always,     widened,                 0,               0,           on_each<expand_masked_accesses>},
+    {"define-moves",            optimised,  widened,                 0,               0,           define_moves},
     {"emit-object",             always,     widened,                 0,               0,           emit_object},
 };
 // clang-format on

@@ -15,6 +15,7 @@ struct KernelRequest {
   bool vectorize = true;
   bool explain = false;     // the report is wanted, so source lines are kept
   std::string dump_folder;  // for the IR after each pass; empty for none
+  std::string tactics{};    // see tactics_abi.hpp
 };
 
 // An ELF object that defines the program-scope variables.
@@ -33,7 +34,7 @@ struct TargetsRequest {
 
 inline void fields(Archive& archive, KernelRequest& request) {
   archive(request.kernel, request.target, request.variant, request.vectorize, request.explain,
-          request.dump_folder);
+          request.dump_folder, request.tactics);
 }
 
 inline void fields(Archive& archive, DataRequest& request) { archive(request.target); }

@@ -85,7 +85,12 @@ void choose_vector_layout(Function& function, Compilation& compilation) {
     // A callee has the width of its callers, which is too great for whole vectors.
     if (!is_callee(function) && !makes_calls(function)) {
       normalize_flow(function);
-      if (should_keep_vectors(Flow(function), compilation.machine.unit())) return;
+      const VectorLayout layout = choose_layout(Flow(function), compilation.machine.unit());
+      const bool keeps = layout.doubt > 0 ? compilation.tactics.keeps_vectors.value_or(layout.keeps_vectors)
+                                          : layout.keeps_vectors;
+      if (layout.doubt > 0 && keeps == layout.keeps_vectors)
+        compilation.moves.add_early(keeps ? "vectors=split" : "vectors=whole", layout.doubt / 3);
+      if (keeps) return;
     }
   }
   compilation.with_split_vectors.insert(&function);

@@ -12,6 +12,7 @@ target_sources(tandem-ir PRIVATE
   hold_collectives.cpp
   inductions.cpp
   inlining.cpp
+  liberties.cpp
   lift_primitives.cpp
   llvm_passes.cpp
   local_atomics.cpp

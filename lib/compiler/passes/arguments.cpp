@@ -45,23 +45,39 @@ void describe_parameters(Function& kernel, const KernelInfo& info, const cpu::Va
   }
 }
 
-void fold_known_words(Function& kernel, const KernelInfo& info, const cpu::Variant& variant) {
-  if (variant.known_words.empty()) return;
+void for_each_argument_integer(Function& kernel, const KernelInfo& info,
+                               function_ref<void(Value&, size_t, ArgumentKind)> visit) {
   const std::vector<size_t> offsets = cpu::argument_offsets(info.arguments);
-  const auto fold = [&](Value& value, size_t offset) {
-    const auto word = std::ranges::find(variant.known_words, offset, &cpu::KnownWord::offset);
-    if (word != variant.known_words.end() && value.getType()->isIntegerTy(32))
-      value.replaceAllUsesWith(ConstantInt::get(value.getType(), word->value));
+  const auto offer = [&](Value& value, const Argument& parameter, uint64_t at) {
+    const ArgumentInfo& argument = info.arguments[parameter.getArgNo()];
+    const uint64_t bytes = value.getType()->isIntegerTy() ? value.getType()->getIntegerBitWidth() / 8 : 0;
+    const bool is_inside =
+        argument.kind != ArgumentKind::value || (at < argument.size && bytes <= argument.size - at);
+    if ((bytes == 4 || bytes == 8) && is_inside)
+      visit(value, offsets[parameter.getArgNo()] + at, argument.kind);
   };
-  for (Argument& parameter : kernel.args()) fold(parameter, offsets[parameter.getArgNo()]);
+  for (Argument& parameter : kernel.args()) offer(parameter, parameter, 0);
   for (Instruction& instruction : instructions(kernel)) {
     auto* load = dyn_cast<LoadInst>(&instruction);
     if (!load) continue;
     const Address address = decompose(load->getPointerOperand(), kernel.getDataLayout());
     const auto* parameter = dyn_cast<Argument>(address.base);
     if (parameter && points_into_block(info.arguments[parameter->getArgNo()], parameter->getType()))
-      fold(*load, offsets[parameter->getArgNo()] + address.displacement);
+      offer(*load, *parameter, address.displacement);
   }
+}
+
+void fold_known_words(Function& kernel, const KernelInfo& info, const cpu::Variant& variant) {
+  if (variant.known_words.empty()) return;
+  for_each_argument_integer(kernel, info, [&](Value& integer, size_t offset, ArgumentKind) {
+    uint64_t value = 0;
+    for (unsigned bit = 0; bit < integer.getType()->getIntegerBitWidth(); bit += 32) {
+      const auto word = std::ranges::find(variant.known_words, offset + bit / 8, &cpu::KnownWord::offset);
+      if (word == variant.known_words.end()) return;
+      value |= uint64_t{word->value} << bit;
+    }
+    integer.replaceAllUsesWith(ConstantInt::get(integer.getType(), value));
+  });
 }
 
 SmallVector<Value*> load_arguments(IRBuilder<>& builder, Value* block, Value* local_memory,

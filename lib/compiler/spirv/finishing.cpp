@@ -1,5 +1,7 @@
 #include "compiler/spirv/finishing.hpp"
 
+#include "compiler/passes/liberties.hpp"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -48,43 +50,6 @@ llvm::MDNode* loop_id(llvm::LLVMContext& context, const char* wish) {
   return id;
 }
 
-llvm::Instruction* lone_product(llvm::Value* operand, const llvm::Instruction& sum, bool is_permitted) {
-  auto* product = llvm::dyn_cast<llvm::Instruction>(operand);
-  const bool fits = product && product->getOpcode() == llvm::Instruction::FMul && product->hasOneUse() &&
-                    product->getParent() == sum.getParent();
-  return fits && (is_permitted || (sum.hasAllowContract() && product->hasAllowContract())) ? product
-                                                                                           : nullptr;
-}
-
-void contract_sum(llvm::Instruction& sum, bool is_permitted) {
-  const unsigned side = lone_product(sum.getOperand(0), sum, is_permitted) ? 0 : 1;
-  llvm::Instruction* product = lone_product(sum.getOperand(side), sum, is_permitted);
-  if (!product) return;
-  Builder builder(&sum);
-  builder.setFastMathFlags(sum.getFastMathFlags() & product->getFastMathFlags());
-  llvm::Value* operands[] = {product->getOperand(0), product->getOperand(1), sum.getOperand(1 - side)};
-  if (sum.getOpcode() == llvm::Instruction::FSub) {
-    llvm::Value*& subtracted = operands[side == 0 ? 2 : 0];
-    subtracted = builder.CreateFNeg(subtracted);
-  }
-  sum.replaceAllUsesWith(builder.CreateIntrinsic(sum.getType(), llvm::Intrinsic::fmuladd, operands));
-  sum.eraseFromParent();
-  product->eraseFromParent();
-}
-
-void contract_function(llvm::Function& function, bool is_permitted) {
-  std::vector<llvm::Instruction*> sums;
-  for (llvm::Instruction& each : llvm::instructions(function)) {
-    if (each.getOpcode() == llvm::Instruction::FAdd || each.getOpcode() == llvm::Instruction::FSub)
-      sums.push_back(&each);
-  }
-  for (llvm::Instruction* sum : sums) contract_sum(*sum, is_permitted);
-  // Left to the code generator, the choice could differ between the variants of a kernel.
-  for (llvm::Instruction& each : llvm::instructions(function)) {
-    if (llvm::isa<llvm::FPMathOperator>(each) && !each.hasAllowReassoc()) each.setHasAllowContract(false);
-  }
-}
-
 }  // namespace
 
 void name_symbols(Reader& reader) {
@@ -121,7 +86,7 @@ void contract(llvm::Module& module, llvm::ArrayRef<llvm::GlobalValue*> permittin
   const compiler::Globals permitted = compiler::reachable_from(permitting);
   const compiler::Globals forbidden = compiler::reachable_from(forbidding);
   for (llvm::Function& function : module)
-    contract_function(function, permitted.contains(&function) && !forbidden.contains(&function));
+    compiler::contract_sums(function, permitted.contains(&function) && !forbidden.contains(&function));
 }
 
 }  // namespace tandem::spirv

@@ -1,5 +1,6 @@
 # What the CPU drivers share.
 add_library(tandem-cpu STATIC
+  caller.cpp
   faults.cpp
   history.cpp
   host_target.cpp
@@ -14,6 +15,10 @@ add_library(tandem-cpu STATIC
   thread_state.cpp
   tiling.cpp
   traits.cpp
+  tuning/record.cpp
+  tuning/referee.cpp
+  tuning/trial.cpp
+  tuning/tuner.cpp
   work.cpp
 )
 if(TANDEM_COMPILER)

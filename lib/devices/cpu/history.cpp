@@ -30,33 +30,4 @@ void CostModel::record(uint64_t items, uint64_t values, uint64_t nanoseconds) {
   per_item_.store(spent / static_cast<float>(items), relaxed);
 }
 
-bool StripTuner::applies(const Size3& global) {
-  const uint64_t rows = uint64_t{global[1]} * global[2];
-  return global[0] > 64 && rows >= 16 && global[0] * rows >= uint64_t{1} << 16;
-}
-
-size_t StripTuner::choose(const Size3& global) {
-  const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock || global != global_) return 0;
-  const auto* fastest = std::ranges::min_element(trials_, {}, &Trial::best);
-  for (const unsigned runs : {0U, 1U, 2U}) {
-    for (size_t i = 0; i < trials_.size(); ++i) {
-      // The first width was tried on cold memory, so it always gets a second run. Others do if they came
-      // close.
-      const bool deserves = runs == 0 || (runs == 1 && i == 0) || trials_[i].best / 5 < fastest->best / 4;
-      if (trials_[i].runs == runs && deserves) return i;
-    }
-  }
-  return fastest - trials_.begin();
-}
-
-void StripTuner::record(const Size3& global, size_t choice, uint64_t nanoseconds) {
-  const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock) return;
-  if (std::exchange(global_, global) != global) trials_ = {};
-  Trial& trial = trials_[choice];
-  trial.runs = std::min(trial.runs + 1, 3U);
-  trial.best = std::min(trial.best, nanoseconds);
-}
-
 }  // namespace tandem::cpu

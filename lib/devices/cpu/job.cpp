@@ -23,7 +23,7 @@ class Job::Cursor final : public Batches {
 
   uint64_t nanoseconds() const { return nanoseconds_; }
 
-  std::optional<Batch> next() override {
+  std::optional<Batch> next(uint64_t granule) override {
     const uint64_t time = now();
     if (taken_ > 0) {
       const uint64_t spent = time - taken_at_ + 1;
@@ -34,20 +34,21 @@ class Job::Cursor final : public Batches {
     taken_ = 0;
     if (job_.failed_.load(relaxed)) return std::nullopt;
     do {
-      if (const auto batch = take_own()) return batch;
+      if (const auto batch = take_own(granule)) return batch;
     } while (steal());
     return std::nullopt;
   }
 
  private:
-  std::optional<Batch> take_own() {
+  std::optional<Batch> take_own(uint64_t granule) {
     std::atomic<Share>& own = job_.seats_[seat_].share;
     Share share = own.load(relaxed);
     uint32_t count = 0;
     do {
       if (share.begin == share.end) return std::nullopt;
       // Never most of what is left: the next units may cost far more than the last did.
-      count = std::min<uint64_t>(wanted_, divide_up(share.end - share.begin, 2));
+      const uint64_t left = share.end - share.begin;
+      count = std::min(round_up(std::min(wanted_, divide_up(left, 2)), granule), left);
     } while (!own.compare_exchange_weak(share, {share.begin + count, share.end}, relaxed));
     taken_ = count;
     const uint64_t first = share.begin * job_.grain_;

@@ -1,50 +1,61 @@
 #include "devices/cpu/launch.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "binary/use_abi.hpp"
 #include "core/group_limit.hpp"
 #include "devices/common/printf.hpp"
 #include "devices/common/variant.hpp"
-#include "devices/cpu/faults.hpp"
+#include "devices/cpu/caller.hpp"
 #include "devices/cpu/host_calls.hpp"
-#include "devices/cpu/thread_state.hpp"
-#include "devices/cpu/tiling.hpp"
-#include "devices/cpu/work.hpp"
+#include "devices/cpu/tuning/referee.hpp"
 
 namespace tandem::cpu {
 namespace {
 
 constexpr uint64_t brief_nanoseconds = 10'000;
 
-uint64_t aligned(uint64_t bytes) { return round_up(bytes, memory_alignment); }
-
 uint64_t hash_of(const std::vector<std::byte>& values) {
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(values.data()), values.size()});
+}
+
+// The largest steps of the two, which are powers of two.
+Step common_step(const Contestants& contestants) {
+  Step step = contestants.usual->kernel->code.step;
+  for (size_t d = 0; contestants.rival && d < 3; ++d)
+    step[d] = std::max(step[d], contestants.rival->kernel->code.step[d]);
+  return step;
 }
 
 class LaunchWork final : public Work {
  public:
   LaunchWork(const Launch& launch, const KernelInfo& info, LaunchableProgram::KernelState& state,
              const LoadedKernel& kernel, const Size3& group)
-      : launch_(launch),
-        info_(info),
+      : call_{launch, info, state.offsets},
         state_(state),
         kernel_(kernel),
         group_(group),
         values_hash_(hash_of(launch.values)),
-        most_steps_(prove_steps()) {}
+        most_steps_(prove_steps()),
+        tuner_(most_steps_ > tiny_steps && !is_watched() ? &state.tuner_for(kernel, launch) : nullptr) {}
 
   uint64_t divide(unsigned threads) override {
-    if (kernel_.code.assumes.checked) faults_ = std::make_unique<Faults>(info_, launch_);
-    const Size3& global = launch_.range.global;
-    if (!kernel_.code.ignores_groups) {
-      tiling_ = tile_into_groups(global, group_);
-    } else {
-      if (StripTuner::applies(global)) strip_ = state_.strips.choose(global);
-      tiling_ = tile_into_boxes(global, kernel_.code.step, StripTuner::widths[strip_.value_or(0)], threads);
+    if (kernel_.code.assumes.checked) faults_ = std::make_unique<Faults>(call_.info, call_.launch);
+    threads_ = threads;
+    Step step = kernel_.code.step;
+    unsigned lanes = lane_dimension(step);
+    size_t strip_width = usual_strip_width;
+    if (tuner_) {
+      chosen_ = tuner_->choose(call_.launch);
+      // In the order usual, rival, rival, usual, so that a trend favours neither.
+      is_rivals_turn_ = ((tuner_->count_launch() + 1) & 2) != 0 && chosen_.take_whole_launches();
+      step = common_step(chosen_);
+      lanes = lane_dimension(chosen_.usual->kernel->code.step);
+      strip_width = (is_rivals_turn_ ? chosen_.rival : chosen_.usual)->strip_width;
     }
+    const Size3& global = call_.launch.range.global;
+    tiling_ = kernel_.code.ignores_groups ? tile_into_boxes(global, step, lanes, strip_width, threads)
+                                          : tile_into_groups(global, group_);
     return tiling_.units();
   }
 
@@ -57,8 +68,14 @@ class LaunchWork final : public Work {
   }
 
   void run(Batches& batches) override {
-    if (stack_has_room(kernel_.code.stack_bytes)) return run_here(batches);
-    run_on_larger_stack(kernel_.code.stack_bytes, [&] { run_here(batches); });
+    if (!tuner_) return with_stack(kernel_.code.stack_bytes, [&] { run_plainly(batches); });
+    Referee::Terms terms = terms_for(chosen_);
+    while (!run_refereed(batches, terms)) {
+      const Contestants later = tuner_->choose(call_.launch);
+      // Code whose steps the tiles would cut must wait for the next launch.
+      terms = fits(common_step(later)) ? terms_for(later)
+                                       : Referee::Terms{later, terms.usual, nullptr, terms.granule};
+    }
   }
 
 #ifndef TANDEM_SMALL
@@ -71,142 +88,122 @@ class LaunchWork final : public Work {
     if (kernel_.prints) flush_printf();
     if (nanoseconds == 0) return;
     state_.cost.record(items(), values_hash_, nanoseconds);
-    if (strip_) state_.strips.record(tiling_.global, *strip_, nanoseconds);
+    if (!chosen_.take_whole_launches()) return;
+    const Timing timing{nanoseconds, items()};
+    tuner_->compare(chosen_, is_rivals_turn_ ? Timings{.rival = timing} : Timings{.usual = timing});
   }
 
  private:
   bool calls_host() const { return is_full_build && kernel_.calls_host; }
+  // What it does shows while it runs, and may block.
+  bool is_watched() const { return kernel_.prints || calls_host() || kernel_.code.assumes.checked; }
 
   uint64_t items() const {
-    const Size3& global = launch_.range.global;
+    const Size3& global = call_.launch.range.global;
     return uint64_t{global[0]} * global[1] * global[2];
   }
 
-  WorkGroup whole_range(const Size3& tile, const Size3& count) const {
-    WorkGroup group;  // the callers set what else is read
-    for (size_t d = 0; d < 3; ++d) {
-      group.enqueued_size[d] = tile[d];
-      group.count[d] = count[d];
-      group.global_size[d] = launch_.range.global[d];
-      group.global_offset[d] = launch_.range.offset[d];
-    }
-    group.dimensions = launch_.range.dimensions;
-    return group;
-  }
-
-  // Output may block, so a kernel that prints, calls the host or reports faults has no bound.
   uint64_t prove_steps() const {
     constexpr size_t largest_block = 1024;
-    if (!kernel_.bound || kernel_.prints || calls_host() || kernel_.code.assumes.checked ||
-        state_.offsets.back() > largest_block)
-      return UINT64_MAX;
+    if (!kernel_.bound || is_watched() || call_.offsets.back() > largest_block) return UINT64_MAX;
     alignas(memory_alignment) std::byte block[largest_block];
-    write_arguments(block);
-    const Size3& global = launch_.range.global;
-    const WorkGroup group = group_[0] ? whole_range(group_, tile_into_groups(global, group_).count)
-                                      : whole_range({1, 1, 1}, global);
+    call_.write_arguments(block, kernel_.code.local_bytes);
+    const Size3& global = call_.launch.range.global;
+    const WorkGroup group = group_[0] ? call_.whole_range(group_, tile_into_groups(global, group_).count)
+                                      : call_.whole_range({1, 1, 1}, global);
     uint64_t steps = std::max<uint64_t>(kernel_.bound(block, &group), 1);
     return __builtin_mul_overflow(steps, items(), &steps) ? UINT64_MAX : steps;
   }
 
-  uint64_t local_bytes() const {
-    uint64_t bytes = aligned(kernel_.code.local_bytes);
-    for (size_t i = 0; i < info_.arguments.size(); ++i) {
-      if (info_.arguments[i].kind == ArgumentKind::local_pointer) bytes += aligned(launch_.arguments[i].size);
-    }
-    return bytes;
+  template <class Body>
+  static void with_stack(uint64_t bytes, Body body) {
+    stack_has_room(bytes) ? body() : run_on_larger_stack(bytes, body);
   }
 
-  uint64_t arena_bytes() const {
-    const uint64_t group_items = round_up(group_[0] * group_[1] * group_[2], item_granule);
-    return aligned(kernel_.code.arena_bytes + kernel_.code.arena_bytes_per_item * group_items);
-  }
-
-  void write_arguments(std::byte* block) const {
-    size_t local_offset = aligned(kernel_.code.local_bytes);
-    for (size_t i = 0; i < info_.arguments.size(); ++i) {
-      const Argument& argument = launch_.arguments[i];
-      std::byte* slot = block + state_.offsets[i];
-      switch (info_.arguments[i].kind) {
-        case ArgumentKind::global_pointer:
-        case ArgumentKind::constant_pointer:
-          std::memcpy(slot, static_cast<const void*>(&argument.memory.host), sizeof(void*));
-          break;
-        case ArgumentKind::local_pointer:
-          std::memcpy(slot, &local_offset, sizeof local_offset);
-          local_offset += aligned(argument.size);
-          break;
-        default: std::copy_n(launch_.values.data() + argument.position, argument.size, slot);
-      }
-    }
-  }
-
-  // Each thread has its own argument block, local memory and arena, side by side.
-  void run_here(Batches& batches) const {
-    const uint64_t block_bytes = aligned(state_.offsets.back());
-    const uint64_t local = local_bytes();
-    const uint64_t arena = arena_bytes();
-    const Scratch scratch(block_bytes + local + arena);
-    write_arguments(scratch.data());
-
-    WorkGroup group = whole_range(tiling_.tile, tiling_.count);
-    group.local_memory = scratch.data() + block_bytes;
-    group.local_bytes = local;
-    group.arena = group.local_memory + local;
-    group.arena_bytes = arena;
-    group.argument_bytes = faults_ ? faults_->argument_bytes() : nullptr;
-    group.fault_receiver = faults_.get();
-
+  void run_plainly(Batches& batches) const {
+    Caller caller(call_, tiling_, kernel_.code.ignores_groups, kernel_.code, kernel_.code, faults_.get());
     const KernelFloatMode mode(kernel_.code.flushes_denormals);
     while (const auto batch = batches.next()) {
       if (is_full_build && calls_host()) {
-        host_calls_.serve([&] { run_batch(*batch, scratch.data(), group); });
+        host_calls_.serve([&] { caller.run(*batch, kernel_.entry); });
       } else {
-        run_batch(*batch, scratch.data(), group);
+        caller.run(*batch, kernel_.entry);
       }
       if (faults_) faults_->require_none();
     }
   }
 
-  void place(WorkGroup& group, unsigned d, size_t position, size_t tiles) const {
-    const size_t first = position * tiling_.tile[d];
-    const bool reaches_edge = position + tiles == tiling_.count[d];
-    group.id[d] = position;
-    group.first_id[d] = group.global_offset[d] + first;
-    group.size[d] = reaches_edge ? tiling_.global[d] - first : tiles * tiling_.tile[d];
+  bool fits(const Step& step) const {
+    return !kernel_.code.ignores_groups ||
+           std::ranges::all_of(std::span(tiling_.order).subspan(1), [&](unsigned d) {
+             return tiling_.count[d] == 1 ? tiling_.tile[d] >= std::min<size_t>(step[d], tiling_.global[d])
+                                          : tiling_.tile[d] % step[d] == 0;
+           });
   }
 
-  void run_batch(Batch batch, const std::byte* arguments, WorkGroup& group) const {
-    const auto [inner, middle, outer] = tiling_.order;
-    Entry* const entry = kernel_.entry;
-    while (batch.count > 0) {
-      const Size3 start = tiling_.position_of(batch.first);
-      const size_t tiles = std::min<uint64_t>(batch.count, tiling_.count[inner] - start[inner]);
-      const size_t per_call = kernel_.code.ignores_groups ? tiles : 1;
-      place(group, middle, start[middle], 1);
-      place(group, outer, start[outer], 1);
-      for (size_t i = 0; i < tiles; i += per_call) {
-        place(group, inner, start[inner] + i, per_call);
-        entry(arguments, &group);
-      }
-      batch = {batch.first + tiles, batch.count - tiles};
-    }
+  Referee::Terms terms_for(const Contestants& chosen) const {
+    const Size3& tile = tiling_.tile;
+    const unsigned inner = tiling_.order[0];
+    const uint64_t steps =
+        kernel_.code.ignores_groups ? divide_up(common_step(chosen)[inner], tile[inner]) : 1;
+    const uint64_t granule = std::min(steps, divide_up(tiling_.units(), threads_));
+    return {.chosen = chosen,
+            .usual = chosen.usual->kernel,
+            .rival = chosen.rival && !chosen.take_whole_launches() ? chosen.rival->kernel : nullptr,
+            .granule = granule,
+            .unit_items = uint64_t{tile[0]} * tile[1] * tile[2],
+            .has_few_units = tiling_.units() < 4 * granule * threads_};
   }
 
-  const Launch& launch_;
-  const KernelInfo& info_;
+  // False if the terms have changed before the end.
+  bool run_refereed(Batches& batches, const Referee::Terms& terms) const {
+    const KernelCode& code = terms.usual->code;
+    const KernelCode& other = terms.rival ? terms.rival->code : code;
+    Referee referee(*tuner_, call_.launch, terms, batches);
+    with_stack(std::max(code.stack_bytes, other.stack_bytes), [&] {
+      Caller caller(call_, tiling_, kernel_.code.ignores_groups, code, other, nullptr);
+      const KernelFloatMode mode(code.flushes_denormals);
+      while (const auto heat = referee.next()) caller.run(heat->batch, heat->kernel->entry);
+    });
+    return referee.is_done();
+  }
+
+  const Call call_;
   LaunchableProgram::KernelState& state_;
   const LoadedKernel& kernel_;
   const Size3 group_;
   const uint64_t values_hash_;
   const uint64_t most_steps_;
+  Tuner* const tuner_;  // null for a launch that is not worth timing
   std::unique_ptr<Faults> faults_;
   HostCalls host_calls_;
+
+  // Of the run under way.
+  unsigned threads_ = 1;
   Tiling tiling_;
-  std::optional<size_t> strip_;
+  Contestants chosen_{};
+  bool is_rivals_turn_ = false;
 };
 
 }  // namespace
+
+struct LaunchableProgram::TunerLink {
+  Tuner tuner;
+  TunerLink* next;
+};
+
+LaunchableProgram::KernelState::~KernelState() {
+  for (TunerLink* each = tuners; each;) delete std::exchange(each, each->next);
+}
+
+// Two threads may each add one for the same code. The later is then found first.
+Tuner& LaunchableProgram::KernelState::tuner_for(const LoadedKernel& kernel, const Launch& launch) {
+  for (TunerLink* each = tuners; each; each = each->next)
+    if (&each->tuner.first() == &kernel) return each->tuner;
+  auto* added = new TunerLink{{kernel, launch, offsets}, tuners};
+  while (!tuners.compare_exchange_weak(added->next, added)) continue;
+  return added->tuner;
+}
 
 LaunchableProgram::LaunchableProgram(std::shared_ptr<const Module> module)
     : LoadedProgram(std::move(module)), states_(kernels().size()) {

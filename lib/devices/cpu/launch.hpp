@@ -9,13 +9,19 @@
 
 namespace tandem::cpu {
 
+class Tuner;
+
 class LaunchableProgram final : public LoadedProgram {
  public:
+  struct TunerLink;
   struct KernelState {
     std::vector<size_t> offsets;  // in the argument block
     std::atomic<bool> ignores_groups{false};
     CostModel cost;
-    StripTuner strips;
+    std::atomic<TunerLink*> tuners{nullptr};  // one for each variant that has run for long
+
+    ~KernelState();
+    Tuner& tuner_for(const LoadedKernel& kernel, const Launch& launch);
   };
 
   explicit LaunchableProgram(std::shared_ptr<const Module> module);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "binary/printf_abi.hpp"
+#include "binary/tactics_abi.hpp"
 #include "binary/use_abi.hpp"
 #include "core/back_ends.hpp"
 #include "core/compiler.hpp"
@@ -14,6 +15,7 @@
 #include "devices/cpu/imports.hpp"
 #include "devices/cpu/kernel_code.hpp"
 #include "devices/cpu/observers.hpp"
+#include "devices/cpu/tuning/record.hpp"
 
 namespace tandem::cpu {
 namespace {
@@ -31,6 +33,8 @@ const MachineCode* best_machine_code(const Module& module) {
   }
   return best;
 }
+
+std::string given_tactics() { return Tactics{split(settings().tactics, ' ')}.for_compiler(); }
 
 }  // namespace
 
@@ -65,23 +69,34 @@ void LoadedProgram::check_binary(const Module& module) {
 
 void LoadedProgram::explain_kernels() {
   for (const KernelInfo& kernel : module_->kernels)
-    notes_ += report_on(kernel, make_code(kernel, usual_launch(kernel)));
+    notes_ += report_on(kernel, make_code(kernel, usual_launch(kernel), given_tactics(), false));
 }
 
-KernelCode LoadedProgram::make_code(const KernelInfo& kernel, const Variant& launch) const {
-  if (const KernelCode* code = precompiled_ ? best_variant(*precompiled_, kernel, launch) : nullptr)
+KernelCode LoadedProgram::make_code(const KernelInfo& kernel, const Variant& launch,
+                                    const std::string& tactics, bool is_rival) const {
+  if (const KernelCode* code =
+          precompiled_ && !is_rival ? best_variant(*precompiled_, kernel, launch) : nullptr)
     return *code;
   const Settings& given = settings();
-  return generate_kernel(
-      *module_, {kernel, host().target, launch, given.vectorize, given.vectorizer_report || launch.checked});
+  return generate_kernel(*module_, {kernel,
+                                    host().target,
+                                    launch,
+                                    given.vectorize,
+                                    given.vectorizer_report || launch.checked,
+                                    {},
+                                    tactics});
 }
 
-std::unique_ptr<LoadedProgram::Node> LoadedProgram::load(const KernelInfo& kernel,
-                                                         const Variant& launch) const {
+CacheEntry LoadedProgram::tuning_entry(const KernelInfo& kernel, const Variant& variant) const {
+  return {"cpu.tuning", *module_, encode(kernel.name, host().target, variant, settings().vectorize)};
+}
+
+std::unique_ptr<LoadedKernel> LoadedProgram::load(const KernelInfo& kernel, const Variant& launch,
+                                                  const std::string& tactics, bool is_rival) const {
   auto node = std::make_unique<Node>();
   try {
     node->offered = launch;
-    node->code = make_code(kernel, launch);
+    node->code = make_code(kernel, launch, tactics, is_rival);
     const std::string object = std::exchange(node->code.object, {});
     node->object.emplace(object, [&](std::string_view name) -> const void* {
       if (name == fault_symbol && launch.checked) return reinterpret_cast<const void*>(Faults::report);
@@ -99,6 +114,8 @@ std::unique_ptr<LoadedProgram::Node> LoadedProgram::load(const KernelInfo& kerne
     if (!node->entry) throw std::runtime_error("the object has no entry point");
     node->bound = reinterpret_cast<Bound*>(node->object->symbol(bound_symbol));
     node->uses = static_cast<const uint8_t*>(node->object->symbol(uses_symbol));
+    if (const void* moves = node->object->symbol(moves_symbol)) node->moves = static_cast<const char*>(moves);
+    node->object_bytes = object.size();
     if (node->code.has_debug_info) node->debugger_entry.emplace(object, *node->object);
     if (settings().perf_map) add_to_perf_map(kernel.name, object, *node->object);
   } catch (const std::runtime_error& error) {
@@ -114,8 +131,9 @@ const LoadedKernel& LoadedProgram::code(size_t kernel, const Variant& launch) {
   VariantList& variants = variants_[kernel];
   const LoadedVariant* found = variants.find(launch);
   if (!found)
-    found =
-        &variants.add(launch, [&](const Variant& wanted) { return load(module_->kernels[kernel], wanted); });
+    found = &variants.add(launch, [&](const Variant& wanted) {
+      return load(module_->kernels[kernel], wanted, given_tactics(), false);
+    });
   return static_cast<const LoadedKernel&>(*found);
 }
 

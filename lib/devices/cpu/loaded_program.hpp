@@ -17,8 +17,10 @@ struct LoadedKernel : LoadedVariant {
   Entry* entry = nullptr;
   Bound* bound = nullptr;         // may be null
   const uint8_t* uses = nullptr;  // likewise; see use_abi.hpp
-  bool prints = false;            // flush_printf must follow a launch
-  bool calls_host = false;        // see host_calls.hpp
+  const char* moves = "";         // see tactics_abi.hpp
+  size_t object_bytes = 0;
+  bool prints = false;      // flush_printf must follow a launch
+  bool calls_host = false;  // see host_calls.hpp
 };
 
 class LoadedProgram : public Executable {
@@ -44,11 +46,16 @@ class LoadedProgram : public Executable {
   // Fails with CL_OUT_OF_RESOURCES.
   const LoadedKernel& code(size_t kernel, const Variant& launch);
 
+  // Likewise, but always anew. A rival is never taken from the program binary.
+  std::unique_ptr<LoadedKernel> load(const KernelInfo& kernel, const Variant& launch,
+                                     const std::string& tactics, bool is_rival) const;
+  CacheEntry tuning_entry(const KernelInfo& kernel, const Variant& variant) const;
+
  private:
   struct Node;
 
-  KernelCode make_code(const KernelInfo& kernel, const Variant& launch) const;
-  std::unique_ptr<Node> load(const KernelInfo& kernel, const Variant& launch) const;
+  KernelCode make_code(const KernelInfo& kernel, const Variant& launch, const std::string& tactics,
+                       bool is_rival) const;
   void explain_kernels();
 
   std::shared_ptr<const Module> module_;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t preferred_group_items = 256;
 constexpr size_t groups_per_thread = 4;
+constexpr size_t narrowest_strip = 64;
 
 // Zero if there is none.
 size_t largest_divisor(size_t size, size_t limit, size_t multiple) {
@@ -48,17 +49,24 @@ Size3 choose_group_size(const Size3& global, size_t limit, unsigned threads, boo
   return group;
 }
 
-Size3 Tiling::position_of(uint64_t unit) const {
-  Size3 position{};
-  for (const unsigned d : order) {
-    if (unit < count[d]) {
-      position[d] = unit;
-      break;
-    }
-    position[d] = unit % count[d];
-    unit /= count[d];
+Tiling::Run Tiling::run_from(uint64_t unit) const {
+  const auto [inner, middle, outer] = order;
+  const uint64_t rows = uint64_t{count[inner]} * count[middle];
+  uint64_t row = unit;
+  Size3 start{};
+  uint64_t length = rows - unit;
+  if (count[outer] > 1) {
+    uint64_t band_rows = divide_up(rows, bands);
+    const uint64_t first_row = unit / count[outer] / band_rows * band_rows;
+    band_rows = std::min(band_rows, rows - first_row);
+    unit -= first_row * count[outer];
+    start[outer] = unit / band_rows;
+    row = first_row + unit % band_rows;
+    length = first_row + band_rows - row;
   }
-  return position;
+  start[middle] = row < count[inner] ? 0 : row / count[inner];
+  start[inner] = row - uint64_t{start[middle]} * count[inner];
+  return {start, static_cast<size_t>(std::min<uint64_t>(length, count[inner] - start[inner]))};
 }
 
 Tiling tile_into_groups(const Size3& global, const Size3& group) {
@@ -67,22 +75,36 @@ Tiling tile_into_groups(const Size3& global, const Size3& group) {
   return tiling;
 }
 
-Tiling tile_into_boxes(const Size3& global, const std::array<uint32_t, 3>& step, size_t strip_width,
+unsigned lane_dimension(const Step& step) { return std::ranges::max_element(step) - step.begin(); }
+
+bool has_strips(const Size3& global, const Step& step) {
+  const size_t width = global[lane_dimension(step)];
+  const uint64_t items = uint64_t{global[0]} * global[1] * global[2];
+  return width > narrowest_strip && items >= 16 * width && items >= uint64_t{1} << 16;
+}
+
+Tiling tile_into_boxes(const Size3& global, const Step& step, unsigned lanes, size_t strip_width,
                        unsigned threads) {
-  Tiling tiling{global, {step[0], step[1], step[2]}};
-  if (global[1] > step[1] || global[2] > step[2]) {
-    tiling.order = global[1] > step[1] ? std::array{1U, 2U, 0U} : std::array{2U, 1U, 0U};
-    tiling.tile[0] = round_up(divide_up(global[0], divide_up(global[0], strip_width)), step[0]);
+  const unsigned second = lanes == 0 ? 1 : 0;
+  const unsigned third = 3 - lanes - second;
+  Tiling tiling{global, {step[0], step[1], step[2]}, {}, {lanes, second, third}};
+  size_t& width = tiling.tile[lanes];
+  if (global[second] > step[second] || global[third] > step[third]) {
+    tiling.order =
+        global[second] > step[second] ? std::array{second, third, lanes} : std::array{third, second, lanes};
+    tiling.bands = threads;
+    width = round_up(divide_up(global[lanes], divide_up(global[lanes], strip_width)),
+                     std::max<size_t>(step[lanes], narrowest_strip));
   }
   count_tiles(tiling);
   if (threads == 1) return tiling;
 
-  while (tiling.units() < groups_per_thread * threads && tiling.tile[0] > step[0]) {
-    tiling.tile[0] = round_up(tiling.tile[0] / 2, step[0]);
+  while (tiling.units() < groups_per_thread * threads && width > step[lanes]) {
+    width = round_up(width / 2, step[lanes]);
     count_tiles(tiling);
   }
-  // An idle thread costs more than a part-filled step. Vectors run along x, so that is cut last.
-  for (const unsigned d : {2U, 1U, 0U}) {
+  // An idle thread costs more than a part-filled step. The vectors are cut last.
+  for (const unsigned d : {third, second, lanes}) {
     while (tiling.units() < threads && tiling.tile[d] > 1) {
       tiling.tile[d] /= 2;
       count_tiles(tiling);

@@ -98,7 +98,7 @@ class CallWork final : public Work {
 class OneBatch final : public Batches {
  public:
   explicit OneBatch(uint64_t units) : batch_(Batch{0, units}) {}
-  std::optional<Batch> next() override { return std::exchange(batch_, std::nullopt); }
+  std::optional<Batch> next(uint64_t) override { return std::exchange(batch_, std::nullopt); }
 
  private:
   std::optional<Batch> batch_;

@@ -20,7 +20,9 @@ struct Batch {
 // Where a thread gets its next units from.
 class Batches {
  public:
-  virtual std::optional<Batch> next() = 0;
+  // As far as the units last, its count is a multiple of `granule`.
+  virtual std::optional<Batch> next(uint64_t granule) = 0;
+  std::optional<Batch> next() { return next(1); }
 
  protected:
   ~Batches() = default;

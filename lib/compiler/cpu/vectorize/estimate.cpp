@@ -180,6 +180,7 @@ void Estimate::add_instruction(const Instruction& instruction, Block& block) {
   const double before = block.cycles.in(1, 1);
   if (group) {
     add_access(*group, shape, block.cycles);
+    gathers_ |= group->kind() > AccessKind::consecutive || group->is_likely;
   } else if (is_combinable(instruction, shapes())) {
     block.cycles.of({}) += costs_.atomic;
     block.cycles.of(shape) += costs_.slow;

@@ -20,6 +20,8 @@ class Estimate {
   double cycles_per_item(unsigned parts, unsigned rows) const;
   double scalar_cycles_per_item() const;
 
+  // Its lanes may part, or go to unrelated addresses.
+  bool is_irregular() const { return gathers_ || shapes().divergence().any(); }
   // False if each row only runs along memory of its own.
   bool rows_share_accesses() const;
   double vector_instructions(unsigned parts, unsigned rows) const;
@@ -69,6 +71,7 @@ class Estimate {
   const Costs& costs_;
   std::vector<Block> blocks_;
   Amount instructions_;
+  bool gathers_ = false;
   llvm::MapVector<const Estimate*, double> callees_;  // direct or not, with how often each runs
 };
 

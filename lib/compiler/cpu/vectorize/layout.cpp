@@ -54,8 +54,8 @@ unsigned natural_width(const Flow& flow, const VectorUnit& unit) {
   return width_for(varying_instructions(flow), unit);
 }
 
-bool should_keep_vectors(const Flow& flow, const VectorUnit& unit) {
-  if (!find_waits(flow).empty()) return true;  // they are the only vectors that it will have
+VectorLayout choose_layout(const Flow& flow, const VectorUnit& unit) {
+  if (!find_waits(flow).empty()) return {true};  // they are the only vectors that it will have
   const auto varying = varying_instructions(flow);
   const double whole_width = width_for(varying, unit);
   const double split_width = unit.register_bits / 32.0;
@@ -64,7 +64,7 @@ bool should_keep_vectors(const Flow& flow, const VectorUnit& unit) {
   double split = 0;
   for (const Instruction* instruction : varying) {
     const unsigned components = component_count(data_type(*instruction));
-    if (!isPowerOf2_32(components)) return false;
+    if (!isPowerOf2_32(components)) return {false};
     if (isa<PHINode, BitCastInst, GetElementPtrInst>(instruction)) continue;
     const double weight = flow.likely_runs(instruction->getParent());
     const double registers = static_cast<double>(bits_of(*instruction)) / unit.register_bits;
@@ -75,7 +75,10 @@ bool should_keep_vectors(const Flow& flow, const VectorUnit& unit) {
         isa<LoadInst, StoreInst>(instruction) ? 1 + Log2_32(components) : 1 + components / 16.0;
     split += weight * std::max(registers, components / split_width) * (components > 1 ? overhead : 1);
   }
-  return whole <= split && !find_obstacle(flow);
+  if (find_obstacle(flow)) return {false};
+  const bool has_choice =
+      any_of(varying, [](const Instruction* each) { return data_type(*each)->isVectorTy(); });
+  return {whole <= split, has_choice ? std::min(whole, split) / std::max({whole, split, 1e-9}) : 0};
 }
 
 }  // namespace tandem::compiler

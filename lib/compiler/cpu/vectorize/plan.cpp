@@ -14,11 +14,30 @@ using namespace llvm;
 namespace tandem::compiler {
 namespace {
 
+constexpr unsigned max_parts = 8;
 constexpr unsigned max_vectors = 16;
 constexpr unsigned max_tile_items = 256;
 constexpr double max_vector_instructions = 5000;
 constexpr double cost_of_doubling = 1.08;  // in build time: a larger tile has to gain more than this
 constexpr double cost_of_masks = 1.3;
+
+struct Offer {
+  Plan plan;
+  double cost;
+  bool needs_wish;  // the estimate alone is not trusted to choose it
+
+  Wishes granted() const {
+    const std::optional<Tile>& tile = plan.full ? plan.full : plan.partial;
+    return tile ? Wishes{tile->lane_dimension, tile->parts, tile->rows} : Wishes{Wishes::no_lanes};
+  }
+
+  // The lowest is taken.
+  auto rank(const Wishes& wishes) const {
+    const Wishes own = granted();
+    const int misses = (wishes.parts && wishes.parts != own.parts) + (wishes.rows && wishes.rows != own.rows);
+    return std::tuple(wishes.lanes && wishes.lanes != own.lanes, misses, needs_wish, cost);
+  }
+};
 
 class Planner {
  public:
@@ -34,17 +53,46 @@ class Planner {
       dimensions_.push_back(0);
   }
 
-  Plan run() {
+  Choice run(const Wishes& wishes) {
     for (unsigned lanes : dimensions_) {
       // Ranges are mostly longest in their first dimension.
       handicap_ = lanes == dimensions_.front() ? 1 : 1.5;
       const auto* rows = find_if(dimensions_, [&](unsigned other) { return other != lanes; });
       consider(lanes, rows == dimensions_.end() ? std::nullopt : std::optional(*rows));
     }
-    return best_;
+    if (offers_.empty()) return {};
+    const Offer& chosen = best_for(wishes);
+    return {chosen.plan, chosen.cost, alternatives_to(chosen, wishes)};
   }
 
  private:
+  const Offer& best_for(const Wishes& wishes) const {
+    return *std::ranges::min_element(offers_, {}, [&](const Offer& offer) { return offer.rank(wishes); });
+  }
+
+  std::vector<Alternative> alternatives_to(const Offer& chosen, const Wishes& wishes) const {
+    SmallVector<Wishes> changes{{Wishes::no_lanes}};
+    for (const unsigned lanes : dimensions_) changes.push_back({lanes});
+    if (const Wishes own = chosen.granted(); own.parts && own.rows) {
+      append_range(changes, std::array<Wishes, 4>{{{.parts = *own.parts * 2},
+                                                   {.parts = *own.parts / 2},
+                                                   {.rows = *own.rows * 2},
+                                                   {.rows = *own.rows / 2}}});
+    }
+    // Dropping the wishes leads back to the estimate's own choice.
+    SmallPtrSet<const Offer*, 8> seen{&chosen, &best_for({})};
+    std::vector<Alternative> alternatives;
+    for (const Wishes& change : changes) {
+      const Offer& other = best_for(wishes.with(change));
+      if (!seen.insert(&other).second) continue;
+      // No estimate knows how many lanes will be active, or how the caches will take a gather.
+      const double error = !change.lanes ? 1.35 : is_irregular_ ? 4 : 1.5;
+      const double promise = 1 - other.cost / error / chosen.cost;
+      if (promise > 0) alternatives.push_back({change, promise});
+    }
+    return alternatives;
+  }
+
   bool fits(unsigned dimension, unsigned items) const {
     return group_size_[dimension] == 0 || items <= group_size_[dimension];
   }
@@ -66,6 +114,7 @@ class Planner {
     const Estimate estimate(flow_, is_short ? partial : tile, planning_);
     const double one_vector = estimate.cycles_per_item(1, 1);
     const double scalar = estimate.scalar_cycles_per_item();
+    is_irregular_ |= estimate.is_irregular();
     offer(scalar * cost_of_masks,
           {.obstacle = Obstacle{nullptr, "gathers and idle lanes would cost more than vectors gain"}});
     if (is_short) return offer(one_vector * tile.width / group_size_[lanes], {.partial = partial});
@@ -90,20 +139,21 @@ class Planner {
 
   void consider_sizes(const Estimate& estimate, Tile tile, const Tile& partial, unsigned max_rows) {
     // Each part has its own masks, and waits for the slowest lane of all.
-    const unsigned max_parts = estimate.shapes().divergence().any() ? 4 : 8;
+    const unsigned usual_parts = estimate.shapes().divergence().any() ? 4 : 8;
     const unsigned min_rows = tile.rows;
     for (tile.parts = 1; tile.parts <= max_parts && fits(tile.lane_dimension, tile.span()); tile.parts *= 2) {
       for (tile.rows = min_rows; tile.rows <= max_rows && fits(tile.row_dimension, tile.rows);
            tile.rows *= 2) {
         const unsigned vectors = tile.parts * tile.rows;
-        const bool too_large = vectors > max_vectors || vectors * tile.width > max_tile_items ||
-                               estimate.vector_instructions(tile.parts, tile.rows) > max_vector_instructions;
-        if (vectors == 1 || !too_large) consider_tile(estimate, tile, partial);
+        const double length = estimate.vector_instructions(tile.parts, tile.rows) / max_vector_instructions;
+        if (vectors > 1 && (vectors > max_vectors || vectors * tile.width > max_tile_items || length > 4))
+          continue;
+        consider_tile(estimate, tile, partial, vectors > 1 && (length > 1 || tile.parts > usual_parts));
       }
     }
   }
 
-  void consider_tile(const Estimate& estimate, const Tile& tile, const Tile& partial) {
+  void consider_tile(const Estimate& estimate, const Tile& tile, const Tile& partial, bool needs_wish) {
     const unsigned vectors = tile.parts * tile.rows;
     double rest = left_over(tile.lane_dimension, tile.span()) + left_over(tile.row_dimension, tile.rows);
     if (estimate.shapes().speculates()) rest += tile.span() / typical_length();
@@ -114,13 +164,11 @@ class Planner {
       plan.full.reset();
     const double cost =
         std::lerp(estimate.cycles_per_item(tile.parts, tile.rows), partial_cost_, std::min(rest, 1.0));
-    offer(cost * std::pow(cost_of_doubling, Log2_32(vectors)), plan);
+    offer(cost * std::pow(cost_of_doubling, Log2_32(vectors)), plan, needs_wish);
   }
 
-  void offer(double cost, const Plan& plan) {
-    if (cost * handicap_ >= best_cost_) return;
-    best_cost_ = cost * handicap_;
-    best_ = plan;
+  void offer(double cost, const Plan& plan, bool needs_wish = false) {
+    offers_.push_back({plan, cost * handicap_, needs_wish});
   }
 
   const Flow& flow_;
@@ -131,8 +179,8 @@ class Planner {
   double handicap_ = 1;
   double partial_cost_ = 0;
   unsigned fewest_lanes_ = 1;
-  double best_cost_ = INFINITY;
-  Plan best_;
+  bool is_irregular_ = false;
+  std::vector<Offer> offers_;
 };
 
 Plan plan_sub_groups(const Flow& flow, const Extents& extents) {
@@ -149,19 +197,20 @@ Plan plan_sub_groups(const Flow& flow, const Extents& extents) {
 
 }  // namespace
 
-Plan plan_region(const Flow& flow, const Extents& extents, Planning& planning, bool vectorize) {
+Choice plan_region(const Flow& flow, const Extents& extents, Planning& planning, bool vectorize,
+                   const Wishes& wishes) {
   const bool needs_step = any_of(instructions(flow.function()), [](const Instruction& instruction) {
     return is_collective(primitive_of(&instruction));
   });
   if (!vectorize && !needs_step) return {};
   if (std::optional<Obstacle> obstacle = find_obstacle(flow)) {
-    if (!needs_step) return {.obstacle = std::move(obstacle)};
+    if (!needs_step) return {{.obstacle = std::move(obstacle)}};
     if (obstacle->is_absolute)
       throw std::runtime_error("sub-groups need vectors, and there is " + obstacle->reason);
   }
   if (needs_step || !calls_of(flow.function(), Primitive::sub_group_lane).empty())
-    return plan_sub_groups(flow, extents);
-  return Planner(flow, extents, planning).run();
+    return {plan_sub_groups(flow, extents)};
+  return Planner(flow, extents, planning).run(wishes);
 }
 
 }  // namespace tandem::compiler
