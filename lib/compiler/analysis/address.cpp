@@ -1,5 +1,6 @@
 #include "compiler/analysis/address.hpp"
 
+#include <llvm/Analysis/IVDescriptors.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
@@ -153,6 +154,37 @@ Address decompose(Value* pointer, const DataLayout& layout) {
 
 std::optional<Advance> advance_in(const Loop& loop, Value* value) { return Advances(loop).of(value); }
 
+bool has_vectors_of_its_own(const Loop& loop) {
+  constexpr size_t max_accesses = 16;
+  if (loop.getNumBlocks() > 1) return false;
+  SmallVector<std::tuple<Address, int64_t, bool>> walks;
+  for (Instruction& each : *loop.getHeader()) {
+    if (auto* phi = dyn_cast<PHINode>(&each); phi && !advance_in(loop, phi)) {
+      RecurrenceDescriptor sum;
+      if (!RecurrenceDescriptor::isReductionPHI(phi, const_cast<Loop*>(&loop), sum) || sum.hasExactFPMath())
+        return false;
+    }
+    if (!each.mayReadOrWriteMemory()) continue;
+    Value* pointer = getLoadStorePointerOperand(&each);
+    const std::optional<Advance> step =
+        pointer && !each.isVolatile() && !each.isAtomic() ? advance_in(loop, pointer) : std::nullopt;
+    if (!step || step->adds_run_time_distance || getLoadStoreType(&each)->isVectorTy()) return false;
+    if (step->constant == 0 && isa<LoadInst>(each)) continue;
+    const DataLayout& layout = each.getDataLayout();
+    if (std::cmp_not_equal(std::abs(step->constant),
+                           layout.getTypeStoreSize(getLoadStoreType(&each)).getFixedValue()))
+      return false;
+    walks.emplace_back(decompose(pointer, layout), step->constant, isa<StoreInst>(each));
+  }
+  if (walks.empty() || walks.size() > max_accesses) return false;
+  for (const auto& [written, step, stores] : walks) {
+    for (const auto& [read, unused, also_stores] : walks)
+      if (stores && read.base == written.base && (read.displacement - written.displacement) * step < 0)
+        return false;
+  }
+  return true;
+}
+
 bool is_in_small_object(const Value* pointer, const DataLayout& layout) {
   const unsigned space = pointer->getType()->getPointerAddressSpace();
   if (space == local_space || space == private_space || layout.getPointerSizeInBits() == 32) return true;
@@ -163,6 +195,20 @@ bool is_in_small_object(const Value* pointer, const DataLayout& layout) {
     return isa<GlobalVariable, AllocaInst>(object) ||
            (argument && argument->getAttributes().hasAttribute(small_attribute));
   });
+}
+
+bool may_overlap(Instruction& a, Instruction& b) {
+  const MDNode* home = a.getMetadata(home_metadata);
+  if (const MDNode* other = b.getMetadata(home_metadata); home && other) return home == other;
+  const DataLayout& layout = a.getDataLayout();
+  const Address first = decompose(getLoadStorePointerOperand(&a), layout);
+  const Address second = decompose(getLoadStorePointerOperand(&b), layout);
+  if (first.base != second.base) return !are_distinct_objects(first.base, second.base);
+  const auto bytes = [&](const Instruction& access) -> int64_t {
+    return layout.getTypeStoreSize(getLoadStoreType(&access));
+  };
+  return first.displacement < second.displacement + bytes(b) &&
+         second.displacement < first.displacement + bytes(a);
 }
 
 bool are_distinct_objects(const Value* a, const Value* b) {

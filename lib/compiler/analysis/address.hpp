@@ -37,12 +37,21 @@ struct Advance {
 // Empty if it moves in any other way. Needs the loop in simplified form.
 std::optional<Advance> advance_in(const llvm::Loop& loop, llvm::Value* value);
 
+// Whether vectors could lie along the loop: it walks consecutive memory, and no round needs the one before.
+// Likewise only a guide. Needs narrowed addresses.
+bool has_vectors_of_its_own(const llvm::Loop& loop);
+
 // Attributes of pointer parameters. LLVM's `noalias` cannot stand for the first: it would also claim
 // that a barrier leaves the memory alone.
 inline constexpr const char* distinct_attribute = "tandem-distinct";  // overlaps no other argument
 inline constexpr const char* small_attribute = "tandem-small";        // within cpu::compact_limit
 
 bool are_distinct_objects(const llvm::Value* a, const llvm::Value* b);
+// Of two loads or stores by one work-item.
+bool may_overlap(llvm::Instruction& a, llvm::Instruction& b);
+// Metadata on an access to the place where a value waits at a stop. Different places never overlap.
+inline constexpr const char* home_metadata = "tandem.home";
+
 bool is_in_small_object(const llvm::Value* pointer, const llvm::DataLayout& layout);
 
 }  // namespace tandem::compiler

@@ -74,7 +74,7 @@ Compilation::Compilation(Function& kernel, const KernelInfo& info, const cpu::Ta
     : module(*kernel.getParent()),
       info(info),
       tactics(std::move(tactics)),
-      machine(target),
+      machine(target, this->tactics),
       code{.assumes = variant,
            .flushes_denormals = has_flag(module, flag_denormals_are_zero),
            .has_debug_info = has_flag(module, flag_debug) && kernel.getSubprogram() != nullptr},

@@ -80,7 +80,7 @@ class FrameSizes : public DiagnosticHandler {
 
 }  // namespace
 
-Machine::Machine(const cpu::Target& target) {
+Machine::Machine(const cpu::Target& target, const Tactics& tactics) {
   static std::once_flag registered;
   std::call_once(registered, register_targets);
   const Triple triple(target.triple);
@@ -89,9 +89,14 @@ Machine::Machine(const cpu::Target& target) {
   if (!backend) throw std::runtime_error(error);
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Strict;
-  machine_.reset(backend->createTargetMachine(triple, target.cpu, target.features, options, Reloc::PIC_,
+  const bool must_gather = triple.isX86() && tactics.gathers_in_hardware == true;
+  const std::string features = target.features + (must_gather ? ",+fast-gather,-prefer-no-gather" : "");
+  machine_.reset(backend->createTargetMachine(triple, target.cpu, features, options, Reloc::PIC_,
                                               CodeModel::Small, CodeGenOptLevel::Default));
   unit_ = vector_unit_of(*machine_);
+  unit_.gathers &= tactics.gathers_in_hardware != false;
+  if (unit_.can_gather())
+    unit_.has_quick_masked_stores = tactics.masks_stores.value_or(unit_.has_quick_masked_stores);
 }
 
 void Machine::adopt(Module& module) const {

@@ -4,7 +4,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "binary/cpu_abi.hpp"
-#include "compiler/cpu/vectorize/vector_unit.hpp"
+#include "compiler/cpu/tactics.hpp"
 
 namespace tandem::compiler {
 
@@ -15,7 +15,7 @@ struct Object {
 
 class Machine {
  public:
-  explicit Machine(const cpu::Target& target);
+  explicit Machine(const cpu::Target& target, const Tactics& tactics = {});
 
   llvm::TargetMachine* get() const { return machine_.get(); }
   const VectorUnit& unit() const { return unit_; }

@@ -7,6 +7,8 @@
 #include "compiler/cpu/around_waits.hpp"
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/masked_accesses.hpp"
+#include "compiler/cpu/vectorize/masks.hpp"
+#include "compiler/cpu/vectorize/order.hpp"
 #include "compiler/cpu/work_bound.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/passes/argument_uses.hpp"
@@ -37,6 +39,10 @@ void apply(Function& function, Compilation& c) {
     pass(function, c.info);
   else if constexpr (decltype(takes(*c.machine.get()))::value)
     pass(function, *c.machine.get());
+  else if constexpr (decltype(takes(c.machine))::value)
+    pass(function, c.machine);
+  else if constexpr (decltype(takes(c.machine.unit()))::value)
+    pass(function, c.machine.unit());
   else if constexpr (decltype(takes(c.sub_groups))::value)
     pass(function, c.sub_groups);
   else
@@ -82,6 +88,8 @@ void describe_variables(Compilation& c) { c.debug_info.emplace(*c.kernel, c.memo
 void survey_moves(Compilation& c) { c.moves.survey(*c.kernel, c.info); }
 
 void define_moves(Compilation& c) {
+  for (const Function* function : c.functions())
+    c.moves.survey_accesses(*function, c.machine.unit(), c.tactics);
   if (c.vectorizes) c.moves.define_in(c.module);
 }
 
@@ -135,12 +143,12 @@ constexpr Pass passes[] = {
     {"drop-local-volatile",     optimised,  normal_flow,             0,               0,           on_each<drop_local_volatile>},
     {"settle-liberties",        always,     normal_flow,             0,               0,           on_each<settle_liberties>},
     {"lower-half",              always,     0,                       0,               0,           on_each<lower_half>},
-    {"unroll-row-walks",        optimised,  normal_flow,             0,               0,           on_each<unroll_row_walks>},
     {"drop-hints",              always,     0,                       0,               0,           on_each<drop_hints>},
     {"split-inductions",        optimised,  normal_flow,             0,               0,           on_each<split_inductions>},
     {"narrow-addresses",        optimised,  with_primitives,         narrowed,        0,           on_each<narrow_addresses>},
     {"simplify-indices",        optimised,  0,                       0,               normal_flow, llvm_passes<indices>},
     {"normalize-flow",          optimised,  0,                       normal_flow,     0,           on_each<normalize_flow>},
+    {"unroll-row-walks",        optimised,  narrowed | normal_flow,  0,               0,           on_each<unroll_row_walks>},
     {"define-work-bound",       always,     normal_flow,             0,               0,           on_kernel<define_work_bound>},
     {"privatize-histogram",     optimised,  narrowed | normal_flow,  0,               0,           privatize_histogram},
     {"place-memory",            always,     with_primitives,         0,               0,           place_memory},
@@ -153,6 +161,7 @@ constexpr Pass passes[] = {
     {"cut-barriers",            always,     normal_flow,             in_regions,      normal_flow, cut_regions},
     {"simplify-regions",        always,     in_regions,              0,               normal_flow, simplify_regions},
     {"normalize-flow",          always,     0,                       normal_flow,     0,           on_each<normalize_flow>},
+    {"order-for-registers",     optimised,  normal_flow,             0,               0,           on_each<order_for_registers>},
     {"widen",                   always,     in_regions | normal_flow, widened,        normal_flow, widen_regions},
     {"define-entry",            always,     widened,                 0,               0,           define_entry},
     {"remove-unused",           always,     widened,                 0,               0,           remove_unused},
@@ -163,8 +172,9 @@ constexpr Pass passes[] = {
     {"forbid-reordering",       always,     0,                       0,               0,           on_each<forbid_reordering>},
     {"settle-fusion",           always,     0,                       0,               0,           settle_fusion},
     {"expand-rounding",         always,     0,                       0,               0,           on_each<expand_rounding>},
-    {"expand-masked-accesses",  always,     widened,                 0,               0,           on_each<expand_masked_accesses>},
     {"define-moves",            optimised,  widened,                 0,               0,           define_moves},
+    {"expand-masked-accesses",  always,     widened,                 0,               0,           on_each<expand_masked_accesses>},
+    {"carry-masks",             optimised,  widened,                 0,               0,           on_each<carry_masks>},
     {"emit-object",             always,     widened,                 0,               0,           emit_object},
 };
 // clang-format on

@@ -30,16 +30,23 @@ bool read_wish(StringRef key, StringRef value, Wishes& wishes) {
   return (key == "parts" || key == "rows") && isPowerOf2_32(number);
 }
 
+struct Switch {
+  StringRef on;
+  StringRef off;
+  std::optional<bool> Tactics::* choice;
+};
+
+constexpr Switch switches[] = {{"vectors=whole", "vectors=split", &Tactics::keeps_vectors},
+                               {"gathers=hardware", "gathers=loads", &Tactics::gathers_in_hardware},
+                               {"stores=masked", "stores=tested", &Tactics::masks_stores}};
+
 bool read_move(StringRef move, Tactics& tactics) {
+  for (const Switch& each : switches) {
+    if (move != each.on && move != each.off) continue;
+    tactics.*each.choice = move == each.on;
+    return true;
+  }
   const auto [key, value] = move.split('=');
-  if (key == "vectors") {
-    tactics.keeps_vectors = value == "whole";
-    return value == "whole" || value == "split";
-  }
-  if (key == "gathers") {
-    tactics.gathers_in_hardware = value == "hardware";
-    return value == "hardware" || value == "loads";
-  }
   if (!key.contains(':')) return read_wish(key, value, tactics.for_all_regions);
   const auto [region, wish] = key.split(':');
   unsigned number = 0;
@@ -83,6 +90,10 @@ Tactics read_tactics(StringRef text) {
   return tactics;
 }
 
+void Moves::add(std::string move, double promise) {
+  if (!is_contained(make_second_range(moves_), move)) moves_.emplace(promise, std::move(move));
+}
+
 void Moves::add(unsigned region, const Wishes& change, double promise) {
   const auto add_wish = [&](const char* key, const std::string& value) {
     add(utostr(region) + ':' + key + '=' + value, promise);
@@ -110,6 +121,18 @@ void Moves::survey(Function& kernel, const KernelInfo& info) {
     for (unsigned word = 0; promise > 0 && word < integer.getType()->getIntegerBitWidth() / 32; ++word)
       add_early(std::string(cpu::value_move) + utostr(offset + 4 * word), promise);
   });
+}
+
+void Moves::survey_accesses(const Function& function, const VectorUnit& unit, const Tactics& tactics) {
+  for (const Instruction& each : instructions(function)) {
+    const auto* call = dyn_cast<IntrinsicInst>(&each);
+    if (!call || !unit.can_gather()) continue;
+    if (call->getIntrinsicID() == Intrinsic::masked_gather && !tactics.gathers_in_hardware)
+      add(unit.gathers ? "gathers=loads" : "gathers=hardware", 0.3);
+    if (call->getIntrinsicID() == Intrinsic::masked_store && !unit.has_mask_registers() &&
+        !tactics.masks_stores)
+      add(unit.has_quick_masked_stores ? "stores=tested" : "stores=masked", 0.05);
+  }
 }
 
 void Moves::define_in(llvm::Module& module) const {

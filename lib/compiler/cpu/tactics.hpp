@@ -14,6 +14,7 @@ struct Tactics {
   std::map<unsigned, Wishes> regions;
   std::optional<bool> keeps_vectors;
   std::optional<bool> gathers_in_hardware;
+  std::optional<bool> masks_stores;
 
   Wishes for_region(unsigned number) const;
 };
@@ -25,13 +26,15 @@ Tactics read_tactics(llvm::StringRef text);
 class Moves {
  public:
   // `promise` is the share of the kernel's time that the move might save, roughly.
-  void add(std::string move, double promise) { moves_.emplace(promise, std::move(move)); }
+  void add(std::string move, double promise);
   void add(unsigned region, const Wishes& change, double promise);
   // Those that would change the code before fast math has had its way with it.
   void add_early(std::string move, double promise);
 
   // Looks at the kernel as it stands after inlining.
   void survey(llvm::Function& kernel, const KernelInfo& info);
+  // Looks at the accesses that widening has made.
+  void survey_accesses(const llvm::Function& function, const VectorUnit& unit, const Tactics& tactics);
   void define_in(llvm::Module& module) const;
 
  private:

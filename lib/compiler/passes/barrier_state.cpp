@@ -1,5 +1,6 @@
 #include "compiler/passes/barrier_state.hpp"
 
+#include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/ir/calls.hpp"
@@ -23,7 +24,7 @@ class Planner {
   BarrierState run(Function& kernel, ItemMemory& memory) {
     for (Instruction& value : instructions(kernel))
       if (const SmallBitVector barriers = barriers_crossed_by(value); barriers.any()) add(value, barriers);
-    assign_homes(memory);
+    assign_homes(kernel, memory);
     return std::move(state_);
   }
 
@@ -93,29 +94,40 @@ class Planner {
   }
 
   // A phi shares its home with its inputs where they never cross the same barrier, which spares copies.
-  void assign_homes(ItemMemory& memory) {
+  void assign_homes(Function& kernel, ItemMemory& memory) {
     struct Place {
-      Home home;
+      Home::Kind kind;
       SmallBitVector barriers;
+      std::optional<Home> home{};
     };
-    std::vector<Place> places;
-    DenseMap<const Value*, size_t> place_of;
+    EquivalenceClasses<Instruction*> sharing;
+    DenseMap<Instruction*, Place> places;  // of each class, under its leader
+    const auto leader_of = [&](Instruction* value) {
+      const Crossing crossing = state_.values.lookup(value);
+      places.try_emplace(value, Place{crossing.home.kind, crossing.barriers});
+      return sharing.getOrInsertLeaderValue(value);
+    };
+    for (Instruction& phi : make_filter_range(instructions(kernel), IsaPred<PHINode>)) {
+      for (Value* input : make_filter_range(phi.operand_values(), IsaPred<Instruction>)) {
+        Instruction* a = leader_of(&phi);
+        Instruction* b = leader_of(cast<Instruction>(input));
+        // A value that has no home only links others.
+        const auto [low, high] = std::minmax({places.at(a).kind, places.at(b).kind});
+        const bool fits = low == high || (low == Home::recomputed &&
+                                          places.at(places.at(a).kind == low ? a : b).barriers.none());
+        if (!fits || (spread_.items_part && high == Home::frame) ||
+            places.at(a).barriers.anyCommon(places.at(b).barriers))
+          continue;
+        const Place joined{high, places.at(a).barriers | places.at(b).barriers};
+        places.find(*sharing.unionSets(a, b))->second = joined;
+      }
+    }
     for (auto& [value, crossing] : state_.values) {
       if (crossing.home.kind == Home::recomputed) continue;
-      SmallVector<const Value*> relatives(value->users());
-      erase_if(relatives, [](const Value* user) { return !isa<PHINode>(user); });
-      if (isa<PHINode>(value)) append_range(relatives, value->operand_values());
-      if (spread_.items_part && crossing.home.kind == Home::frame) relatives.clear();
-      const auto* relative = find_if(relatives, [&](const Value* other) {
-        const auto found = place_of.find(other);
-        return found != place_of.end() && places[found->second].home.kind == crossing.home.kind &&
-               !places[found->second].barriers.anyCommon(crossing.barriers);
-      });
-      const size_t index = relative == relatives.end() ? places.size() : place_of.at(*relative);
-      if (index == places.size()) places.push_back({new_home(*value, crossing.home.kind, memory)});
-      places[index].barriers |= crossing.barriers;
-      crossing.home = places[index].home;
-      place_of[value] = index;
+      Instruction* leader = leader_of(value);
+      std::optional<Home>& home = places.find(leader)->second.home;
+      if (!home) home = new_home(*value, crossing.home.kind, memory);
+      crossing.home = *home;
     }
   }
 

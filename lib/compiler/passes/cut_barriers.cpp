@@ -10,6 +10,7 @@
 #include <set>
 
 #include "binary/kernel_info.hpp"
+#include "compiler/analysis/address.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/passes/barrier_state.hpp"
 
@@ -62,13 +63,25 @@ Value* address_of(IRBuilder<>& builder, Home home, Type* type) {
   return slot_address(builder, home.start, builder.GetInsertBlock()->getDataLayout().getTypeAllocSize(type));
 }
 
+template <class Access>
+Access* marked(Access* access, Home home) {
+  IRBuilder<> builder(access);
+  access->setMetadata(home_metadata,
+                      MDNode::get(access->getContext(),
+                                  ConstantAsMetadata::get(builder.getInt64(home.start * 4 + home.kind))));
+  return access;
+}
+
 StoreInst* save(IRBuilder<>& builder, Value* value, Home home) {
   Value* stored = builder.CreateZExt(value, stored_type(value->getType()));
-  return builder.CreateAlignedStore(stored, address_of(builder, home, stored->getType()), Align(1));
+  return marked(builder.CreateAlignedStore(stored, address_of(builder, home, stored->getType()), Align(1)),
+                home);
 }
 
 LoadInst* fetch(IRBuilder<>& builder, Type* type, Home home) {
-  return builder.CreateAlignedLoad(stored_type(type), address_of(builder, home, stored_type(type)), Align(1));
+  return marked(
+      builder.CreateAlignedLoad(stored_type(type), address_of(builder, home, stored_type(type)), Align(1)),
+      home);
 }
 
 class Cutter {
@@ -232,6 +245,8 @@ class Cutter {
     }
     DominatorTree dominators(*region.function);
     PromoteMemToReg(variables, dominators);
+    for (BasicBlock& block : *region.function)
+      if (block.getSinglePredecessor()) FoldSingleEntryPHINodes(&block);
     drop_unchanged_saves(transfers, copies);
     return region;
   }

@@ -92,6 +92,8 @@ class Narrower {
     Value* left = nullptr;
     Value* right = nullptr;
     const APInt* constant = nullptr;
+    if (primitive_of(value) == Primitive::offset)
+      return narrow(cast<CallInst>(value)->getArgOperand(0), depth + 1);
     const bool keeps_low_word =
         match(value, m_CombineOr(m_ZExtOrSExt(m_Value(left)), m_Trunc(m_Value(left)))) ||
         match(value, m_AShr(m_Shl(m_Value(left), m_SpecificInt(32)), m_SpecificInt(32))) ||

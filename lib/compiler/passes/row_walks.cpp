@@ -46,7 +46,7 @@ void unroll_row_walks(Function& function) {
       choices.push_back(Shapes::likely(flow, {.lane_dimension = dimension, .width = 16}));
 
     for (Loop* loop : flow.loops().getLoopsInPreorder()) {
-      if (!loop->isInnermost() || group.divergence().splits(loop)) continue;
+      if (!loop->isInnermost() || group.divergence().splits(loop) || has_vectors_of_its_own(*loop)) continue;
       unsigned count = choices.empty() ? 0 : UINT_MAX;
       for (const Shapes& likely : choices) count = std::min(count, unroll_count(*loop, likely));
       if (count == 0) continue;
@@ -56,7 +56,9 @@ void unroll_row_walks(Function& function) {
     }
   }
   if (!found) return;
-  run_llvm_passes(function, "loop-unroll<O2;no-partial;no-peeling;no-upperbound>,simplifycfg,early-cse");
+  run_llvm_passes(function, "loop-unroll<O2;no-partial;no-peeling;no-upperbound>,simplifycfg");
+  narrow_addresses(function);
+  run_llvm_passes(function, "early-cse,adce");
   normalize_flow(function);
 }
 

@@ -3,11 +3,15 @@ target_sources(tandem-ir PRIVATE
   arithmetic.cpp
   branches.cpp
   callees.cpp
+  division.cpp
   estimate.cpp
   layout.cpp
+  loop_copies.cpp
   masked_accesses.cpp
+  masks.cpp
   memory.cpp
   obstacles.cpp
+  order.cpp
   plan.cpp
   report.cpp
   serial.cpp

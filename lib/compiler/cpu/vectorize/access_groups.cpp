@@ -73,31 +73,20 @@ bool can_join(const AccessGroup& group, const AccessGroup& single) {
          none_of(group.fields, [&](const Field& field) { return field.offset == offset; });
 }
 
-// Whether a field may touch the same bytes as `other`, for one work-item.
-bool may_overlap(const AccessGroup& group, const Field& field, Instruction& other) {
-  Value* pointer = getLoadStorePointerOperand(&other);
-  const Address address = decompose(pointer, other.getDataLayout());
-  if (address.base != group.address.base) return !are_distinct_objects(pointer, group.address.base);
-  const int64_t bytes = other.getDataLayout().getTypeStoreSize(getLoadStoreType(&other));
-  return address.displacement < field.offset + group.element_bytes &&
-         field.offset < address.displacement + bytes;
-}
-
 // A group that may still grow, with the stores that a load would have to pass to join it.
 struct OpenGroup {
   AccessGroup* group;
   SmallVector<Instruction*> later_stores;
 
   bool admits(const AccessGroup& single) const {
-    return can_join(*group, single) && none_of(later_stores, [&](Instruction* store) {
-             return may_overlap(single, single.fields.front(), *store);
-           });
+    return can_join(*group, single) &&
+           none_of(later_stores, [&](Instruction* store) { return may_overlap(*single.anchor, *store); });
   }
 
   // Notes an access of another group. False if this one must end before it.
   bool pass(Instruction& access) {
     if (group->stores)
-      return none_of(group->fields, [&](const Field& field) { return may_overlap(*group, field, access); });
+      return none_of(group->fields, [&](const Field& field) { return may_overlap(*field.access, access); });
     if (isa<StoreInst>(access)) later_stores.push_back(&access);
     return later_stores.size() <= max_open_groups;
   }
@@ -124,6 +113,36 @@ void spread_over_rows(AccessGroup& group, const Shapes& shapes, const Tile& tile
     group.fields.push_back({first.access, first.offset + row * group.element_bytes, row});
 }
 
+// The processor's own prefetcher follows only a few streams, not far ahead, and hardly those of masked loads.
+void plan_prefetches(std::deque<AccessGroup>& groups, const Flow& flow, const Tile& tile) {
+  constexpr size_t few_streams = 16;
+  constexpr int64_t lead_of_few = 2048;
+  constexpr int64_t lead_of_many = 256;
+  SmallVector<AccessGroup*> streams;
+  for (AccessGroup& group : groups) {
+    if (group.stride != group.element_bytes || !group.address.index() ||
+        group.address.base->getType()->getPointerAddressSpace() != global_space)
+      continue;
+    const Loop* loop = flow.loops().getLoopFor(group.anchor->getParent());
+    if (!loop) streams.push_back(&group);
+    // As down a column: a short piece of each of many rows.
+    const auto advance =
+        loop && !group.stores && !tile.partial ? advance_in(*loop, group.address.index()) : std::nullopt;
+    if (advance && advance->adds_run_time_distance) group.prefetch_lead = tile.span() * group.element_bytes;
+  }
+  // Neighbours in a row share their lines.
+  DenseSet<std::pair<const Value*, int64_t>> lines;
+  erase_if(streams, [&](const AccessGroup* group) {
+    return !lines
+                .insert({group->address.base,
+                         divideFloorSigned(group->address.displacement + lead_of_many / 2, lead_of_many)})
+                .second;
+  });
+  const bool are_many = streams.size() > few_streams;
+  for (AccessGroup* group : streams)
+    if (are_many || !group->stores) group->prefetch_lead = are_many ? lead_of_many : lead_of_few;
+}
+
 }  // namespace
 
 AccessKind AccessGroup::kind() const {
@@ -142,17 +161,8 @@ AccessGroups::AccessGroups(const Flow& flow, const Shapes& shapes, const Tile& t
                            ArrayRef<Stride> parameters) {
   const Shapes likely = Shapes::likely(flow, tile, parameters);
   for (BasicBlock* block : flow.blocks()) add_block(*block, shapes, likely);
-  for (AccessGroup& group : groups_) {
-    spread_over_rows(group, shapes, tile);
-    const Loop* loop = flow.loops().getLoopFor(group.anchor->getParent());
-    const bool reads_along = tile.rows == 1 && !group.stores && group.stride == group.element_bytes &&
-                             group.address.index() &&
-                             group.address.base->getType()->getPointerAddressSpace() == global_space;
-    // As down a column.
-    const auto advance = reads_along && loop ? advance_in(*loop, group.address.index()) : std::nullopt;
-    group.prefetches = !tile.partial && advance && advance->adds_run_time_distance;
-    group.streams = reads_along && !loop;
-  }
+  for (AccessGroup& group : groups_) spread_over_rows(group, shapes, tile);
+  if (tile.rows == 1) plan_prefetches(groups_, flow, tile);
 }
 
 // Loads move up to the first of their group and stores down to the last, never past an access

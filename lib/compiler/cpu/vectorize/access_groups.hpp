@@ -34,11 +34,8 @@ struct AccessGroup {
   bool is_likely = false;   // the stride needs a check, and irregular_kind() is the fallback
   bool spans_rows = false;  // the fields are one access in each row of the tile
 
-  // It reads a short piece of each of many rows, which is more streams than the processor follows.
-  bool prefetches = false;
-  // The next tiles go on reading where this one stops.
-  // As above, that only adds a prefetch, which is sound at any address.
-  bool streams = false;
+  // How far ahead later tiles will go on, in bytes, if that is worth a prefetch. One is sound at any address.
+  int64_t prefetch_lead = 0;
 
   // Counts the gaps too.
   unsigned length() const { return (fields.back().offset - fields.front().offset) / element_bytes + 1; }

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/cpu/vectorize/division.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/ir/program.hpp"
 
@@ -62,30 +63,6 @@ Value* check_row(Instruction& instruction, unsigned row, TileValues& values) {
   return builder.CreateAnd({holds, in_order, builder.CreateICmpEQ(at_last, expected)});
 }
 
-// No vector unit divides integers, but the quotient of two 32-bit values is exact in double.
-Value* widen_division(BinaryOperator& division, Value* dividend, Value* divisor, Value* lanes,
-                      const VectorUnit& unit, TileValues& values) {
-  IRBuilder<>& builder = values.builder();
-  const auto opcode = division.getOpcode();
-  if (isa<Constant>(divisor)) return builder.CreateBinOp(opcode, dividend, divisor);
-  Type* type = divisor->getType();
-  if (type->getScalarSizeInBits() > 32 || !unit.has_doubles) {
-    if (!is_full(lanes))
-      divisor = builder.CreateSelect(values.for_components(lanes, division.getType()), divisor,
-                                     ConstantInt::get(type, 1));
-    return builder.CreateBinOp(opcode, dividend, divisor);
-  }
-  const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  const auto to_double = [&](Value* value) {
-    return builder.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value,
-                              type->getWithNewType(builder.getDoubleTy()));
-  };
-  Value* quotient = builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI,
-                                       builder.CreateFDiv(to_double(dividend), to_double(divisor)), type);
-  if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
-  return builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
-}
-
 Value* widen_call(CallInst& call, Cell cell, TileValues& values) {
   IRBuilder<>& builder = values.builder();
   Type* type = values.widened(call.getType());
@@ -128,12 +105,11 @@ Value* widen_component_move(Instruction& move, Cell cell, TileValues& values) {
 Value* widen_cell(Instruction& instruction, Cell cell, Value* lanes, const VectorUnit& unit,
                   TileValues& values) {
   IRBuilder<>& builder = values.builder();
-  const auto operand = [&](unsigned index) { return values.vector(instruction.getOperand(index), cell); };
   if (auto* call = dyn_cast<CallInst>(&instruction)) return widen_call(*call, cell, values);
   if (isa<ExtractElementInst, InsertElementInst, ShuffleVectorInst>(instruction))
     return widen_component_move(instruction, cell, values);
   if (instruction.isIntDivRem())
-    return widen_division(cast<BinaryOperator>(instruction), operand(0), operand(1), lanes, unit, values);
+    return widen_division(cast<BinaryOperator>(instruction), cell, lanes, unit, values);
 
   Instruction* copy = instruction.clone();
   copy->dropUnknownNonDebugMetadata();

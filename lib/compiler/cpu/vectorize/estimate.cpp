@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "compiler/cpu/vectorize/memory.hpp"
 #include "compiler/cpu/vectorize/serial.hpp"
 #include "compiler/ir/primitives.hpp"
 
@@ -16,6 +17,18 @@ namespace {
 constexpr double step_cost = 2;
 constexpr double rare_weight = 0.001;
 constexpr unsigned max_traced_phis = 24;
+constexpr double lanes_left_in_loop = 0.7;
+constexpr double lanes_on_one_side = 0.6;
+constexpr double least_active_lanes = 0.2;
+constexpr double share_of_full_speed = 0.5;  // for vectors along a loop, with their checks and remainders
+
+bool depends_on_data(const Value* value, const Shapes& shapes, unsigned depth = 0) {
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (!instruction || !shapes[value].is_vector() || depth > 3) return false;
+  return isa<LoadInst, FCmpInst>(instruction) ||
+         any_of(instruction->operand_values(),
+                [&](const Value* each) { return depends_on_data(each, shapes, depth + 1); });
+}
 
 bool is_free(const Instruction& instruction) {
   return isa<PHINode, BitCastInst, FreezeInst, GetElementPtrInst, ExtractValueInst, InsertValueInst>(
@@ -49,12 +62,13 @@ Estimate::Estimate(const Flow& flow, const Tile& tile, Planning& planning, Array
       unit_(planning.unit),
       costs_(unit_.costs) {
   const BlockSet rare = behind_rare_edges(flow, [](const BranchInst&) { return true; });
+  DenseMap<const BasicBlock*, double> active_lanes;
   for (const BasicBlock* source : flow.blocks()) {
     if (shapes().is_skipped(source)) continue;
     Block& block = blocks_.emplace_back();
     block.weight = flow.likely_runs(source) * (rare.contains(source) ? rare_weight : 1);
     const Loop* loop = flow.loops().getLoopFor(source);
-    if (loop && shapes().divergence().splits(loop)) block.idle_lanes = 0.3;
+    block.active_lanes = active_lanes[source] = active_lanes_in(*source, active_lanes);
     for (const Instruction& instruction : *source) add_instruction(instruction, block);
     if (shapes().divergence().splits(source)) {
       const bool ends_loop = loop && loop->isLoopExiting(source);
@@ -63,7 +77,29 @@ Estimate::Estimate(const Flow& flow, const Tile& tile, Planning& planning, Array
     block.latency = latency_of(*source, true);
     block.scalar_latency = latency_of(*source, false);
     block.registers = pressure_in(*source);
+    if (loop && has_vectors_of_its_own(*loop)) {
+      block.scalar_cycles /= share_of_full_speed * tile.width;
+      block.scalar_latency = {};
+    }
   }
+}
+
+// Their share. What decides by the ids mostly takes whole vectors one way, and what decides by data does not.
+double Estimate::active_lanes_in(const BasicBlock& block,
+                                 const DenseMap<const BasicBlock*, double>& earlier) const {
+  const Loop* loop = analysis_.flow.loops().getLoopFor(&block);
+  if (loop && loop->getHeader() == &block)
+    return earlier.lookup_or(loop->getLoopPreheader(), 1) *
+           (shapes().divergence().splits(loop) ? lanes_left_in_loop : 1);
+  const Scope& scope = analysis_.flow.scope(loop);
+  const FlowNode& node = scope.nodes[scope.index.at(&block)];
+  const FlowNode& above = scope.nodes[node.dominator];
+  const BasicBlock* before = above.loop ? above.loop->getLoopPreheader() : above.block;
+  const bool is_side = !above.loop && node.predecessor_count == 1 && shapes().divergence().splits(before) &&
+                       !(loop && loop->isLoopExiting(before)) &&
+                       !rare_side(*cast<BranchInst>(before->getTerminator())) &&
+                       depends_on_data(before->getTerminator()->getOperand(0), shapes());
+  return std::max(earlier.lookup_or(before, 1) * (is_side ? lanes_on_one_side : 1), least_active_lanes);
 }
 
 // A short block overlaps with its next runs, except for what they wait for.
@@ -76,7 +112,7 @@ double Estimate::own_cycles(unsigned parts, unsigned rows) const {
   for (const Block& block : blocks_) {
     const double in_registers = std::min(1.0, unit_.registers / block.registers.in(parts, rows));
     const double cycles = block.cycles.in(parts, rows) * (2.5 - 1.5 * in_registers);
-    total += block.weight * time_of(cycles, block.latency) / (1 - block.idle_lanes);
+    total += block.weight * time_of(cycles, block.latency);
   }
   return total;
 }
@@ -84,7 +120,7 @@ double Estimate::own_cycles(unsigned parts, unsigned rows) const {
 double Estimate::own_scalar_cycles() const {
   double total = 1;
   for (const Block& block : blocks_)
-    total += block.weight * time_of(block.scalar_cycles, block.scalar_latency);
+    total += block.weight * block.active_lanes * time_of(block.scalar_cycles, block.scalar_latency);
   return total;
 }
 
@@ -125,7 +161,7 @@ void Estimate::add_access(const AccessGroup& group, Shape shape, Amount& cycles)
   const double lanes = tile_.width;
   double& cost = cycles.of(shape);
   if (group.is_likely) cost += 5 * costs_.vector;
-  switch (group.kind()) {
+  switch (is_too_sparse(group, unit_) ? group.irregular_kind() : group.kind()) {
     case AccessKind::uniform:
     case AccessKind::consecutive: cost += vector; break;
     case AccessKind::interleaved:

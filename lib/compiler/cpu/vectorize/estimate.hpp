@@ -44,7 +44,7 @@ class Estimate {
 
   struct Block {
     double weight = 1;
-    double idle_lanes = 0;  // their share, in a loop that the items leave one by one
+    double active_lanes = 1;
     Latency latency;
     Amount cycles;
     Amount registers;
@@ -57,6 +57,8 @@ class Estimate {
   double own_scalar_cycles() const;
   double time_of(double cycles, Latency latency) const;
 
+  double active_lanes_in(const llvm::BasicBlock& block,
+                         const llvm::DenseMap<const llvm::BasicBlock*, double>& earlier) const;
   void add_call(Version version, Block& block);
   double registers_for(llvm::Type* type) const;
   void add_access(const AccessGroup& group, Shape shape, Amount& cycles) const;

@@ -4,15 +4,17 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/cpu/vectorize/branches.hpp"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace tandem::compiler {
 namespace {
 
-constexpr unsigned max_unrolled_lanes = 8;
+constexpr unsigned max_lanes_with_idle_ones = 8;
 
 struct Access {
   IntrinsicInst* call;
@@ -47,7 +49,7 @@ std::optional<Access> masked_access(Instruction& instruction) {
                 .align = commonAlignment(call->getParamAlign(address).valueOrOne(), element_bytes)};
 }
 
-bool is_native(const Access& access, const TargetTransformInfo& target) {
+bool is_native(const Access& access, const TargetTransformInfo& target, const VectorUnit& unit) {
   FixedVectorType* type = access.type();
   if (access.is_consecutive()) {
     const unsigned space = access.address->getType()->getPointerAddressSpace();
@@ -57,7 +59,7 @@ bool is_native(const Access& access, const TargetTransformInfo& target) {
   if (access.stores)
     return target.isLegalMaskedScatter(type, access.align) &&
            !target.forceScalarizeMaskedScatter(type, access.align);
-  return target.isLegalMaskedGather(type, access.align) &&
+  return unit.gathers && target.isLegalMaskedGather(type, access.align) &&
          !target.forceScalarizeMaskedGather(type, access.align);
 }
 
@@ -81,8 +83,10 @@ class Expander {
   void expand(const Access& access) {
     builder_.SetInsertPoint(access.call);
     // Consecutive lanes get here only if some are off, and then often all are.
-    const bool unrolls = !access.is_consecutive() && access.lanes() <= max_unrolled_lanes;
-    Value* loaded = unrolls ? on_every_lane(access) : on_active_lanes(access);
+    const bool unrolls = !access.is_consecutive() && access.lanes() <= max_lanes_with_idle_ones;
+    Value* loaded = is_full(access.mask) ? lane_by_lane(access)
+                    : unrolls            ? on_every_lane(access)
+                                         : on_active_lanes(access);
     if (!access.stores) access.call->replaceAllUsesWith(loaded);
     access.call->eraseFromParent();
   }
@@ -103,9 +107,43 @@ class Expander {
     Value* harmless = builder_.CreateAddrSpaceCast(slot(access.element(), Use::data), access.pointer());
     Value* addresses = builder_.CreateSelect(access.mask, access.address,
                                              builder_.CreateVectorSplat(access.lanes(), harmless));
-    if (access.stores) return builder_.CreateMaskedScatter(access.data, addresses, access.align);
-    Value* loaded = builder_.CreateMaskedGather(access.type(), addresses, access.align);
-    return builder_.CreateSelect(access.mask, loaded, access.data);
+    Access unmasked = access;
+    unmasked.address = addresses;
+    Value* loaded = lane_by_lane(unmasked);
+    return access.stores ? nullptr : builder_.CreateSelect(access.mask, loaded, access.data);
+  }
+
+  // A load is cheaper than taking a lane out of a register. Were it not volatile, LLVM would do that instead.
+  auto lanes_of(Value* vector, Use use) {
+    AllocaInst* lanes = slot(vector->getType(), use);
+    builder_.CreateStore(vector, lanes);
+    return [this, lanes, element = vector->getType()->getScalarType()](unsigned lane) {
+      return builder_.CreateLoad(element, builder_.CreateConstGEP1_32(element, lanes, lane), true);
+    };
+  }
+
+  Value* lane_by_lane(const Access& access) {
+    // Indices from a common base take half the room of addresses, and the processor scales them for free.
+    auto* step = dyn_cast<GetElementPtrInst>(access.address);
+    const bool has_base = step && step->getNumIndices() == 1 && step->getPointerOperandType()->isPointerTy();
+    Value* keys = has_base ? step->getOperand(1) : access.address;
+    if (has_base) match(keys, m_SExt(m_Value(keys)));
+    const auto key_of = lanes_of(keys, Use::addresses);
+    const auto address_of = [&](unsigned lane) -> Value* {
+      return has_base
+                 ? builder_.CreateGEP(step->getSourceElementType(), step->getPointerOperand(), key_of(lane))
+                 : key_of(lane);
+    };
+    Value* loaded = PoisonValue::get(access.type());
+    for (unsigned lane = 0; lane < access.lanes(); ++lane) {
+      Value* address = address_of(lane);
+      if (access.stores)
+        builder_.CreateAlignedStore(builder_.CreateExtractElement(access.data, lane), address, access.align);
+      else
+        loaded = builder_.CreateInsertElement(
+            loaded, builder_.CreateAlignedLoad(access.element(), address, access.align), lane);
+    }
+    return loaded;
   }
 
   Value* on_active_lanes(const Access& access) {
@@ -139,14 +177,14 @@ class Expander {
 
 }  // namespace
 
-void expand_masked_accesses(Function& function, const TargetMachine& machine) {
-  const TargetTransformInfo target = machine.getTargetTransformInfo(function);
+void expand_masked_accesses(Function& function, const Machine& machine) {
+  const TargetTransformInfo target = machine.get()->getTargetTransformInfo(function);
   SmallVector<Instruction*> found;
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     const std::optional<Access> access = masked_access(instruction);
     if (!access) continue;
-    if (!isa<Constant>(access->mask)) {
-      if (!is_native(*access, target)) found.push_back(&instruction);
+    if (!isa<Constant>(access->mask) || (is_full(access->mask) && !access->is_consecutive())) {
+      if (!is_native(*access, target, machine.unit())) found.push_back(&instruction);
     } else if (access->stores && access->is_consecutive()) {
       store_only_lane(*access);
     }

@@ -4,6 +4,7 @@
 
 #include "compiler/cpu/vectorize/branches.hpp"
 #include "compiler/cpu/vectorize/shuffles.hpp"
+#include "compiler/ir/calls.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/ir/program.hpp"
 
@@ -12,8 +13,16 @@ using namespace llvm;
 namespace tandem::compiler {
 namespace {
 
-// In bytes. The processor's own prefetcher runs less far ahead, and hardly follows masked loads.
-constexpr int64_t stream_lead = 2048;
+constexpr int64_t line_bytes = 64;
+
+// Whether its first bytes may be read, once some work-item reads anything through it.
+bool is_start_of_object(const Value* root) {
+  const unsigned space = root->getType()->getPointerAddressSpace();
+  const auto* argument = dyn_cast<Argument>(root);
+  return space == local_space || space == private_space || isa<GlobalVariable>(root) ||
+         (argument && !is_callee(*argument->getParent()) &&
+          argument->getAttributes().hasAttribute(small_attribute));
+}
 
 // The accesses of one group in one cell. `data` is what a store writes, a vector for each field;
 // the functions return what a load reads, likewise.
@@ -34,6 +43,7 @@ class CellAccess {
         has_narrow_index_(group.address.index() && values.shapes()[group.address.root].lane == 0) {}
 
   Pieces emit() {
+    if (is_too_sparse(group_, unit_)) return irregular();
     if (group_.is_likely) return checked();
     if (!group_.stride || group_.stride == 0) return irregular();
     Value* first = values_.first_lane(group_.address.base, cell_.row);
@@ -59,7 +69,11 @@ class CellAccess {
   // The address at `offset` for one key or a vector of them.
   Value* address_for(Value* key, int64_t offset) {
     if (!has_narrow_index_) return displaced(builder_, key, offset);
-    Value* root = displaced(builder_, values_.first_lane(group_.address.root, cell_.row), offset);
+    return element_of(values_.first_lane(group_.address.root, cell_.row), key, offset);
+  }
+
+  Value* element_of(Value* root, Value* key, int64_t offset) {
+    root = displaced(builder_, root, offset);
     return builder_.CreateGEP(ArrayType::get(builder_.getInt8Ty(), group_.address.scale()), root,
                               builder_.CreateSExt(key, key->getType()->getWithNewType(word_type(builder_))));
   }
@@ -83,16 +97,17 @@ class CellAccess {
     Value* first = displaced(builder_, base, group_.fields.front().offset);
     if (group_.stride == 0)
       return {values_.broadcast(builder_.CreateAlignedLoad(group_.element, first, align_))};
-    if (group_.prefetches) prefetch(displaced(builder_, first, values_.tile().span() * group_.element_bytes));
-    if (group_.streams) prefetch(displaced(builder_, first, stream_lead));
+    if (group_.prefetch_lead != 0 && cell_.part * width_ * group_.element_bytes % line_bytes == 0)
+      prefetch(displaced(builder_, first, group_.prefetch_lead));
     const auto with = [&](Value* lanes) {
       return group_.stride < 0 ? backwards(first, lanes) : records(first, lanes);
     };
-    if (is_full(lanes_) || unit_.masks_accesses_of(group_.element_bytes / component_count(group_.element)))
+    const bool can_mask = unit_.masks_accesses_of(group_.element_bytes / component_count(group_.element));
+    if (is_full(lanes_) || (can_mask && (!group_.stores || unit_.has_quick_masked_stores)))
       return with(lanes_);
     return choose(
         builder_, values_.all(lanes_), [&] { return with(values_.full_mask().front()); },
-        [&] { return group_.element->isVectorTy() ? whole_vectors() : with(lanes_); });
+        [&] { return group_.element->isVectorTy() && !can_mask ? whole_vectors() : with(lanes_); });
   }
 
   // For reading, into the second-level cache.
@@ -117,15 +132,12 @@ class CellAccess {
     return {};
   }
 
-  // The elements of `count` vectors of records that may be touched. A load may read the gaps
-  // between fields, but nothing past the last field of a lane whose neighbour is not there.
+  // The elements of `count` vectors of records that are fields of active lanes.
   Pieces record_masks(Value* lanes, unsigned count) {
     if (count == 1) return {values_.for_components(lanes, group_.element)};
     SmallVector<Constant*> wanted(count * width_, builder_.getFalse());
     for (unsigned lane = 0; lane < width_; ++lane)
       for (const Field& field : group_.fields) wanted[lane * count + position(field)] = builder_.getTrue();
-    if (!group_.stores && is_full(lanes))
-      std::fill_n(wanted.begin(), (width_ - 1) * count + group_.length(), builder_.getTrue());
     Value* repeated = builder_.CreateShuffleVector(lanes, createReplicatedMask(count, width_));
     return cut(builder_, builder_.CreateAnd(repeated, ConstantVector::get(wanted)), count);
   }
@@ -142,8 +154,24 @@ class CellAccess {
     return map_to_vector<4>(group_.fields, [&](const Field& field) { return fields[position(field)]; });
   }
 
+  // It reads the gaps too, but not the one at the end: the last load is moved back instead.
+  Pieces load_all_records(Value* first, unsigned count) {
+    const int64_t end = (width_ - 1) * count + group_.length();
+    Pieces memory(count, Constant::getNullValue(type_));
+    for (int64_t at = 0; at < end; at += width_) {
+      const int64_t back = std::max<int64_t>(at + width_ - end, 0);
+      Value* loaded = builder_.CreateAlignedLoad(
+          type_, displaced(builder_, first, (at - back) * group_.element_bytes), align_);
+      memory[at / width_] =
+          back == 0 ? loaded
+                    : builder_.CreateShuffleVector(loaded, createSequentialMask(back, width_ - back, back));
+    }
+    return from_memory_order(memory);
+  }
+
   Pieces records(Value* first, Value* lanes) {
     const unsigned count = *group_.stride / group_.element_bytes;
+    if (!group_.stores && is_full(lanes)) return load_all_records(first, count);
     const Pieces masks = record_masks(lanes, count);
     Pieces memory = group_.stores ? to_memory_order(count) : Pieces(count, nullptr);
     for (unsigned index = 0; index < count; ++index) {
@@ -156,28 +184,73 @@ class CellAccess {
   Pieces irregular() {
     if (group_.element->isVectorTy()) return whole_vectors();
     if (group_.irregular_kind() == AccessKind::transposed) return transposed();
+    const bool has_instruction = group_.stores ? unit_.has_mask_registers() && group_.element_bytes >= 4
+                                               : unit_.gathers_of(group_.element_bytes);
+    if (values_.shapes()[group_.address.base].lane && !has_instruction) {
+      if (is_full(lanes_)) return at_known_distances();
+      if (group_.stores)
+        return choose(
+            builder_, values_.all(lanes_), [&] { return at_known_distances(); }, [&] { return scattered(); });
+    }
+    return scattered();
+  }
+
+  Pieces scattered() {
     Pieces loaded;
     for (auto [index, field] : enumerate(group_.fields)) {
-      Value* addresses = address_for(keys(), field.offset);
       if (group_.stores)
-        builder_.CreateMaskedScatter(data_[index], addresses, align_, lanes_);
+        builder_.CreateMaskedScatter(data_[index], address_for(keys(), field.offset), align_, lanes_);
       else
-        loaded.push_back(
-            builder_.CreateMaskedGather(type_, addresses, align_, lanes_, Constant::getNullValue(type_)));
+        loaded.push_back(gather(field));
     }
     return loaded;
+  }
+
+  Value* gather(const Field& field) {
+    const Address& address = group_.address;
+    if (is_full(lanes_) || unit_.gathers_of(group_.element_bytes) || !has_narrow_index_ ||
+        !is_start_of_object(address.root) || field.offset % address.scale() != 0) {
+      return builder_.CreateMaskedGather(type_, address_for(keys(), field.offset), align_, lanes_,
+                                         Constant::getNullValue(type_));
+    }
+    // Separate loads cannot be masked, so an inactive lane reads the start of the object.
+    Value* harmless = builder_.CreateAddrSpaceCast(values_.scratch(group_.element), address.root->getType());
+    Value* root =
+        builder_.CreateSelect(values_.any(lanes_), values_.first_lane(address.root, cell_.row), harmless);
+    Value* start = ConstantInt::getSigned(keys()->getType(), -field.offset / address.scale());
+    return builder_.CreateMaskedGather(
+        type_, element_of(root, builder_.CreateSelect(lanes_, keys(), start), field.offset), align_);
+  }
+
+  // For all lanes.
+  Pieces at_known_distances() {
+    Pieces loaded;
+    for (auto [index, field] : enumerate(group_.fields)) {
+      Value* vector = PoisonValue::get(type_);
+      for (auto [lane, address] : enumerate(known_addresses(field.offset))) {
+        if (group_.stores)
+          builder_.CreateAlignedStore(builder_.CreateExtractElement(data_[index], lane), address, align_);
+        else
+          vector = builder_.CreateInsertElement(
+              vector, builder_.CreateAlignedLoad(group_.element, address, align_), lane);
+      }
+      if (!group_.stores) loaded.push_back(vector);
+    }
+    return loaded;
+  }
+
+  Pieces known_addresses(int64_t offset) {
+    const int64_t stride = *values_.shapes()[group_.address.base].lane;
+    Value* first = values_.first_lane(group_.address.base, cell_.row);
+    return map_to_vector<4>(seq(width_), [&](int64_t lane) {
+      return displaced(builder_, first, (cell_.part * width_ + lane) * stride + offset);
+    });
   }
 
   // The address of the first field for each lane. An inactive lane gets a harmless one.
   Pieces lane_addresses(Type* run) {
     const int64_t offset = group_.fields.front().offset;
-    const Stride stride = values_.shapes()[group_.address.base].lane;
-    if (stride && is_full(lanes_)) {
-      Value* first = values_.first_lane(group_.address.base, cell_.row);
-      return map_to_vector<4>(seq(width_), [&](int64_t lane) {
-        return displaced(builder_, first, (cell_.part * width_ + lane) * *stride + offset);
-      });
-    }
+    if (values_.shapes()[group_.address.base].lane && is_full(lanes_)) return known_addresses(offset);
     Value* keys = this->keys();
     if (!is_full(lanes_)) {
       keys = address_for(keys, offset);
@@ -256,6 +329,14 @@ class CellAccess {
 };
 
 }  // namespace
+
+bool is_too_sparse(const AccessGroup& group, const VectorUnit& unit) {
+  if (group.kind() != AccessKind::interleaved || unit.has_mask_registers()) return false;
+  const uint64_t count = *group.stride / group.element_bytes;
+  if (!group.stores) return count >= 8 * group.fields.size() && count * group.element_bytes >= 32;
+  const bool masks_gaps = unit.has_quick_masked_stores && unit.masks_accesses_of(group.element_bytes);
+  return count > group.fields.size() * (masks_gaps ? 3 : 1);
+}
 
 void widen_accesses(const AccessGroup& group, const Mask& mask, const VectorUnit& unit, TileValues& values) {
   IRBuilder<>& builder = values.builder();

@@ -7,7 +7,11 @@
 
 namespace tandem::compiler {
 
-// Touches no byte below the lowest or above the highest that an active lane names, and writes no other.
+// Whether records side by side have such gaps that an access for each lane is quicker than wide ones.
+bool is_too_sparse(const AccessGroup& group, const VectorUnit& unit);
+
+// Writes only what an active lane names. Besides that, it reads only between such bytes, and at the start of
+// their object.
 void widen_accesses(const AccessGroup& group, const Mask& mask, const VectorUnit& unit, TileValues& values);
 
 }  // namespace tandem::compiler

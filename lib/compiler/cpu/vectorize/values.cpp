@@ -62,11 +62,11 @@ Value* TileValues::vector(Value* value, Cell cell) {
 }
 
 Value* TileValues::derive(Value* value, Cell cell, bool as_vector) {
-  const std::tuple key{value, cell.row, as_vector ? cell.part + 1 : 0};
+  Value* from = first_lane(value, as_vector ? cell.row : 0);
+  const std::tuple key{value, from, cell.row, as_vector ? cell.part + 1 : 0};
   if (Value* known = derived_.lookup(key)) return known;
 
   const Shape shape = shapes_[value];
-  Value* from = first_lane(value, as_vector ? cell.row : 0);
   const IRBuilderBase::InsertPointGuard guard(builder_);
   move_behind(builder_, from);
   const bool is_pointer = value->getType()->isPointerTy();

@@ -61,7 +61,8 @@ class TileValues {
   const Tile& tile_;
   llvm::IRBuilder<>& builder_;
   llvm::DenseMap<const llvm::Value*, Pieces> pieces_;
-  llvm::DenseMap<std::tuple<llvm::Value*, unsigned, unsigned>, llvm::Value*> derived_;
+  // Also by the piece, since each copy of a loop defines its values anew.
+  llvm::DenseMap<std::tuple<llvm::Value*, llvm::Value*, unsigned, unsigned>, llvm::Value*> derived_;
 };
 
 bool is_full(const llvm::Value* lanes);

@@ -37,6 +37,13 @@ VectorUnit vector_unit_of(const TargetMachine& machine) {
     if (family.architecture != machine.getTargetTriple().getArch() || !has(family.feature)) continue;
     VectorUnit unit = family.unit;
     unit.has_fma = has(family.fma_feature);
+    unit.gathers =
+        unit.can_gather() && (unit.has_mask_registers() || has("+fast-gather")) && !has("+prefer-no-gather");
+    // AMD's are microcode before Zen 4, and code for a whole level of processors may meet one of those.
+    const StringRef name = machine.getTargetCPU();
+    unit.has_quick_masked_stores =
+        unit.has_mask_registers() || (unit.can_gather() && !name.starts_with("x86-64") &&
+                                      !is_contained({"bdver4", "znver1", "znver2", "znver3"}, name));
     return unit;
   }
   throw std::runtime_error("there is no back end for " + machine.getTargetTriple().str());

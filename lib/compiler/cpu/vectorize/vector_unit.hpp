@@ -30,6 +30,14 @@ struct VectorUnit {
   bool has_doubles;
   Costs costs;
   bool has_fma = false;
+  // These two say what is quick, which a tactic may overrule.
+  bool gathers = false;
+  bool has_quick_masked_stores = false;
+
+  // Otherwise a mask is a vector like any other, and costs as much to apply as an addition.
+  bool has_mask_registers() const { return narrowest_masked_access == 1; }
+  bool can_gather() const { return narrowest_masked_access != 0; }
+  bool gathers_of(uint64_t bytes) const { return gathers && bytes >= 4; }
 
   bool masks_accesses_of(uint64_t bytes) const {
     return narrowest_masked_access != 0 && bytes >= narrowest_masked_access;

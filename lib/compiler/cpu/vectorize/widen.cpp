@@ -11,6 +11,7 @@
 
 #include "compiler/cpu/vectorize/arithmetic.hpp"
 #include "compiler/cpu/vectorize/branches.hpp"
+#include "compiler/cpu/vectorize/loop_copies.hpp"
 #include "compiler/cpu/vectorize/memory.hpp"
 #include "compiler/cpu/vectorize/serial.hpp"
 #include "compiler/cpu/vectorize/sub_groups.hpp"
@@ -88,6 +89,8 @@ class Widener {
     std::vector<BasicBlock*> starts;
     std::vector<Mask> masks;
     std::vector<std::set<unsigned>> deferred;  // for each node, those at which other lanes may be waiting
+    // Set in the copy of a loop that runs while all lanes are in it: where the other copy starts.
+    BasicBlock* general_copy = nullptr;
   };
 
   // Vectors of truth values have no calling convention of their own.
@@ -191,20 +194,41 @@ class Widener {
     return state.starts[next];
   }
 
-  void emit_scope(const Scope& scope, const Mask& mask, Exit exit) {
+  // Most loops run with all lanes for most of their time, and then need no mask. They get a copy for that.
+  void emit_loop(const Loop& loop, const Mask& mask, Exit exit) {
+    const Scope& scope = flow_.scope(&loop);
+    const bool has_masks = divergence_.splits(&loop) || !all_of(mask, is_full);
+    if (!has_masks || tile_.partial || !deserves_unmasked_copy(scope, analysis_, tile_, unit_))
+      return emit_scope(scope, mask, exit);
+    const Variable entering = start_staying(loop, mask);
+    BasicBlock* together = new_block(builder_, "together");
+    BasicBlock* general = new_block(builder_, "apart");
+    builder_.CreateCondBr(values_.all(builder_.CreateAnd(mask)), together, general);
+    builder_.SetInsertPoint(together);
+    emit_scope(scope, values_.full_mask(), exit, general);
+    builder_.SetInsertPoint(general);
+    staying_.erase(&loop);
+    emit_scope(scope, read(entering), exit);
+  }
+
+  const Variable& start_staying(const Loop& loop, const Mask& mask) {
+    const Variable& staying = staying_[&loop] = new_variable(mask.front()->getType(), mask.size());
+    for (auto [piece, lanes] : zip_equal(staying, mask)) builder_.CreateStore(lanes, piece);
+    return staying;
+  }
+
+  void emit_scope(const Scope& scope, const Mask& mask, Exit exit, BasicBlock* general_copy = nullptr) {
     const size_t count = scope.nodes.size();
     ScopeState state{scope,
                      exit,
-                     scope.loop && divergence_.splits(scope.loop),
+                     scope.loop && divergence_.splits(scope.loop) && !general_copy,
                      {},
                      std::vector<Mask>(count, mask),
-                     std::vector<std::set<unsigned>>(count)};
+                     std::vector<std::set<unsigned>>(count),
+                     general_copy};
     for (const FlowNode& node : scope.nodes)
       state.starts.push_back(new_block(builder_, node.block->getName()));
-    if (state.splits) {
-      const Variable& staying = staying_[scope.loop] = new_variable(mask.front()->getType(), mask.size());
-      for (auto [piece, lanes] : zip_equal(staying, mask)) builder_.CreateStore(lanes, piece);
-    }
+    if (state.splits) start_staying(*scope.loop, mask);
     builder_.CreateBr(state.starts.front());
     for (unsigned index = 0; index < count; ++index) {
       builder_.SetInsertPoint(state.starts[index]);
@@ -221,7 +245,8 @@ class Widener {
   Mask enter(ScopeState& state, unsigned index) {
     const FlowNode& node = state.scope.nodes[index];
     if (index == 0 && state.splits) return read(staying_.at(state.scope.loop));
-    if (!divergence_.is_conditional(node)) return state.masks.front();
+    if (!divergence_.is_conditional(node) || (state.general_copy && is_on_every_round(state.scope, index)))
+      return state.masks.front();
     if (follows_dominator(state.scope, node)) return state.masks[node.dominator];
     const Mask mask = read(arrivals_.at(node.block));
     const bool lanes_may_be_elsewhere = state.splits || !state.deferred[index].empty();
@@ -238,7 +263,7 @@ class Widener {
     const Mask& mask = state.masks[index];
     for (unsigned dominated : node.dominated) declare_variables(state.scope, state.scope.nodes[dominated]);
     if (node.loop) {
-      emit_scope(flow_.scope(node.loop), mask, [&](BasicBlock* target) {
+      emit_loop(*node.loop, mask, [&](BasicBlock* target) {
         return splits(node) ? route(state, index, node.targets) : route(state, index, target);
       });
       return;
@@ -247,8 +272,10 @@ class Widener {
       builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
       if (!instruction.isTerminator()) emit_instruction(instruction, mask);
     }
-    if (splits(node))
-      emit_split(state, index);
+    if (splits(node) && state.general_copy && state.scope.loop->isLoopExiting(node.block))
+      emit_exit_of_copy(state, index);
+    else if (splits(node))
+      emit_split(state, index, state.starts.front());
     else
       emit_jump(state, index);
   }
@@ -340,12 +367,29 @@ class Widener {
     return state.scope.loop && target == state.scope.loop->getHeader();
   }
 
+  void jump_to(ScopeState& state, unsigned index, BasicBlock* target) {
+    cross(state.scope.nodes[index].block, target, state.masks[index]);
+    builder_.CreateBr(is_back_edge(state, target) ? state.starts.front() : route(state, index, target));
+  }
+
+  // Once a lane leaves, the general copy takes over: with the next round, or else with this one again.
+  void emit_exit_of_copy(ScopeState& state, unsigned index) {
+    auto* branch = cast<BranchInst>(state.scope.nodes[index].block->getTerminator());
+    const unsigned inwards = state.scope.loop->contains(branch->getSuccessor(0)) ? 0 : 1;
+    const bool ends_round = is_back_edge(state, branch->getSuccessor(inwards));
+    BasicBlock* stay = new_block(builder_, "all.stay");
+    BasicBlock* part = ends_round ? new_block(builder_, "some.leave") : state.general_copy;
+    builder_.CreateCondBr(all_take(*branch, inwards), stay, part, mostly_true(builder_.getContext()));
+    builder_.SetInsertPoint(stay);
+    jump_to(state, index, branch->getSuccessor(inwards));
+    if (!ends_round) return;
+    builder_.SetInsertPoint(part);
+    emit_split(state, index, state.general_copy);
+  }
+
   void emit_jump(ScopeState& state, unsigned index) {
     BasicBlock* block = state.scope.nodes[index].block;
-    const auto jump = [&](BasicBlock* target) {
-      cross(block, target, state.masks[index]);
-      builder_.CreateBr(is_back_edge(state, target) ? state.starts.front() : route(state, index, target));
-    };
+    const auto jump = [&](BasicBlock* target) { jump_to(state, index, target); };
     auto* branch = dyn_cast<BranchInst>(block->getTerminator());
     if (!branch) {
       for (auto [part, piece] : enumerate(result_))
@@ -369,7 +413,7 @@ class Widener {
     }
   }
 
-  void emit_split(ScopeState& state, unsigned index) {
+  void emit_split(ScopeState& state, unsigned index, BasicBlock* next_round) {
     const FlowNode& node = state.scope.nodes[index];
     auto* branch = cast<BranchInst>(node.block->getTerminator());
     std::optional<Mask> staying;
@@ -384,7 +428,7 @@ class Widener {
       if (is_back_edge(state, branch->getSuccessor(side))) staying = mask;
     }
     if (staying)
-      builder_.CreateCondBr(values_.any(*staying), state.starts.front(), route(state, index, {}));
+      builder_.CreateCondBr(values_.any(*staying), next_round, route(state, index, {}));
     else
       builder_.CreateBr(route(state, index, node.targets));
   }

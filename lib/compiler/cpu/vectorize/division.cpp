@@ -1,0 +1,76 @@
+#include "compiler/cpu/vectorize/division.hpp"
+
+#include "compiler/cpu/vectorize/branches.hpp"
+
+using namespace llvm;
+
+namespace tandem::compiler {
+namespace {
+
+// A reciprocal that is this much too large takes an exact multiple just past its quotient, and is still too
+// small an error to take any other 32-bit dividend to the next one.
+constexpr double just_over_one = 1 + 0x1p-48;
+
+// The divisor is a scalar if all lanes share it. Its reciprocal then moves out of the loops.
+Value* through_doubles(IRBuilder<>& builder, Value* dividend, Value* divisor, bool is_signed) {
+  auto* type = cast<VectorType>(dividend->getType());
+  const auto to_double = [&](Value* value) {
+    return builder.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value,
+                              value->getType()->getWithNewType(builder.getDoubleTy()));
+  };
+  Value* quotient = to_double(dividend);
+  if (divisor->getType()->isVectorTy()) {
+    quotient = builder.CreateFDiv(quotient, to_double(divisor));
+  } else {
+    Value* reciprocal =
+        builder.CreateFDiv(ConstantFP::get(builder.getDoubleTy(), just_over_one), to_double(divisor));
+    quotient = builder.CreateFMul(quotient, builder.CreateVectorSplat(type->getElementCount(), reciprocal));
+  }
+  return builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, quotient, type);
+}
+
+}  // namespace
+
+Value* widen_division(BinaryOperator& division, Cell cell, Value* lanes, const VectorUnit& unit,
+                      TileValues& values) {
+  IRBuilder<>& builder = values.builder();
+  const auto opcode = division.getOpcode();
+  Value* dividend = values.vector(division.getOperand(0), cell);
+  Value* divisor = values.vector(division.getOperand(1), cell);
+  Type* type = divisor->getType();
+  if (isa<Constant>(divisor)) return builder.CreateBinOp(opcode, dividend, divisor);
+  lanes = values.for_components(lanes, division.getType());
+  const auto by_lane = [&] {
+    return builder.CreateBinOp(opcode, dividend,
+                               builder.CreateSelect(lanes, divisor, ConstantInt::get(type, 1)));
+  };
+  if (!unit.has_doubles) return by_lane();
+
+  const bool is_shared =
+      values.shapes()[division.getOperand(1)].lane == 0 && !division.getType()->isVectorTy();
+  const auto in_32_bits = [&](bool is_signed) {
+    const auto narrow = [&](Value* value) {
+      return builder.CreateTrunc(
+          value, value->getType()->getWithNewBitWidth(std::min(32U, type->getScalarSizeInBits())));
+    };
+    Value* quotient = through_doubles(
+        builder, narrow(dividend),
+        narrow(is_shared ? values.first_lane(division.getOperand(1), cell.row) : divisor), is_signed);
+    if (opcode == Instruction::SRem || opcode == Instruction::URem)
+      quotient = builder.CreateSub(narrow(dividend), builder.CreateMul(quotient, narrow(divisor)));
+    return builder.CreateZExt(quotient, type);
+  };
+  if (type->getScalarSizeInBits() <= 32)
+    return in_32_bits(opcode == Instruction::SDiv || opcode == Instruction::SRem);
+  // Ids and sizes are wide by their type alone.
+  Value* is_large =
+      builder.CreateICmpUGT(builder.CreateOr(dividend, divisor), ConstantInt::get(type, INT32_MAX));
+  Value* all_are_small =
+      builder.CreateNot(values.any(builder.CreateLogicalAnd(lanes, builder.CreateFreeze(is_large))));
+  return choose(
+             builder, all_are_small, [&] { return Pieces{in_32_bits(true)}; },
+             [&] { return Pieces{by_lane()}; })
+      .front();
+}
+
+}  // namespace tandem::compiler
