@@ -14,4 +14,7 @@ inline constexpr const char* moves_symbol = "tandem.moves";
 // the tactics.
 inline constexpr std::string_view value_move = "value=";
 
+// Defined if the code only runs along rows of memory, so that narrow strips of its range are unlikely to pay.
+inline constexpr const char* streams_symbol = "tandem.streams";
+
 }  // namespace tandem::cpu

@@ -30,6 +30,7 @@ struct Settings {
   uint64_t compute_units =
       number_setting({"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "POCL_MAX_COMPUTE_UNITS"});
   bool pin_workers = switch_setting("POCL_AFFINITY", false);
+  bool has_synthetic_topology = text_setting("HWLOC_SYNTHETIC").has_value();
   uint64_t memory_limit_gib = number_setting({"POCL_MEMORY_LIMIT"});
   uint64_t max_group_size = number_setting({"POCL_MAX_WORK_GROUP_SIZE"});
   uint64_t local_memory_bytes = number_setting({"POCL_CPU_LOCAL_MEM_SIZE"});

@@ -4,6 +4,7 @@ target_sources(tandem-ir PRIVATE
   compilation.cpp
   group_steps.cpp
   histograms.cpp
+  idle_items.cpp
   item_loops.cpp
   machine.cpp
   pipeline.cpp

@@ -128,6 +128,7 @@ void widen_regions(Compilation& compilation) {
   for (unsigned number = 0; number < compilation.regions.list.size(); ++number)
     choices.push_back(widen_region(number, compilation, planning));
   offer_alternatives(choices, compilation);
+  if (choices.front().only_streams) compilation.moves.note_streaming();
   const uint64_t tile_items = product_of(compilation.code.step);
 
   // Across barriers, one granule more than there are items, so that the elements of a private array fall into

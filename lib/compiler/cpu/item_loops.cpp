@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/cpu/vectorize/branches.hpp"
 #include "compiler/cpu/vectorize/values.hpp"
@@ -60,6 +61,12 @@ class ItemLoops {
       Type* type = region_.function->getArg(arguments_.size())->getType();
       arguments_.push_back(builder_.CreateAlignedLoad(type, displaced(builder_, frame_, offset), Align(8)));
     }
+    for (const CallInst* call : calls_of(*region_.function, Primitive::idle_from)) {
+      AllocaInst*& end = ends_[primitive_argument(call)];
+      if (end) continue;
+      end = builder_.CreateAlloca(word_type(builder_));
+      builder_.CreateStore(size(primitive_argument(call)), end);
+    }
     if (!plan.full && !plan.partial) {
       run_singly(flow);
     } else if (const Tile& tile = plan.full ? *plan.full : *plan.partial; plan.fewest_lanes > 1) {
@@ -77,6 +84,11 @@ class ItemLoops {
     }
     builder_.CreateRetVoid();
     EliminateUnreachableBlocks(*function_);
+    if (const auto ends = filter_to_vector(ends_, [](const AllocaInst* end) { return end != nullptr; });
+        !ends.empty()) {
+      DominatorTree dominators(*function_);
+      PromoteMemToReg(ends, dominators);
+    }
     return function_;
   }
 
@@ -89,8 +101,9 @@ class ItemLoops {
                        [&](unsigned d) { return word(offsetof(WorkGroup, size), d); });
   }
 
-  // Runs at least once.
-  void loop(Value* from, Value* to, unsigned step, Value*& index, function_ref<void()> body) {
+  // Runs at least once. The body may bring `end` forward.
+  void loop(Value* from, Value* to, unsigned step, Value*& index, function_ref<void()> body,
+            AllocaInst* end = nullptr) {
     if (isa<ConstantInt>(to) && cast<ConstantInt>(to)->getZExtValue() <= step) {
       index = from;
       return body();
@@ -106,12 +119,13 @@ class ItemLoops {
     phi->addIncoming(from, before);
     phi->addIncoming(next, builder_.GetInsertBlock());
     BasicBlock* after = new_block(builder_, "items.done");
+    if (end) to = builder_.CreateLoad(word_type(builder_), end);
     builder_.CreateCondBr(builder_.CreateICmpULT(next, to), start, after);
     builder_.SetInsertPoint(after);
   }
 
   void for_each(unsigned dimension, Ids& ids, function_ref<void()> body, unsigned step = 1) {
-    loop(number(0), size(dimension), step, ids[dimension], body);
+    loop(number(0), size(dimension), step, ids[dimension], body, ends_[dimension]);
   }
 
   void run_singly(const Flow& flow) {
@@ -233,6 +247,11 @@ class ItemLoops {
       case Primitive::slot_count: return builder_.getInt32(1);
       case Primitive::active_lanes: return active_lanes;
       case Primitive::offset: return builder_.CreateSExt(call.getOperand(0), call.getType());
+      case Primitive::idle_from:
+        if (AllocaInst* end = ends_[primitive_argument(&call)])
+          builder_.CreateStore(minimum(builder_.CreateLoad(word_type(builder_), end), call.getOperand(1)),
+                               end);
+        return builder_.getTrue();
       case Primitive::sub_group_lane:
         return builder_.CreateAnd(builder_.CreateTrunc(ids[0], call.getType()),
                                   context_.extents.sub_groups.size - 1);
@@ -247,6 +266,7 @@ class ItemLoops {
   Value* frame_;
   Value* arena_ = nullptr;
   Value* local_memory_ = nullptr;
+  std::array<AllocaInst*, 3> ends_{};  // of the loops, where later work-items may turn out to be idle
   SmallVector<Value*> words_;
   SmallVector<Value*> arguments_;
 };

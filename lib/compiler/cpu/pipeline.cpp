@@ -5,6 +5,7 @@
 #include "compiler/builtins/lower_half.hpp"
 #include "compiler/builtins/soft_rounding.hpp"
 #include "compiler/cpu/around_waits.hpp"
+#include "compiler/cpu/idle_items.hpp"
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/masked_accesses.hpp"
 #include "compiler/cpu/vectorize/masks.hpp"
@@ -85,6 +86,11 @@ constexpr std::string_view tiles =
 
 void describe_variables(Compilation& c) { c.debug_info.emplace(*c.kernel, c.memory); }
 
+void mark_idle_regions(Compilation& c) {
+  if (c.sub_groups.span_rows) return;
+  for (const Region& region : c.regions.list) mark_idle_items(*region.function, c.code.assumes);
+}
+
 void survey_moves(Compilation& c) { c.moves.survey(*c.kernel, c.info); }
 
 void define_moves(Compilation& c) {
@@ -162,6 +168,7 @@ constexpr Pass passes[] = {
     {"simplify-regions",        always,     in_regions,              0,               normal_flow, simplify_regions},
     {"normalize-flow",          always,     0,                       normal_flow,     0,           on_each<normalize_flow>},
     {"order-for-registers",     optimised,  normal_flow,             0,               0,           on_each<order_for_registers>},
+    {"mark-idle-items",         optimised,  in_regions | normal_flow, 0,              0,           mark_idle_regions},
     {"widen",                   always,     in_regions | normal_flow, widened,        normal_flow, widen_regions},
     {"define-entry",            always,     widened,                 0,               0,           define_entry},
     {"remove-unused",           always,     widened,                 0,               0,           remove_unused},

@@ -136,15 +136,19 @@ void Moves::survey_accesses(const Function& function, const VectorUnit& unit, co
 }
 
 void Moves::define_in(llvm::Module& module) const {
+  const auto define = [&](const char* symbol, StringRef text) {
+    Constant* bytes = ConstantDataArray::getString(module.getContext(), text);
+    GlobalVariable* variable = module.getOrInsertGlobal(symbol, bytes->getType());
+    variable->setInitializer(bytes);
+    variable->setConstant(true);
+  };
+  if (only_streams_) define(cpu::streams_symbol, "");
   if (moves_.empty() || depends_on_order_) return;
   std::string text;
   size_t count = 0;
   for (const auto& [promise, move] : moves_)
     if (move.starts_with(cpu::value_move) || ++count <= max_moves) text += move + ' ';
-  Constant* list = ConstantDataArray::getString(module.getContext(), text);
-  GlobalVariable* variable = module.getOrInsertGlobal(cpu::moves_symbol, list->getType());
-  variable->setInitializer(list);
-  variable->setConstant(true);
+  define(cpu::moves_symbol, text);
 }
 
 }  // namespace tandem::compiler

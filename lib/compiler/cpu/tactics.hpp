@@ -35,10 +35,12 @@ class Moves {
   void survey(llvm::Function& kernel, const KernelInfo& info);
   // Looks at the accesses that widening has made.
   void survey_accesses(const llvm::Function& function, const VectorUnit& unit, const Tactics& tactics);
+  void note_streaming() { only_streams_ = true; }
   void define_in(llvm::Module& module) const;
 
  private:
   std::multimap<double, std::string, std::greater<>> moves_;
+  bool only_streams_ = false;
   bool has_fast_math_ = false;
   bool depends_on_order_ = false;
 };

@@ -12,10 +12,9 @@ namespace {
 
 constexpr StringLiteral prefix = "tandem.";
 constexpr StringLiteral names[] = {
-    "",       "local_id", "global_id",      "group_word",        "local_memory", "arena",
-    "frame",  "slot",     "slot_count",     "active_lanes",      "offset",       "barrier",
-    "yield",  "meet",     "sub_group_lane", "sub_group_barrier", "ballot",       "shuffle",
-    "reduce", "scan"};
+    "",     "local_id",       "global_id",         "group_word", "local_memory", "arena",   "frame",
+    "slot", "slot_count",     "active_lanes",      "offset",     "idle_from",    "barrier", "yield",
+    "meet", "sub_group_lane", "sub_group_barrier", "ballot",     "shuffle",      "reduce",  "scan"};
 
 void set_attributes(Function& declaration, Primitive primitive) {
   declaration.setDoesNotThrow();

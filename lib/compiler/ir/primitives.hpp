@@ -17,6 +17,7 @@ enum class Primitive : uint8_t {
   slot_count,    // ()
   active_lanes,  // (); how many work-items a partial tile runs
   offset,        // (i32); sign-extends an index that is known to stay far from wrapping
+  idle_from,     // (dimension, word); work-items with this local id or a higher one need not run the region
   // The stops, at which a kernel is cut into regions.
   barrier,         // ()
   yield,           // (); lets the group's other work-items run

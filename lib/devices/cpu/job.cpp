@@ -94,8 +94,8 @@ Job::Job(Task& task, WorkHandle work, unsigned threads)
   }
 }
 
-unsigned Job::take_seat(unsigned preferred) {
-  unsigned seat = preferred % seats_.size();
+unsigned Job::take_seat(unsigned thread, unsigned threads) {
+  unsigned seat = divide_up(uint64_t{thread} * seats_.size(), threads) % seats_.size();
   while (seats_[seat].taken) seat = (seat + 1) % seats_.size();
   seats_[seat].taken = true;
   --open_seats_;

@@ -25,7 +25,8 @@ class Job {
   // The pool calls these under its lock.
   unsigned open_seats() const { return open_seats_; }
   unsigned seated() const { return seated_; }
-  unsigned take_seat(unsigned preferred);
+  // A thread mostly gets the same part of each range, and so the memory that it has touched before.
+  unsigned take_seat(unsigned thread, unsigned threads);
   void close() { open_seats_ = 0; }
   // True for the last thread to leave.
   bool leave() { return --seated_ == 0; }

@@ -44,7 +44,7 @@ class LaunchWork final : public Work {
     threads_ = threads;
     Step step = kernel_.code.step;
     unsigned lanes = lane_dimension(step);
-    size_t strip_width = usual_strip_width;
+    size_t strip_width = usual_strip_width(kernel_);
     if (tuner_) {
       chosen_ = tuner_->choose(call_.launch);
       // In the order usual, rival, rival, usual, so that a trend favours neither.

@@ -115,6 +115,7 @@ std::unique_ptr<LoadedKernel> LoadedProgram::load(const KernelInfo& kernel, cons
     node->bound = reinterpret_cast<Bound*>(node->object->symbol(bound_symbol));
     node->uses = static_cast<const uint8_t*>(node->object->symbol(uses_symbol));
     if (const void* moves = node->object->symbol(moves_symbol)) node->moves = static_cast<const char*>(moves);
+    node->only_streams = node->object->symbol(streams_symbol) != nullptr;
     node->object_bytes = object.size();
     if (node->code.has_debug_info) node->debugger_entry.emplace(object, *node->object);
     if (settings().perf_map) add_to_perf_map(kernel.name, object, *node->object);

@@ -18,6 +18,7 @@ struct LoadedKernel : LoadedVariant {
   Bound* bound = nullptr;         // may be null
   const uint8_t* uses = nullptr;  // likewise; see use_abi.hpp
   const char* moves = "";         // see tactics_abi.hpp
+  bool only_streams = false;
   size_t object_bytes = 0;
   bool prints = false;      // flush_printf must follow a launch
   bool calls_host = false;  // see host_calls.hpp

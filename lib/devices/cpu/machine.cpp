@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <link.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -76,12 +77,7 @@ void add_openmp_places(CpuMask& mask) {
   }
 }
 
-}  // namespace
-
-std::vector<unsigned> allowed_cpus() {
-  CpuMask mask{};
-  if (sched_getaffinity(getpid(), sizeof mask, mask.data()) != 0) return {0};
-  add_openmp_places(mask);
+std::vector<unsigned> cpus_in(const CpuMask& mask) {
   std::vector<unsigned> cpus;
   const size_t count = CPU_COUNT_S(sizeof mask, mask.data());
   for (unsigned cpu = 0; cpu < max_cpus && cpus.size() < count; ++cpu) {
@@ -90,10 +86,42 @@ std::vector<unsigned> allowed_cpus() {
   return cpus;
 }
 
-void bind_this_thread(const std::vector<unsigned>& cpus) {
+std::vector<unsigned> cpus_of_thread(int thread) {
+  CpuMask mask{};
+  sched_getaffinity(thread, sizeof mask, mask.data());
+  return cpus_in(mask);
+}
+
+void bind_thread(int thread, const std::vector<unsigned>& cpus) {
   CpuMask mask{};
   for (const unsigned cpu : cpus) CPU_SET_S(cpu, sizeof mask, mask.data());
-  sched_setaffinity(0, sizeof mask, mask.data());
+  sched_setaffinity(thread, sizeof mask, mask.data());
+}
+
+}  // namespace
+
+std::vector<unsigned> allowed_cpus() {
+  CpuMask mask{};
+  if (sched_getaffinity(getpid(), sizeof mask, mask.data()) != 0) return {0};
+  add_openmp_places(mask);
+  return cpus_in(mask);
+}
+
+void bind_this_thread(const std::vector<unsigned>& cpus) { bind_thread(0, cpus); }
+
+Affinity::Affinity() : thread_(static_cast<int>(syscall(SYS_gettid))), allowed_(cpus_of_thread(thread_)) {}
+
+void Affinity::avoid(int cpu) {
+  if (cpu == avoided_) return;
+  const auto without = [&](int left_out) {
+    std::vector<unsigned> cpus = allowed_;
+    if (cpus.size() > 1) std::erase(cpus, static_cast<unsigned>(left_out));
+    return cpus;
+  };
+  if (std::vector<unsigned> current = cpus_of_thread(thread_); current != without(avoided_))
+    allowed_ = std::move(current);
+  avoided_ = cpu;
+  bind_thread(thread_, without(cpu));
 }
 
 ControlGroups::ControlGroups(const char* membership_file, std::string mount)

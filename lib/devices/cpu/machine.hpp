@@ -13,6 +13,20 @@ std::vector<unsigned> allowed_cpus();
 // Best effort: an unbound thread is only slower.
 void bind_this_thread(const std::vector<unsigned>& cpus);
 
+// The processors of the thread that makes it, less one. Only one thread at a time may use it.
+class Affinity {
+ public:
+  Affinity();
+
+  // In place of the one before. The thread keeps its last processor, and a mask that others have given it.
+  void avoid(int cpu);
+
+ private:
+  int thread_;
+  std::vector<unsigned> allowed_;
+  int avoided_ = -1;
+};
+
 // The tightest limits among a process's control groups and their ancestors, of version 1 or 2.
 class ControlGroups {
  public:

@@ -29,6 +29,7 @@ constexpr unsigned search_depth = 16;
 
 // Set while a thread finishes a task and will look for its next job afterwards.
 thread_local const Pool* returning_to = nullptr;
+thread_local bool is_worker_thread = false;
 
 void relax() {
 #if defined(__x86_64__) || defined(__i386__)
@@ -51,9 +52,35 @@ void acquire(std::unique_lock<std::mutex>& lock) {
 
 Pool::Pool(unsigned size, std::function<void(unsigned)> place)
     : size_(size), place_(std::move(place)), workers_(size) {
+  // By halves, quarters and so on, so that a job of few seats gets the caches and memory of all sockets.
   // Worker 0 comes last, as a waiting thread takes its seat.
+  unsigned turns = 0;
+  workers_[0].turn = size;
+  for (uint64_t parts = 2; turns + 1 < size; parts *= 2) {
+    for (uint64_t part = 1; part < parts; part += 2)
+      if (unsigned& turn = workers_[part * size / parts].turn; turn == 0) turn = ++turns;
+  }
   asleep_.reserve(size);
-  for (unsigned i = 0; i < size; ++i) asleep_.push_back((size - i) % size);
+  for (unsigned index = 0; index < size; ++index) fall_asleep(index);
+}
+
+void Pool::fall_asleep(unsigned index) {
+  const auto turn = [&](unsigned each) { return workers_[each].turn; };
+  asleep_.insert(std::ranges::upper_bound(asleep_, turn(index), std::greater(), turn), index);
+}
+
+void Pool::note_caller() {
+  if (!is_worker_thread) caller_cpu_ = sched_getcpu();
+}
+
+// The system likes to wake a thread beside its waker, where the two would take turns for milliseconds. That
+// processor is left to the application and to worker 0.
+void Pool::make_way(unsigned index) noexcept {
+  try {
+    if (auto& affinity = workers_[index].affinity; affinity && index != 0) affinity->avoid(caller_cpu_);
+  } catch (const std::bad_alloc&) {
+    workers_[index].affinity.reset();
+  }
 }
 
 // Without the lock, until something changes, a brief job lingers or `done` holds. False if the time runs out
@@ -107,6 +134,7 @@ void Pool::recruit(Lock& lock, unsigned expected) {
       report_current_exception("going on with fewer workers");
       continue;
     }
+    make_way(index);
     ++coming_;
     chosen[count++] = &workers_[index].wake;
   }
@@ -122,6 +150,7 @@ void Pool::ensure_watcher(Lock& lock, bool is_expected) {
 void Pool::post(std::unique_ptr<Job> job, bool join) {
   Lock lock(mutex_, std::defer_lock);
   acquire(lock);
+  note_caller();
   // With one worker every job gets done. Without, fail now.
   if (alive_ == 0) start_worker(asleep_.back());
   const auto entry = jobs_.insert(jobs_.end(), job.get());
@@ -149,7 +178,7 @@ void Pool::withdraw(Job& job) {
 
 void Pool::take_part(Lock& lock, Jobs::iterator entry, unsigned seat, bool is_worker) {
   Job& job = **entry;
-  seat = job.take_seat(seat);
+  seat = job.take_seat(seat, size_);
   --open_seats_;
   ++busy_;
   if (job.open_seats() == 0) jobs_.erase(entry);
@@ -176,13 +205,21 @@ void Pool::take_part(Lock& lock, Jobs::iterator entry, unsigned seat, bool is_wo
 
 void Pool::serve(unsigned index) {
   place_(index);
-  Lock lock(mutex_, std::defer_lock);
+  is_worker_thread = true;
+  Lock lock(mutex_);
+  try {
+    workers_[index].affinity.emplace();
+  } catch (const std::bad_alloc&) {
+    report_current_exception("a worker may share the application's processor");
+  }
+  lock.unlock();
   while (true) {
     while (sem_wait(&workers_[index].wake) != 0) continue;
     acquire(lock);
     --coming_;
     for (bool patient = true; !closed_;) {
       if (!jobs_.empty() && busy_ < size_) {
+        if (sched_getcpu() == caller_cpu_) make_way(index);
         take_part(lock, jobs_.begin(), index, true);
         patient = true;
       } else if (patient && busy_ + coming_ + 1 < std::max(size_, 2U) + (busy_ > 0) && now() >= spin_from_) {
@@ -195,7 +232,7 @@ void Pool::serve(unsigned index) {
       }
     }
     if (closed_) return;
-    asleep_.push_back(index);
+    fall_asleep(index);
     lock.unlock();
   }
 }
@@ -216,6 +253,7 @@ Pool::Jobs::iterator Pool::find_needed(const Waiter& waiter) {
 void Pool::assist(const Waiter& waiter) {
   Lock lock(mutex_, std::defer_lock);
   acquire(lock);
+  note_caller();
   // Spinning is measured from the last useful work, so that other queues' jobs cannot keep it going.
   uint64_t deadline = now() + idle_spin_nanoseconds;
   while (!waiter.satisfied()) {

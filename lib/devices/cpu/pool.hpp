@@ -9,9 +9,11 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "devices/cpu/job.hpp"
+#include "devices/cpu/machine.hpp"
 
 namespace tandem::cpu {
 
@@ -35,10 +37,15 @@ class Pool : public std::enable_shared_from_this<Pool> {
     ~Worker() { sem_destroy(&wake); }
     sem_t wake{};
     bool started = false;
+    unsigned turn = 0;  // of those asleep, the lowest is woken first
+    std::optional<Affinity> affinity;
   };
 
   void serve(unsigned index);
   void start_worker(unsigned index);
+  void make_way(unsigned index) noexcept;
+  void note_caller();
+  void fall_asleep(unsigned index);
   void recruit(Lock& lock, unsigned expected);
   void ensure_watcher(Lock& lock, bool is_expected);
   unsigned shortfall(unsigned expected) const;
@@ -62,6 +69,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   std::atomic<unsigned> busy_{0};
   unsigned coming_ = 0;  // workers that are spinning or waking, and so will look for a job
   unsigned alive_ = 0;
+  int caller_cpu_ = -1;  // of the application's thread that was here last
   bool closed_ = false;
 };
 

@@ -36,7 +36,9 @@ std::vector<hwloc_obj_t> objects_of(hwloc_topology_t topology, hwloc_obj_type_t 
   return objects;
 }
 
-bool has_several_nodes() { return access("/sys/devices/system/node/node1", F_OK) == 0; }
+bool has_several_nodes() {
+  return settings().has_synthetic_topology || access("/sys/devices/system/node/node1", F_OK) == 0;
+}
 
 }  // namespace
 

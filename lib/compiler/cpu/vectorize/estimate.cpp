@@ -161,7 +161,9 @@ void Estimate::add_access(const AccessGroup& group, Shape shape, Amount& cycles)
   const double lanes = tile_.width;
   double& cost = cycles.of(shape);
   if (group.is_likely) cost += 5 * costs_.vector;
-  switch (is_too_sparse(group, unit_) ? group.irregular_kind() : group.kind()) {
+  switch (is_too_sparse(group, unit_, !shapes().divergence().runs_together(group.anchor->getParent()))
+              ? group.irregular_kind()
+              : group.kind()) {
     case AccessKind::uniform:
     case AccessKind::consecutive: cost += vector; break;
     case AccessKind::interleaved:
@@ -216,6 +218,7 @@ void Estimate::add_instruction(const Instruction& instruction, Block& block) {
   const double before = block.cycles.in(1, 1);
   if (group) {
     add_access(*group, shape, block.cycles);
+    crosses_rows_ |= group->kind() > AccessKind::interleaved;
     gathers_ |= group->kind() > AccessKind::consecutive || group->is_likely;
   } else if (is_combinable(instruction, shapes())) {
     block.cycles.of({}) += costs_.atomic;

@@ -22,6 +22,7 @@ class Estimate {
 
   // Its lanes may part, or go to unrelated addresses.
   bool is_irregular() const { return gathers_ || shapes().divergence().any(); }
+  bool crosses_rows() const { return crosses_rows_; }
   // False if each row only runs along memory of its own.
   bool rows_share_accesses() const;
   double vector_instructions(unsigned parts, unsigned rows) const;
@@ -74,6 +75,7 @@ class Estimate {
   std::vector<Block> blocks_;
   Amount instructions_;
   bool gathers_ = false;
+  bool crosses_rows_ = false;
   llvm::MapVector<const Estimate*, double> callees_;  // direct or not, with how often each runs
 };
 

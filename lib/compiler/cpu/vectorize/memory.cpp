@@ -43,7 +43,7 @@ class CellAccess {
         has_narrow_index_(group.address.index() && values.shapes()[group.address.root].lane == 0) {}
 
   Pieces emit() {
-    if (is_too_sparse(group_, unit_)) return irregular();
+    if (is_too_sparse(group_, unit_, !is_full(lanes_))) return irregular();
     if (group_.is_likely) return checked();
     if (!group_.stride || group_.stride == 0) return irregular();
     Value* first = values_.first_lane(group_.address.base, cell_.row);
@@ -171,6 +171,12 @@ class CellAccess {
 
   Pieces records(Value* first, Value* lanes) {
     const unsigned count = *group_.stride / group_.element_bytes;
+    const bool has_gaps = group_.length() != group_.fields.size();
+    if (is_full(lanes) && has_squares(count) &&
+        (group_.stores ? !has_gaps && has_squares(group_.length()) : group_.fields.size() > 1)) {
+      return by_squares(map_to_vector<4>(
+          seq(width_), [&](int64_t lane) { return displaced(builder_, first, lane * *group_.stride); }));
+    }
     if (!group_.stores && is_full(lanes)) return load_all_records(first, count);
     const Pieces masks = record_masks(lanes, count);
     Pieces memory = group_.stores ? to_memory_order(count) : Pieces(count, nullptr);
@@ -286,6 +292,7 @@ class CellAccess {
     const unsigned count = PowerOf2Ceil(length);
     Type* run = FixedVectorType::get(group_.element, length);
     const Pieces addresses = lane_addresses(run);
+    if (has_squares(length)) return by_squares(addresses);
     if (group_.stores) {
       Value* memory = concatenateVectors(builder_, to_memory_order(count));
       for (auto [lane, address] : enumerate(addresses)) {
@@ -300,6 +307,49 @@ class CellAccess {
                                           createSequentialMask(0, length, count - length));
     });
     return from_memory_order(regroup(runs, count));
+  }
+
+  unsigned square_side() const { return 16 / group_.element_bytes; }
+
+  // AVX-512 shuffles across a whole register just as quickly.
+  bool has_squares(unsigned length) const {
+    return !unit_.has_mask_registers() && !group_.element->isVectorTy() &&
+           is_contained({4, 8}, group_.element_bytes) && length >= square_side() && width_ >= square_side();
+  }
+
+  // Moves 16 bytes of each lane's run at a time. The last 16 may overlap those before. A shorter run must be
+  // that of a load from records side by side, which has room for more in all lanes but the last.
+  Pieces by_squares(const Pieces& addresses) {
+    const unsigned side = square_side();
+    const unsigned length = group_.length();
+    Pieces loaded(group_.stores ? 0 : group_.fields.size());
+    for (size_t next = 0; next < group_.fields.size();) {
+      const unsigned start = std::min(position(group_.fields[next]), std::max(length, side) - side);
+      const auto address_of = [&](unsigned row, unsigned square) {
+        return displaced(builder_, addresses[square * side + row], start * group_.element_bytes);
+      };
+      if (group_.stores) {
+        for (auto [row, squares] :
+             enumerate(transpose_squares(builder_, Pieces(ArrayRef(data_).slice(start, side)))))
+          for (auto [square, part] : enumerate(cut(builder_, squares, width_ / side)))
+            builder_.CreateAlignedStore(part, address_of(row, square), align_);
+        next = start + side;
+        continue;
+      }
+      const Pieces fields = transpose_squares(
+          builder_, map_to_vector<4>(seq(side), [&](unsigned row) {
+            const Pieces parts = map_to_vector<4>(seq<unsigned>(width_ / side), [&](unsigned square) {
+              const unsigned count = square * side + row + 1 == width_ ? std::min(length, side) : side;
+              Value* part = builder_.CreateAlignedLoad(FixedVectorType::get(group_.element, count),
+                                                       address_of(row, square), align_);
+              return builder_.CreateShuffleVector(part, createSequentialMask(0, count, side - count));
+            });
+            return parts.size() == 1 ? parts.front() : concatenateVectors(builder_, parts);
+          }));
+      for (; next < loaded.size() && position(group_.fields[next]) < start + side; ++next)
+        loaded[next] = fields[position(group_.fields[next]) - start];
+    }
+    return loaded;
   }
 
   // The same elements in the same order, as `count` vectors.
@@ -330,9 +380,12 @@ class CellAccess {
 
 }  // namespace
 
-bool is_too_sparse(const AccessGroup& group, const VectorUnit& unit) {
+bool is_too_sparse(const AccessGroup& group, const VectorUnit& unit, bool is_masked) {
   if (group.kind() != AccessKind::interleaved || unit.has_mask_registers()) return false;
   const uint64_t count = *group.stride / group.element_bytes;
+  if (is_masked && unit.masks_accesses_of(group.element_bytes) &&
+      (!group.stores || unit.has_quick_masked_stores))
+    return false;
   if (!group.stores) return count >= 8 * group.fields.size() && count * group.element_bytes >= 32;
   const bool masks_gaps = unit.has_quick_masked_stores && unit.masks_accesses_of(group.element_bytes);
   return count > group.fields.size() * (masks_gaps ? 3 : 1);

@@ -8,7 +8,7 @@
 namespace tandem::compiler {
 
 // Whether records side by side have such gaps that an access for each lane is quicker than wide ones.
-bool is_too_sparse(const AccessGroup& group, const VectorUnit& unit);
+bool is_too_sparse(const AccessGroup& group, const VectorUnit& unit, bool is_masked);
 
 // Writes only what an active lane names. Besides that, it reads only between such bytes, and at the start of
 // their object.

@@ -62,7 +62,8 @@ class Planner {
     }
     if (offers_.empty()) return {};
     const Offer& chosen = best_for(wishes);
-    return {chosen.plan, chosen.cost, alternatives_to(chosen, wishes)};
+    return {chosen.plan, chosen.cost, only_streams_ && flow_.loops().empty(),
+            alternatives_to(chosen, wishes)};
   }
 
  private:
@@ -114,6 +115,7 @@ class Planner {
     const Estimate estimate(flow_, is_short ? partial : tile, planning_);
     const double one_vector = estimate.cycles_per_item(1, 1);
     const double scalar = estimate.scalar_cycles_per_item();
+    only_streams_ |= !estimate.crosses_rows();
     is_irregular_ |= estimate.is_irregular();
     offer(scalar * cost_of_masks,
           {.obstacle = Obstacle{nullptr, "gathers and idle lanes would cost more than vectors gain"}});
@@ -179,6 +181,7 @@ class Planner {
   double handicap_ = 1;
   double partial_cost_ = 0;
   unsigned fewest_lanes_ = 1;
+  bool only_streams_ = false;
   bool is_irregular_ = false;
   std::vector<Offer> offers_;
 };

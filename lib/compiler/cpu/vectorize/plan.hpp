@@ -40,7 +40,8 @@ struct Alternative {
 
 struct Choice {
   Plan plan;
-  double cycles = 0;  // for each work-item, by the estimate
+  double cycles = 0;          // for each work-item, by the estimate
+  bool only_streams = false;  // each work-item loads and stores next to its neighbours, and has no loop
   std::vector<Alternative> alternatives{};
 };
 

@@ -61,6 +61,27 @@ Pieces join_into_records(IRBuilder<>& builder, const Pieces& fields, const Vecto
   return memory;
 }
 
+Pieces transpose_squares(IRBuilder<>& builder, const Pieces& rows) {
+  const int width = width_of(rows.front());
+  const int side = rows.size();
+  // Alternates runs of `run` elements from one half of each square's row in `a` and `b`.
+  const auto zip_rows = [&](Value* a, Value* b, int run, int half) {
+    SmallVector<int, 16> picks;
+    for (int at = 0; at < width; ++at) {
+      const int inside = at % side;
+      picks.push_back(inside / run % 2 * width + at - inside + half * side / 2 + inside / (2 * run) * run +
+                      inside % run);
+    }
+    return builder.CreateShuffleVector(a, b, picks);
+  };
+  Pieces zipped;
+  for (int row = 0; row < side; row += 2)
+    for (const int half : {0, 1}) zipped.push_back(zip_rows(rows[row], rows[row + 1], 1, half));
+  if (side == 2) return zipped;
+  return map_to_vector<4>(
+      seq(side), [&](int row) { return zip_rows(zipped[row / 2], zipped[2 + row / 2], 2, row % 2); });
+}
+
 Pieces cut(IRBuilder<>& builder, Value* vector, unsigned count) {
   if (count == 1) return {vector};
   const unsigned width = width_of(vector) / count;

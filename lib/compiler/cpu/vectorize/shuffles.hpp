@@ -13,4 +13,8 @@ Pieces join_into_records(llvm::IRBuilder<>& builder, const Pieces& fields, const
 // Cuts a vector into `count` equal ones.
 Pieces cut(llvm::IRBuilder<>& builder, llvm::Value* vector, unsigned count);
 
+// Takes n vectors as a row of squares of n by n elements, and transposes each. With 16 bytes in a side, no
+// element leaves its half of a register, which x86 does at twice the speed of other shuffles. n is 2 or 4.
+Pieces transpose_squares(llvm::IRBuilder<>& builder, const Pieces& rows);
+
 }  // namespace tandem::compiler

@@ -28,11 +28,11 @@ std::string Tactics::for_compiler() const {
   return text;
 }
 
-size_t Tactics::strip_width() const {
+std::optional<size_t> Tactics::strip_width() const {
   for (const std::string& move : moves)
     if (move.starts_with(strip_move))
       return std::max(1UL, std::strtoul(move.c_str() + strip_move.size(), nullptr, 10));
-  return usual_strip_width;
+  return std::nullopt;
 }
 
 std::vector<std::string> TuningRecord::due(std::vector<std::string> offered, uint64_t nanoseconds) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,6 @@ namespace tandem::cpu {
 inline constexpr std::string_view strip_move = "strip=";
 inline constexpr std::string_view values_move = "values";
 
-inline constexpr size_t usual_strip_width = 512;
-
 struct Tactics {
   std::vector<std::string> moves;  // sorted
   std::vector<KnownWord> values;   // with `values_move`
@@ -22,7 +21,7 @@ struct Tactics {
   // Without the move if it has it, and else with it in place of any that has its key.
   Tactics toggled(const std::string& move) const;
   std::string for_compiler() const;
-  size_t strip_width() const;
+  std::optional<size_t> strip_width() const;
   bool operator==(const Tactics&) const = default;
 };
 

@@ -162,10 +162,10 @@ void Tuner::drop_stale_values() {
 std::vector<std::string> Tuner::offered_moves(const Launch& launch) const {
   const LoadedKernel& best = *best_.load()->kernel;
   std::vector<std::string> moves;
-  // Streams want wide strips, and transposes and matrix products narrow ones.
   if (first_.code.ignores_groups && has_strips(launch.range.global, best.code.step) &&
       launches_.load(relaxed) > 1) {
-    for (const char* width : {"64", "8192"}) moves.push_back(std::string(strip_move) + width);
+    for (const size_t width : strip_widths)
+      if (width != usual_strip_width(best)) moves.push_back(std::string(strip_move) + std::to_string(width));
   }
   for (const std::string& move : split(compiler_available() ? best.moves : "", ' '))
     moves.push_back(move.starts_with(value_move) ? std::string(values_move) : move);

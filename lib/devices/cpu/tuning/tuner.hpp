@@ -12,11 +12,18 @@
 
 namespace tandem::cpu {
 
+// Streams want wide strips, and transposes and matrix products narrow ones.
+inline constexpr std::array<size_t, 3> strip_widths{64, 512, 8192};
+
+inline size_t usual_strip_width(const LoadedKernel& kernel) {
+  return strip_widths[kernel.only_streams ? 2 : 1];
+}
+
 // Lives as long as its tuner.
 struct Candidate {
   Tactics tactics;
   const LoadedKernel* kernel;
-  size_t strip_width = tactics.strip_width();
+  size_t strip_width = tactics.strip_width().value_or(usual_strip_width(*kernel));
 };
 
 struct Contestants {
