@@ -10,6 +10,7 @@ target_sources(tandem-ir PRIVATE
   pipeline.cpp
   scalar_steps.cpp
   tactics.cpp
+  wide_indices.cpp
   work_bound.cpp
 )
 add_subdirectory(inspect)

@@ -10,6 +10,7 @@
 #include "compiler/cpu/vectorize/masked_accesses.hpp"
 #include "compiler/cpu/vectorize/masks.hpp"
 #include "compiler/cpu/vectorize/order.hpp"
+#include "compiler/cpu/wide_indices.hpp"
 #include "compiler/cpu/work_bound.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/passes/argument_uses.hpp"
@@ -82,7 +83,7 @@ constexpr std::string_view stores =
 constexpr std::string_view indices = "early-cse,adce";
 constexpr std::string_view places = "early-cse,lcssa";
 constexpr std::string_view tiles =
-    "simplifycfg,early-cse,instsimplify,loop-mssa(licm<allowspeculation>),adce,simplifycfg";
+    "simplifycfg,early-cse,instsimplify,loop-mssa(licm<allowspeculation>),adce,simplifycfg,loop-simplify";
 
 void describe_variables(Compilation& c) { c.debug_info.emplace(*c.kernel, c.memory); }
 
@@ -175,6 +176,7 @@ constexpr Pass passes[] = {
 
     {"lower-local-atomics",     always,     widened,                 0,               0,           on_each<lower_local_atomics>},
     {"simplify-tiles",          optimised,  widened,                 0,               0,           llvm_passes<tiles>},
+    {"widen-indices",           optimised,  widened,                 0,               0,           on_each<widen_indices>},
     {"vectorize-own-loops",     optimised,  widened,                 0,               0,           on_each<vectorize_own_loops>},
     {"forbid-reordering",       always,     0,                       0,               0,           on_each<forbid_reordering>},
     {"settle-fusion",           always,     0,                       0,               0,           settle_fusion},

@@ -116,8 +116,10 @@ SmallVector<unsigned, 3> dimensions_used(Function& function) {
 }
 
 Value* indexed(IRBuilderBase& builder, Value* root, Value* index, uint64_t scale) {
-  return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale), root,
-                           call_primitive(builder, Primitive::offset, word_type(builder), index));
+  Value* step = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale), root,
+                                  call_primitive(builder, Primitive::offset, word_type(builder), index));
+  cast<Instruction>(step)->setMetadata(narrowed_metadata, MDNode::get(builder.getContext(), {}));
+  return step;
 }
 
 Value* displaced(IRBuilderBase& builder, Value* pointer, int64_t bytes) {

@@ -73,4 +73,7 @@ llvm::Value* displaced(llvm::IRBuilderBase& builder, llvm::Value* pointer, int64
 // The target's size_t.
 llvm::IntegerType* word_type(const llvm::IRBuilderBase& builder);
 
+// On what indexed() makes. It outlasts the primitive.
+inline constexpr const char* narrowed_metadata = "tandem.narrowed";
+
 }  // namespace tandem::compiler

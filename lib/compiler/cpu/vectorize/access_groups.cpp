@@ -114,7 +114,8 @@ void spread_over_rows(AccessGroup& group, const Shapes& shapes, const Tile& tile
 }
 
 // The processor's own prefetcher follows only a few streams, not far ahead, and hardly those of masked loads.
-void plan_prefetches(std::deque<AccessGroup>& groups, const Flow& flow, const Tile& tile) {
+// Returns the number of streams, if they are too many.
+size_t plan_prefetches(std::deque<AccessGroup>& groups, const Flow& flow, const Tile& tile) {
   constexpr size_t few_streams = 16;
   constexpr int64_t lead_of_few = 2048;
   constexpr int64_t lead_of_many = 256;
@@ -128,7 +129,9 @@ void plan_prefetches(std::deque<AccessGroup>& groups, const Flow& flow, const Ti
     // As down a column: a short piece of each of many rows.
     const auto advance =
         loop && !group.stores && !tile.partial ? advance_in(*loop, group.address.index()) : std::nullopt;
-    if (advance && advance->adds_run_time_distance) group.prefetch_lead = tile.span() * group.element_bytes;
+    if (advance && (advance->adds_run_time_distance || std::abs(advance->constant) * group.address.scale() >
+                                                           2 * tile.span() * group.element_bytes))
+      group.prefetch_lead = tile.span() * group.element_bytes;
   }
   // Neighbours in a row share their lines.
   DenseSet<std::pair<const Value*, int64_t>> lines;
@@ -141,6 +144,7 @@ void plan_prefetches(std::deque<AccessGroup>& groups, const Flow& flow, const Ti
   const bool are_many = streams.size() > few_streams;
   for (AccessGroup* group : streams)
     if (are_many || !group->stores) group->prefetch_lead = are_many ? lead_of_many : lead_of_few;
+  return are_many ? streams.size() : 0;
 }
 
 }  // namespace
@@ -162,7 +166,7 @@ AccessGroups::AccessGroups(const Flow& flow, const Shapes& shapes, const Tile& t
   const Shapes likely = Shapes::likely(flow, tile, parameters);
   for (BasicBlock* block : flow.blocks()) add_block(*block, shapes, likely);
   for (AccessGroup& group : groups_) spread_over_rows(group, shapes, tile);
-  if (tile.rows == 1) plan_prefetches(groups_, flow, tile);
+  if (tile.rows == 1) crowded_streams_ = plan_prefetches(groups_, flow, tile);
 }
 
 // Loads move up to the first of their group and stores down to the last, never past an access

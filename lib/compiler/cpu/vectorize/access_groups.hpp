@@ -52,10 +52,14 @@ class AccessGroups {
   // Null for anything but a plain load or store.
   const AccessGroup* group_of(const llvm::Instruction& access) const { return group_of_.lookup(&access); }
 
+  // The rows of memory that it runs along outside loops, if they are more than the processor can follow.
+  size_t crowded_streams() const { return crowded_streams_; }
+
  private:
   void add_block(llvm::BasicBlock& block, const Shapes& shapes, const Shapes& likely);
 
   std::deque<AccessGroup> groups_;
+  size_t crowded_streams_ = 0;
   llvm::DenseMap<const llvm::Instruction*, AccessGroup*> group_of_;
 };
 

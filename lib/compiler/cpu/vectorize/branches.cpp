@@ -38,6 +38,24 @@ Pieces choose(IRBuilder<>& builder, Value* condition, function_ref<Pieces()> usu
   return results;
 }
 
+Value* may_be_entered(const BasicBlock& block, TileValues& values) {
+  const BasicBlock* from = block.getSinglePredecessor();
+  const auto* branch = from ? cast<BranchInst>(from->getTerminator()) : nullptr;
+  const auto* test = branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+  if (!test ||
+      test->getPredicate() != (branch->getSuccessor(0) == &block ? ICmpInst::ICMP_EQ : ICmpInst::ICMP_NE))
+    return nullptr;
+  Value* moving = test->getOperand(0);
+  Value* wanted = test->getOperand(1);
+  if (values.shapes()[moving].lane != 1 || values.shapes()[wanted].lane != 0 ||
+      moving->getType()->getScalarSizeInBits() < 16)
+    return nullptr;
+  IRBuilder<>& builder = values.builder();
+  Value* lane = builder.CreateSub(values.first_lane(wanted, 0), values.first_lane(moving, 0));
+  return builder.CreateICmpULT(builder.CreateFreeze(lane),
+                               ConstantInt::get(lane->getType(), values.tile().span()));
+}
+
 void for_each_active_lane(IRBuilder<>& builder, Value* lanes, function_ref<void(Value*)> body) {
   const unsigned width = component_count(lanes->getType());
   Value* bits = builder.CreateZExt(builder.CreateBitCast(lanes, builder.getIntNTy(width)),

@@ -15,6 +15,7 @@ namespace tandem::compiler {
 namespace {
 
 constexpr double step_cost = 2;
+constexpr double cost_of_changing_streams = 8;
 constexpr double rare_weight = 0.001;
 constexpr unsigned max_traced_phis = 24;
 constexpr double lanes_left_in_loop = 0.7;
@@ -108,7 +109,7 @@ double Estimate::time_of(double cycles, Latency latency) const {
 }
 
 double Estimate::own_cycles(unsigned parts, unsigned rows) const {
-  double total = step_cost;
+  double total = step_cost + cost_of_changing_streams * analysis_.accesses.crowded_streams();
   for (const Block& block : blocks_) {
     const double in_registers = std::min(1.0, unit_.registers / block.registers.in(parts, rows));
     const double cycles = block.cycles.in(parts, rows) * (2.5 - 1.5 * in_registers);
@@ -213,6 +214,9 @@ void Estimate::add_instruction(const Instruction& instruction, Block& block) {
     // A scalar that moves by a constant from row to row is computed once.
     if (shape.row) shape.row = 0;
     block.cycles.of(shape) += alone;
+    const auto is_vector = [&](const User* user) { return shapes()[user].is_vector(); };
+    if (instruction.getType()->isFloatingPointTy() && !group && any_of(instruction.users(), is_vector))
+      block.cycles.of(shape) += 2 * costs_.vector;  // it takes a vector unit, and so does its broadcast
     return;
   }
   const double before = block.cycles.in(1, 1);

@@ -22,6 +22,7 @@ class Estimate {
 
   // Its lanes may part, or go to unrelated addresses.
   bool is_irregular() const { return gathers_ || shapes().divergence().any(); }
+  bool has_crowded_streams() const { return analysis_.accesses.crowded_streams() > 0; }
   bool crosses_rows() const { return crosses_rows_; }
   // False if each row only runs along memory of its own.
   bool rows_share_accesses() const;

@@ -142,6 +142,8 @@ class Planner {
   void consider_sizes(const Estimate& estimate, Tile tile, const Tile& partial, unsigned max_rows) {
     // Each part has its own masks, and waits for the slowest lane of all.
     const unsigned usual_parts = estimate.shapes().divergence().any() ? 4 : 8;
+    // Where each step fetches its lines anew, a second vector is nearly free.
+    const double usual_length = estimate.has_crowded_streams() ? 3 : 1;
     const unsigned min_rows = tile.rows;
     for (tile.parts = 1; tile.parts <= max_parts && fits(tile.lane_dimension, tile.span()); tile.parts *= 2) {
       for (tile.rows = min_rows; tile.rows <= max_rows && fits(tile.row_dimension, tile.rows);
@@ -150,7 +152,8 @@ class Planner {
         const double length = estimate.vector_instructions(tile.parts, tile.rows) / max_vector_instructions;
         if (vectors > 1 && (vectors > max_vectors || vectors * tile.width > max_tile_items || length > 4))
           continue;
-        consider_tile(estimate, tile, partial, vectors > 1 && (length > 1 || tile.parts > usual_parts));
+        consider_tile(estimate, tile, partial,
+                      vectors > 1 && (length > usual_length || tile.parts > usual_parts));
       }
     }
   }

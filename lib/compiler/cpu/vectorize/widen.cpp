@@ -251,6 +251,12 @@ class Widener {
     const Mask mask = read(arrivals_.at(node.block));
     const bool lanes_may_be_elsewhere = state.splits || !state.deferred[index].empty();
     if (lanes_may_be_elsewhere && !is_trivial(node)) {
+      const bool follows_branch = !state.scope.nodes[node.dominator].loop;
+      if (Value* is_possible = follows_branch ? may_be_entered(*node.block, values_) : nullptr) {
+        BasicBlock* test = new_block(builder_, "test");
+        builder_.CreateCondBr(is_possible, test, route(state, index, {}));
+        builder_.SetInsertPoint(test);
+      }
       BasicBlock* body = new_block(builder_, node.block->getName() + ".active");
       builder_.CreateCondBr(values_.any(mask), body, route(state, index, {}));
       builder_.SetInsertPoint(body);
