@@ -2,12 +2,14 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <stdexcept>
 
 #include "compiler/cpu/histograms.hpp"
 #include "compiler/cpu/item_loops.hpp"
 #include "compiler/cpu/steps.hpp"
+#include "compiler/cpu/vectorize/own_loops.hpp"
 #include "compiler/ir/calls.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/passes/liberties.hpp"
@@ -91,9 +93,17 @@ Choice widen_region(unsigned number, Compilation& compilation, Planning& plannin
   const Flow flow(body);
   Choice choice = choose_plan(flow, number, compilation, planning);
   const Plan& plan = choice.plan;
-  if (!compilation.module.debug_compile_units().empty()) code.report += describe(flow, plan);
+  const bool describes = !compilation.module.debug_compile_units().empty();
+  if (describes) code.report += describe(flow, plan);
   const bool has_scalar_loops =
       compilation.vectorizes && plan.may_run_singly() && (!flow.loops().empty() || makes_calls(body));
+  if (has_scalar_loops && !plan.full && !plan.partial) {
+    const OwnLoops own = widen_own_loops(body, planning, compilation.tactics.widens_loops);
+    if (own.widened < own.possible && !compilation.tactics.widens_loops)
+      compilation.moves.add("loops=wide", 0.2);
+    if (own.widened > 0 && !compilation.tactics.widens_loops) compilation.moves.add("loops=plain", 0.2);
+    if (own.widened > 0 && describes) code.report += formatv("  lanes along {0} of its loops\n", own.widened);
+  }
   Function* loops = build_item_loops(
       region, flow, plan, {compilation.info, extents, planning.unit, planning.callees, code.has_debug_info});
   compilation.item_loops.push_back(loops);

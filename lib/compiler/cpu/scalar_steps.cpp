@@ -7,6 +7,7 @@
 #include "compiler/cpu/inspect/checks.hpp"
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/layout.hpp"
+#include "compiler/cpu/vectorize/own_loops.hpp"
 #include "compiler/ir/calls.hpp"
 #include "compiler/passes/calls.hpp"
 #include "compiler/passes/llvm_passes.hpp"
@@ -25,6 +26,18 @@ bool has_vectors(const Function& function) {
     return instruction.getType()->isVectorTy() ||
            any_of(instruction.operand_values(), [](const Value* v) { return v->getType()->isVectorTy(); });
   });
+}
+
+VectorLayout estimate_layout(Function& function, const Compilation& compilation) {
+  if (compilation.sub_groups.size != 0) return {false};
+  // The only lanes of a lone work-item are along its loops.
+  if (compilation.code.assumes.group_size == single_item && !compilation.code.ignores_groups)
+    return compilation.vectorizes && has_long_inner_loop(function) ? VectorLayout{false, 0.5}
+                                                                   : VectorLayout{true};
+  // A callee has the width of its callers, which is too great for whole vectors.
+  if (is_callee(function) || makes_calls(function)) return {false};
+  normalize_flow(function);
+  return choose_layout(Flow(function), compilation.machine.unit());
 }
 
 }  // namespace
@@ -79,21 +92,12 @@ void optimise_loops(Function& function, Compilation& compilation) {
 
 void choose_vector_layout(Function& function, Compilation& compilation) {
   if (!has_vectors(function)) return;
-  const cpu::KernelCode& code = compilation.code;
-  if (compilation.sub_groups.size == 0) {
-    if (code.assumes.group_size == single_item && !code.ignores_groups) return;
-    // A callee has the width of its callers, which is too great for whole vectors.
-    if (!is_callee(function) && !makes_calls(function)) {
-      normalize_flow(function);
-      const VectorLayout layout = choose_layout(Flow(function), compilation.machine.unit());
-      const bool keeps = layout.doubt > 0 ? compilation.tactics.keeps_vectors.value_or(layout.keeps_vectors)
-                                          : layout.keeps_vectors;
-      if (layout.doubt > 0 && keeps == layout.keeps_vectors)
-        compilation.moves.add_early(keeps ? "vectors=split" : "vectors=whole", layout.doubt / 3);
-      if (keeps) return;
-    }
-  }
-  compilation.with_split_vectors.insert(&function);
+  const VectorLayout layout = estimate_layout(function, compilation);
+  const bool keeps = layout.doubt > 0 ? compilation.tactics.keeps_vectors.value_or(layout.keeps_vectors)
+                                      : layout.keeps_vectors;
+  if (layout.doubt > 0 && keeps == layout.keeps_vectors)
+    compilation.moves.add_early(keeps ? "vectors=split" : "vectors=whole", layout.doubt / 3);
+  if (!keeps) compilation.with_split_vectors.insert(&function);
 }
 
 void split_vectors(Function& function, Compilation& compilation) {

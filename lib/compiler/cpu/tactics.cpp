@@ -38,7 +38,8 @@ struct Switch {
 
 constexpr Switch switches[] = {{"vectors=whole", "vectors=split", &Tactics::keeps_vectors},
                                {"gathers=hardware", "gathers=loads", &Tactics::gathers_in_hardware},
-                               {"stores=masked", "stores=tested", &Tactics::masks_stores}};
+                               {"stores=masked", "stores=tested", &Tactics::masks_stores},
+                               {"loops=wide", "loops=plain", &Tactics::widens_loops}};
 
 bool read_move(StringRef move, Tactics& tactics) {
   for (const Switch& each : switches) {

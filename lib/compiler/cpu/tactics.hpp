@@ -15,6 +15,7 @@ struct Tactics {
   std::optional<bool> keeps_vectors;
   std::optional<bool> gathers_in_hardware;
   std::optional<bool> masks_stores;
+  std::optional<bool> widens_loops;
 
   Wishes for_region(unsigned number) const;
 };

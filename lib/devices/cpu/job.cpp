@@ -85,7 +85,7 @@ Job::Job(Task& task, WorkHandle work, unsigned threads)
       needs_worker_(std::holds_alternative<HostCall>(task.command())),
       units_(work_->divide(threads)),
       grain_(divide_up(units_, UINT32_MAX)),
-      seats_(std::min<uint64_t>(threads, units_)),
+      seats_(work_->runs_alone() ? 1 : std::min<uint64_t>(threads, units_)),
       open_seats_(seats_.size()) {
   const uint64_t grains = divide_up(units_, grain_);
   const auto boundary = [&](size_t seat) { return static_cast<uint32_t>(grains * seat / seats_.size()); };

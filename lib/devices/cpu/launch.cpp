@@ -4,6 +4,7 @@
 
 #include "binary/use_abi.hpp"
 #include "core/group_limit.hpp"
+#include "core/platform.hpp"
 #include "devices/common/printf.hpp"
 #include "devices/common/variant.hpp"
 #include "devices/cpu/caller.hpp"
@@ -42,22 +43,21 @@ class LaunchWork final : public Work {
   uint64_t divide(unsigned threads) override {
     if (kernel_.code.assumes.checked) faults_ = std::make_unique<Faults>(call_.info, call_.launch);
     threads_ = threads;
-    Step step = kernel_.code.step;
-    unsigned lanes = lane_dimension(step);
-    size_t strip_width = usual_strip_width(kernel_);
-    if (tuner_) {
-      chosen_ = tuner_->choose(call_.launch);
-      // In the order usual, rival, rival, usual, so that a trend favours neither.
-      is_rivals_turn_ = ((tuner_->count_launch() + 1) & 2) != 0 && chosen_.take_whole_launches();
-      step = common_step(chosen_);
-      lanes = lane_dimension(chosen_.usual->kernel->code.step);
-      strip_width = (is_rivals_turn_ ? chosen_.rival : chosen_.usual)->strip_width;
-    }
-    const Size3& global = call_.launch.range.global;
-    tiling_ = kernel_.code.ignores_groups ? tile_into_boxes(global, step, lanes, strip_width, threads)
-                                          : tile_into_groups(global, group_);
-    return tiling_.units();
+    if (!tuner_) return tile(kernel_.code.step, kernel_, usual_strip_width(kernel_));
+    chosen_ = tuner_->choose(call_.launch);
+    // Groups that each have a compute unit may count on running side by side.
+    const bool may_run_alone =
+        kernel_.code.ignores_groups || tile_into_groups(call_.launch.range.global, group_).units() > threads;
+    const uint64_t earlier_launches = tuner_->count_launch(may_run_alone ? threads : 1);
+    // In the order usual, rival, rival, usual, so that a trend favours neither.
+    is_rivals_turn_ = chosen_.take_whole_launches() && ((earlier_launches + 1) & 2) != 0;
+    const Candidate& candidate = *(is_rivals_turn_ ? chosen_.rival : chosen_.usual);
+    if (candidate.runs_alone && may_run_alone) threads_ = 1;
+    started_ = 0;
+    return tile(common_step(chosen_), *candidate.kernel, candidate.strip_width);
   }
+
+  bool runs_alone() const override { return threads_ == 1; }
 
   uint64_t most_steps() const override { return most_steps_; }
 
@@ -69,6 +69,7 @@ class LaunchWork final : public Work {
 
   void run(Batches& batches) override {
     if (!tuner_) return with_stack(kernel_.code.stack_bytes, [&] { run_plainly(batches); });
+    if (uint64_t none = 0; chosen_.take_whole_launches()) started_.compare_exchange_strong(none, now());
     Referee::Terms terms = terms_for(chosen_);
     while (!run_refereed(batches, terms)) {
       const Contestants later = tuner_->choose(call_.launch);
@@ -89,7 +90,7 @@ class LaunchWork final : public Work {
     if (nanoseconds == 0) return;
     state_.cost.record(items(), values_hash_, nanoseconds);
     if (!chosen_.take_whole_launches()) return;
-    const Timing timing{nanoseconds, items()};
+    const Timing timing{now() - started_, items()};
     tuner_->compare(chosen_, is_rivals_turn_ ? Timings{.rival = timing} : Timings{.usual = timing});
   }
 
@@ -101,6 +102,14 @@ class LaunchWork final : public Work {
   uint64_t items() const {
     const Size3& global = call_.launch.range.global;
     return uint64_t{global[0]} * global[1] * global[2];
+  }
+
+  uint64_t tile(const Step& step, const LoadedKernel& kernel, size_t strip_width) {
+    const Size3& global = call_.launch.range.global;
+    tiling_ = kernel_.code.ignores_groups
+                  ? tile_into_boxes(global, step, lane_dimension(kernel.code.step), strip_width, threads_)
+                  : tile_into_groups(global, group_);
+    return tiling_.units();
   }
 
   uint64_t prove_steps() const {
@@ -183,6 +192,7 @@ class LaunchWork final : public Work {
   Tiling tiling_;
   Contestants chosen_{};
   bool is_rivals_turn_ = false;
+  std::atomic<uint64_t> started_{0};
 };
 
 }  // namespace

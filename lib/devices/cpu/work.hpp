@@ -38,6 +38,8 @@ class Work : public Plan {
   virtual uint64_t most_steps() const { return UINT64_MAX; }
   // A guess that it is not worth sharing among threads.
   virtual bool seems_brief() const { return false; }
+  // After divide(): whether one thread should run all units.
+  virtual bool runs_alone() const { return false; }
   // Runs batches until there are no more. Several threads may be in here at once.
   virtual void run(Batches& batches) = 0;
   // Ends a run that did not fail, with the time of all threads added up. Zero if it was not timed.

@@ -12,8 +12,10 @@ target_sources(tandem-ir PRIVATE
   memory.cpp
   obstacles.cpp
   order.cpp
+  own_loops.cpp
   plan.cpp
   report.cpp
+  rounds.cpp
   serial.cpp
   shuffles.cpp
   sub_groups.cpp

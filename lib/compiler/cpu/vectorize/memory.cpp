@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "binary/cpu_abi.hpp"
 #include "compiler/cpu/vectorize/branches.hpp"
 #include "compiler/cpu/vectorize/shuffles.hpp"
 #include "compiler/ir/calls.hpp"
@@ -14,6 +15,7 @@ namespace tandem::compiler {
 namespace {
 
 constexpr int64_t line_bytes = 64;
+constexpr int64_t max_local_stride = 4096;
 
 // Whether its first bytes may be read, once some work-item reads anything through it.
 bool is_start_of_object(const Value* root) {
@@ -43,6 +45,9 @@ class CellAccess {
         has_narrow_index_(group.address.index() && values.shapes()[group.address.root].lane == 0) {}
 
   Pieces emit() {
+    if (!is_full(lanes_) && may_drop_mask())
+      return choose(
+          builder_, lies_in_local_memory(), [&] { return without_mask(); }, [&] { return scattered(); });
     if (is_too_sparse(group_, unit_, !is_full(lanes_))) return irregular();
     if (group_.is_likely) return checked();
     if (!group_.stride || group_.stride == 0) return irregular();
@@ -59,6 +64,44 @@ class CellAccess {
 
   unsigned position(const Field& field) const {
     return (field.offset - group_.fields.front().offset) / group_.element_bytes;
+  }
+
+  // One thread has local memory to itself, so inactive lanes may read it, and write back what they found.
+  bool may_drop_mask() const {
+    const Stride stride = values_.shapes()[group_.address.base].lane;
+    const bool masks_cheaply =
+        unit_.masks_accesses_of(group_.element_bytes) &&
+        (unit_.has_mask_registers() ||
+         (stride == group_.element_bytes && (!group_.stores || unit_.has_quick_masked_stores)));
+    return group_.address.base->getType()->getPointerAddressSpace() == local_space && !masks_cheaply &&
+           !group_.element->isVectorTy() && stride > -max_local_stride && stride < max_local_stride &&
+           std::abs(*stride) >= group_.length() * group_.element_bytes &&
+           !is_callee(*group_.anchor->getFunction());
+  }
+
+  Value* lies_in_local_memory() {
+    const Pieces addresses = known_addresses(group_.fields.front().offset);
+    const int64_t stride = *values_.shapes()[group_.address.base].lane;
+    Type* word = word_type(builder_);
+    Value* start = call_primitive(builder_, Primitive::local_memory, addresses.front()->getType());
+    Value* lowest =
+        builder_.CreateSub(builder_.CreatePtrToInt(stride > 0 ? addresses.front() : addresses.back(), word),
+                           builder_.CreatePtrToInt(start, word));
+    const int64_t bytes = (width_ - 1) * std::abs(stride) + group_.length() * group_.element_bytes;
+    Value* room = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat,
+                                                 group_word(builder_, offsetof(cpu::WorkGroup, local_bytes)),
+                                                 ConstantInt::get(word, bytes - 1));
+    return builder_.CreateICmpULT(builder_.CreateFreeze(lowest), room);
+  }
+
+  Pieces without_mask() {
+    Value* all = values_.full_mask().front();
+    AccessGroup loads = group_;
+    loads.stores = false;
+    Pieces found = CellAccess(loads, cell_, all, {}, unit_, values_).emit();
+    if (!group_.stores) return found;
+    for (auto [kept, stored] : zip_equal(found, data_)) kept = builder_.CreateSelect(lanes_, stored, kept);
+    return CellAccess(group_, cell_, all, found, unit_, values_).emit();
   }
 
   // What differs between the lanes' addresses: 32-bit indices where possible, or else the pointers.

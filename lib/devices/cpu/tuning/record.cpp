@@ -15,16 +15,17 @@ std::string_view key_of(std::string_view move) { return move.substr(0, move.find
 Tactics Tactics::toggled(const std::string& move) const {
   Tactics result = *this;
   std::erase_if(result.moves, [&](const std::string& own) { return key_of(own) == key_of(move); });
-  if (!std::ranges::binary_search(moves, move))
-    result.moves.insert(std::ranges::upper_bound(result.moves, move), move);
+  if (!has(move)) result.moves.insert(std::ranges::upper_bound(result.moves, move), move);
   if (move == values_move) result.values.clear();
   return result;
 }
 
+bool Tactics::has(std::string_view move) const { return std::ranges::find(moves, move) != moves.end(); }
+
 std::string Tactics::for_compiler() const {
   std::string text;
   for (const std::string& move : moves)
-    if (!move.starts_with(strip_move) && move != values_move) text.append(move).push_back(' ');
+    if (!needs_whole_launches(move) && move != values_move) text.append(move).push_back(' ');
   return text;
 }
 

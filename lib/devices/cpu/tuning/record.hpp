@@ -12,7 +12,13 @@ namespace tandem::cpu {
 
 // The moves that the driver carries out itself. binary/tactics_abi.hpp has the compiler's.
 inline constexpr std::string_view strip_move = "strip=";
+inline constexpr std::string_view one_thread_move = "threads=1";
 inline constexpr std::string_view values_move = "values";
+
+// These pay through the caches, and so show only over the length of a launch.
+inline bool needs_whole_launches(std::string_view move) {
+  return move.starts_with(strip_move) || move == one_thread_move;
+}
 
 struct Tactics {
   std::vector<std::string> moves;  // sorted
@@ -20,6 +26,7 @@ struct Tactics {
 
   // Without the move if it has it, and else with it in place of any that has its key.
   Tactics toggled(const std::string& move) const;
+  bool has(std::string_view move) const;
   std::string for_compiler() const;
   std::optional<size_t> strip_width() const;
   bool operator==(const Tactics&) const = default;

@@ -9,6 +9,7 @@ namespace {
 constexpr size_t least_rounds = 4;
 constexpr size_t most_rounds = 32;
 constexpr float ratio_to_beat = 0.97F;
+constexpr float hopeless_ratio = 1.5F;
 constexpr float margin_of_one_round = 0.4F;
 
 void add_to(Timing& total, const Timing& more) {
@@ -36,6 +37,7 @@ uint64_t Trial::add(const Timings& timings, uint64_t round_nanoseconds) {
 
 Trial::Outcome Trial::outcome() const {
   const size_t rounds = ratios_.size();
+  if (rounds > 1 && ratios_.front() > hopeless_ratio) return Outcome::lost;
   if (rounds < least_rounds) return Outcome::open;
   if (rounds >= most_rounds) return ratio() < ratio_to_beat ? Outcome::won : Outcome::lost;
   const float margin = margin_of_one_round / static_cast<float>(rounds);

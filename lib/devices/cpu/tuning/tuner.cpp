@@ -20,7 +20,6 @@ constexpr uint64_t millisecond = 1'000'000;
 // Tuning may take half as long as the kernel has run, up to this, and a tenth of the time beyond.
 constexpr uint64_t eager_nanoseconds = 60 * millisecond;
 constexpr uint64_t least_round_nanoseconds = millisecond / 5;
-constexpr uint64_t units_at_risk = 8;  // the time that a bad rival may lose before it is found out
 
 // The process compiles one rival at a time. This holds its fork generation plus one meanwhile.
 std::atomic<unsigned> compiling{0};
@@ -122,6 +121,11 @@ Contestants Tuner::choose(const Launch& launch) {
   return {best, rival && rival != best && serves(rival) ? rival : nullptr};
 }
 
+uint64_t Tuner::count_launch(unsigned threads) {
+  threads_.store(threads, relaxed);
+  return launches_.fetch_add(1, relaxed);
+}
+
 uint64_t Tuner::credit() const {
   const uint64_t earned = earned_.load(relaxed);
   const uint64_t allowed = std::min(earned / 2, eager_nanoseconds + earned / 10);
@@ -167,23 +171,29 @@ std::vector<std::string> Tuner::offered_moves(const Launch& launch) const {
     for (const size_t width : strip_widths)
       if (width != usual_strip_width(best)) moves.push_back(std::string(strip_move) + std::to_string(width));
   }
+  if (threads_.load(relaxed) > 1) moves.emplace_back(one_thread_move);
   for (const std::string& move : split(compiler_available() ? best.moves : "", ' '))
     moves.push_back(move.starts_with(value_move) ? std::string(values_move) : move);
   return moves;
 }
 
+// The time that a bad rival may lose before it is found out.
+uint64_t Tuner::risk_of(const std::string& move, uint64_t unit_nanoseconds) const {
+  constexpr uint64_t samples = 8;
+  const uint64_t launch = earned_.load(relaxed) / std::max<uint64_t>(launches_.load(relaxed), 1);
+  if (move == one_thread_move) return samples * launch * threads_.load(relaxed);
+  return needs_whole_launches(move) ? launch : samples * unit_nanoseconds;
+}
+
 void Tuner::seek_rival(const Launch& launch, uint64_t unit_nanoseconds) {
   const uint64_t earned = earned_.load(relaxed);
   for (const std::string& move : record_.due(offered_moves(launch), earned)) {
-    const bool takes_launches = move.starts_with(strip_move);
-    const uint64_t risk = takes_launches ? earned / std::max<uint64_t>(launches_.load(relaxed), 1)
-                                         : units_at_risk * unit_nanoseconds;
     Tactics tactics = record_.best.toggled(move);
     if (move == values_move && record_.best.values.empty()) {
       tactics.values = steady_words();
       if (tactics.values.empty()) continue;
     }
-    if (credit() < risk) continue;
+    if (credit() < risk_of(move, unit_nanoseconds)) continue;
     if (const Candidate* known = find(tactics)) return begin_trial(move, known);
     if (credit() >= compile_nanoseconds_) compile_rival(launch, move, tactics);
     return;

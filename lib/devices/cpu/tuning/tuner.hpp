@@ -24,14 +24,16 @@ struct Candidate {
   Tactics tactics;
   const LoadedKernel* kernel;
   size_t strip_width = tactics.strip_width().value_or(usual_strip_width(*kernel));
+  // Threads that fight over the same cache lines can be slower together than one alone.
+  bool runs_alone = tactics.has(one_thread_move);
 };
 
 struct Contestants {
   const Candidate* usual;
   const Candidate* rival = nullptr;
 
-  // Strips pay through the caches, over the length of a launch. Other rivals share each launch.
-  bool take_whole_launches() const { return rival && rival->strip_width != usual->strip_width; }
+  // Other rivals share each launch with the usual code.
+  bool take_whole_launches() const { return rival && rival->kernel == usual->kernel; }
   bool operator==(const Contestants&) const = default;
 };
 
@@ -44,8 +46,8 @@ class Tuner {
 
   // Both are right for the launch. Takes no lock.
   Contestants choose(const Launch& launch);
-  // Counts a launch, and returns how many there were before it.
-  uint64_t count_launch() { return launches_.fetch_add(1, std::memory_order_relaxed); }
+  // Counts a launch that so many threads could share, and returns how many there were before it.
+  uint64_t count_launch(unsigned threads);
 
   // A thread has spent so long on so many units of the launch, which may pay for the next rival.
   void earn(const Launch& launch, uint64_t nanoseconds, uint64_t units);
@@ -69,6 +71,7 @@ class Tuner {
   uint64_t credit() const;
   std::vector<std::string> offered_moves(const Launch& launch) const;
   void drop_stale_values();
+  uint64_t risk_of(const std::string& move, uint64_t unit_nanoseconds) const;
   void seek_rival(const Launch& launch, uint64_t unit_nanoseconds);
   void compile_rival(const Launch& launch, const std::string& move, const Tactics& tactics);
   void begin_trial(const std::string& move, const Candidate* rival);
@@ -84,6 +87,7 @@ class Tuner {
   std::atomic<const Candidate*> general_;
   std::atomic<const Candidate*> rival_{nullptr};
   std::atomic<uint64_t> launches_{0};
+  std::atomic<unsigned> threads_{1};
   std::atomic<uint64_t> earned_{0};  // the time of all threads in the kernel
   std::atomic<uint64_t> next_look_{0};
 
