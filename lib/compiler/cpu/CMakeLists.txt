@@ -3,11 +3,11 @@ target_sources(tandem-ir PRIVATE
   backend.cpp
   compilation.cpp
   group_steps.cpp
-  histograms.cpp
   idle_items.cpp
   item_loops.cpp
   machine.cpp
   pipeline.cpp
+  private_sums.cpp
   scalar_steps.cpp
   tactics.cpp
   wide_indices.cpp

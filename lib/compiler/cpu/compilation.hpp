@@ -27,7 +27,6 @@ struct Compilation {
   std::optional<DebugInfo> debug_info;
   SubGroups sub_groups;
   llvm::SmallPtrSet<const llvm::Function*, 4> with_split_vectors;
-  std::optional<unsigned> histogram;  // the argument whose additions are privatized
   ItemMemory memory;
   Extents extents;
   Regions regions;

@@ -6,7 +6,6 @@
 
 #include <stdexcept>
 
-#include "compiler/cpu/histograms.hpp"
 #include "compiler/cpu/item_loops.hpp"
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/own_loops.hpp"
@@ -150,13 +149,6 @@ void widen_regions(Compilation& compilation) {
 }
 
 void define_entry(Compilation& compilation) {
-  if (compilation.histogram) {
-    merge_additions(*compilation.item_loops.front(), compilation.info, *compilation.histogram);
-    // Each call pays for the table, so it should have many more items than that has entries.
-    compilation.code.step = compilation.extents.dimensions.size() > 1
-                                ? std::array{512U, histogram_entries / 64, 1U}
-                                : std::array{8 * histogram_entries, 1U, 1U};
-  }
   Function* entry = build_entry(compilation.item_loops, compilation.regions);
   const SmallPtrSet<Function*, 8> reached(llvm::from_range, callees_first(*entry));
   for (Function* function : compilation.functions()) {

@@ -6,6 +6,7 @@
 #include "compiler/builtins/soft_rounding.hpp"
 #include "compiler/cpu/around_waits.hpp"
 #include "compiler/cpu/idle_items.hpp"
+#include "compiler/cpu/private_sums.hpp"
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/masked_accesses.hpp"
 #include "compiler/cpu/vectorize/masks.hpp"
@@ -157,7 +158,7 @@ constexpr Pass passes[] = {
     {"normalize-flow",          optimised,  0,                       normal_flow,     0,           on_each<normalize_flow>},
     {"unroll-row-walks",        optimised,  narrowed | normal_flow,  0,               0,           on_each<unroll_row_walks>},
     {"define-work-bound",       always,     normal_flow,             0,               0,           on_kernel<define_work_bound>},
-    {"privatize-histogram",     optimised,  narrowed | normal_flow,  0,               0,           privatize_histogram},
+    {"define-private-sums",     optimised,  normal_flow,             0,               0,           on_kernel<define_private_sums>},
     {"place-memory",            always,     with_primitives,         0,               0,           place_memory},
     {"lift-primitives",         with_calls, with_primitives,         0,               0,           on_kernel<lift_primitives>},
     {"simplify-places",         optimised,  0,                       0,               0,           llvm_passes<places>},
@@ -183,6 +184,7 @@ constexpr Pass passes[] = {
     {"expand-rounding",         always,     0,                       0,               0,           on_each<expand_rounding>},
     {"define-moves",            optimised,  widened,                 0,               0,           define_moves},
     {"expand-masked-accesses",  always,     widened,                 0,               0,           on_each<expand_masked_accesses>},
+    {"lower-private-sums",      optimised,  widened,                 0,               0,           on_each<lower_private_sums>},
     {"carry-masks",             optimised,  widened,                 0,               0,           on_each<carry_masks>},
     {"emit-object",             always,     widened,                 0,               0,           emit_object},
 };

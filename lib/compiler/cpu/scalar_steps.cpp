@@ -3,7 +3,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
-#include "compiler/cpu/histograms.hpp"
 #include "compiler/cpu/inspect/checks.hpp"
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/layout.hpp"
@@ -106,15 +105,9 @@ void split_vectors(Function& function, Compilation& compilation) {
   run_llvm_passes(function, "scalarizer<load-store>", compilation.machine.get());
 }
 
-void privatize_histogram(Compilation& compilation) {
-  if (compilation.code.ignores_groups && compilation.vectorizes)
-    compilation.histogram = divert_additions(*compilation.kernel);
-}
-
 void place_memory(Compilation& compilation) {
   place_private_memory(*compilation.kernel, compilation.memory);
-  compilation.code.local_bytes =
-      compilation.histogram ? histogram_bytes : place_local_variables(compilation.module);
+  compilation.code.local_bytes = place_local_variables(compilation.module);
   if (compilation.memory.bytes_per_slot() > max_private_bytes_in_tiles) compilation.vectorizes = false;
 }
 

@@ -10,6 +10,7 @@
 
 #include "binary/tactics_abi.hpp"
 #include "compiler/ir/calls.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/arguments.hpp"
 
 using namespace llvm;
@@ -137,19 +138,13 @@ void Moves::survey_accesses(const Function& function, const VectorUnit& unit, co
 }
 
 void Moves::define_in(llvm::Module& module) const {
-  const auto define = [&](const char* symbol, StringRef text) {
-    Constant* bytes = ConstantDataArray::getString(module.getContext(), text);
-    GlobalVariable* variable = module.getOrInsertGlobal(symbol, bytes->getType());
-    variable->setInitializer(bytes);
-    variable->setConstant(true);
-  };
-  if (only_streams_) define(cpu::streams_symbol, "");
+  if (only_streams_) define_bytes(module, cpu::streams_symbol, {1});
   if (moves_.empty() || depends_on_order_) return;
   std::string text;
   size_t count = 0;
   for (const auto& [promise, move] : moves_)
     if (move.starts_with(cpu::value_move) || ++count <= max_moves) text += move + ' ';
-  define(cpu::moves_symbol, text);
+  define_bytes(module, cpu::moves_symbol, arrayRefFromStringRef(text + '\0'));
 }
 
 }  // namespace tandem::compiler

@@ -105,4 +105,11 @@ std::vector<llvm::GlobalValue*> shared_variables(llvm::Module& module) {
   return variables;
 }
 
+void define_bytes(llvm::Module& module, const char* symbol, llvm::ArrayRef<uint8_t> bytes) {
+  llvm::Constant* table = llvm::ConstantDataArray::get(module.getContext(), bytes);
+  llvm::GlobalVariable* variable = module.getOrInsertGlobal(symbol, table->getType());
+  variable->setInitializer(table);
+  variable->setConstant(true);
+}
+
 }  // namespace tandem::compiler

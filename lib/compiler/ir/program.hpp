@@ -57,4 +57,7 @@ inline constexpr const char* shared_attribute = "tandem.shared";
 // The program-scope variables that exist once for all kernels: those that can change, or have that attribute.
 std::vector<llvm::GlobalValue*> shared_variables(llvm::Module& module);
 
+// A table that a driver looks up in the object.
+void define_bytes(llvm::Module& module, const char* symbol, llvm::ArrayRef<uint8_t> bytes);
+
 }  // namespace tandem::compiler

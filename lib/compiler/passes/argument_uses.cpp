@@ -7,6 +7,7 @@
 
 #include "binary/use_abi.hpp"
 #include "compiler/ir/calls.hpp"
+#include "compiler/ir/program.hpp"
 
 using namespace llvm;
 
@@ -50,10 +51,7 @@ void define_argument_uses(Function& kernel, const KernelInfo& info) {
   SmallVector<uint8_t> uses;
   for (auto [argument, parameter] : zip(info.arguments, kernel.args()))
     uses.push_back(argument.kind == ArgumentKind::global_pointer ? uses_of(parameter) : anything);
-  Constant* table = ConstantDataArray::get(kernel.getContext(), uses);
-  GlobalVariable* variable = kernel.getParent()->getOrInsertGlobal(cpu::uses_symbol, table->getType());
-  variable->setInitializer(table);
-  variable->setConstant(true);
+  define_bytes(*kernel.getParent(), cpu::uses_symbol, uses);
 }
 
 }  // namespace tandem::compiler

@@ -11,6 +11,7 @@ add_library(tandem-cpu STATIC
   loaded_program.cpp
   machine.cpp
   observers.cpp
+  private_sums.cpp
   relocation.cpp
   thread_state.cpp
   tiling.cpp

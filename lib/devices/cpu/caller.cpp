@@ -79,6 +79,10 @@ Caller::Caller(const Call& call, const Tiling& tiling, bool merges_tiles, const 
   group_.fault_receiver = faults;
 }
 
+void Caller::pass(size_t offset, std::byte* pointer) {
+  std::memcpy(scratch_.data() + offset, static_cast<const void*>(&pointer), sizeof pointer);
+}
+
 void Caller::place(unsigned d, size_t position, size_t tiles) {
   const size_t first = position * tiling_.tile[d];
   const bool reaches_edge = position + tiles == tiling_.count[d];

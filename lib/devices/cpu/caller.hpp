@@ -27,6 +27,8 @@ class Caller {
   Caller(const Call& call, const Tiling& tiling, bool merges_tiles, const KernelCode& code,
          const KernelCode& other, Faults* faults);
 
+  // In place of the pointer at that offset in the argument block.
+  void pass(size_t offset, std::byte* pointer);
   void run(Batch batch, Entry* entry);
 
  private:

@@ -9,6 +9,7 @@
 #include "devices/common/variant.hpp"
 #include "devices/cpu/caller.hpp"
 #include "devices/cpu/host_calls.hpp"
+#include "devices/cpu/private_sums.hpp"
 #include "devices/cpu/tuning/referee.hpp"
 
 namespace tandem::cpu {
@@ -70,8 +71,10 @@ class LaunchWork final : public Work {
   void run(Batches& batches) override {
     if (!tuner_) return with_stack(kernel_.code.stack_bytes, [&] { run_plainly(batches); });
     if (uint64_t none = 0; chosen_.take_whole_launches()) started_.compare_exchange_strong(none, now());
+    const uint64_t expected = kernel_.sums ? expected_nanoseconds() : 0;
+    Stint stint{PrivateSums(call_), kernel_.sums ? now() - expected : 0};
     Referee::Terms terms = terms_for(chosen_);
-    while (!run_refereed(batches, terms)) {
+    while (!run_refereed(batches, terms, stint)) {
       const Contestants later = tuner_->choose(call_.launch);
       // Code whose steps the tiles would cut must wait for the next launch.
       terms = fits(common_step(later)) ? terms_for(later)
@@ -95,6 +98,19 @@ class LaunchWork final : public Work {
   }
 
  private:
+  // One thread's part in a run.
+  struct Stint {
+    PrivateSums sums;
+    uint64_t origin;  // its start, less the time that it is expected to take
+  };
+
+  // For one thread. An atomic addition takes some nanoseconds.
+  uint64_t expected_nanoseconds() const {
+    return std::max(state_.cost.predict(items(), values_hash_).value_or(0),
+                    std::min<uint64_t>(items(), UINT32_MAX)) /
+           threads_;
+  }
+
   bool calls_host() const { return is_full_build && kernel_.calls_host; }
   // What it does shows while it runs, and may block.
   bool is_watched() const { return kernel_.prints || calls_host() || kernel_.code.assumes.checked; }
@@ -131,6 +147,8 @@ class LaunchWork final : public Work {
 
   void run_plainly(Batches& batches) const {
     Caller caller(call_, tiling_, kernel_.code.ignores_groups, kernel_.code, kernel_.code, faults_.get());
+    PrivateSums sums(call_);
+    if (kernel_.sums && !is_watched()) sums.lend(caller, kernel_, kernel_, expected_nanoseconds());
     const KernelFloatMode mode(kernel_.code.flushes_denormals);
     while (const auto batch = batches.next()) {
       if (is_full_build && calls_host()) {
@@ -165,14 +183,19 @@ class LaunchWork final : public Work {
   }
 
   // False if the terms have changed before the end.
-  bool run_refereed(Batches& batches, const Referee::Terms& terms) const {
+  bool run_refereed(Batches& batches, const Referee::Terms& terms, Stint& stint) const {
     const KernelCode& code = terms.usual->code;
     const KernelCode& other = terms.rival ? terms.rival->code : code;
     Referee referee(*tuner_, call_.launch, terms, batches);
     with_stack(std::max(code.stack_bytes, other.stack_bytes), [&] {
       Caller caller(call_, tiling_, kernel_.code.ignores_groups, code, other, nullptr);
       const KernelFloatMode mode(code.flushes_denormals);
-      while (const auto heat = referee.next()) caller.run(heat->batch, heat->kernel->entry);
+      uint64_t next_copy = kernel_.sums ? 0 : UINT64_MAX;
+      while (const auto heat = referee.next()) {
+        if (const uint64_t time = referee.time() - stint.origin; time >= next_copy)
+          next_copy = stint.sums.lend(caller, *terms.usual, terms.rival ? *terms.rival : *terms.usual, time);
+        caller.run(heat->batch, heat->kernel->entry);
+      }
     });
     return referee.is_done();
   }

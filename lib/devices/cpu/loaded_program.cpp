@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "binary/printf_abi.hpp"
+#include "binary/sums_abi.hpp"
 #include "binary/tactics_abi.hpp"
 #include "binary/use_abi.hpp"
 #include "core/back_ends.hpp"
@@ -114,6 +115,7 @@ std::unique_ptr<LoadedKernel> LoadedProgram::load(const KernelInfo& kernel, cons
     if (!node->entry) throw std::runtime_error("the object has no entry point");
     node->bound = reinterpret_cast<Bound*>(node->object->symbol(bound_symbol));
     node->uses = static_cast<const uint8_t*>(node->object->symbol(uses_symbol));
+    node->sums = static_cast<const uint8_t*>(node->object->symbol(sums_symbol));
     if (const void* moves = node->object->symbol(moves_symbol)) node->moves = static_cast<const char*>(moves);
     node->only_streams = node->object->symbol(streams_symbol) != nullptr;
     node->object_bytes = object.size();

@@ -17,6 +17,7 @@ struct LoadedKernel : LoadedVariant {
   Entry* entry = nullptr;
   Bound* bound = nullptr;         // may be null
   const uint8_t* uses = nullptr;  // likewise; see use_abi.hpp
+  const uint8_t* sums = nullptr;  // likewise; see sums_abi.hpp
   const char* moves = "";         // see tactics_abi.hpp
   bool only_streams = false;
   size_t object_bytes = 0;

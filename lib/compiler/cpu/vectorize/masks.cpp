@@ -21,7 +21,7 @@ bool is_mask(const Value* value) {
 }
 
 bool is_logic(const Instruction& mask) {
-  return mask.isBitwiseLogicOp() || isa<FreezeInst>(mask) || match(&mask, m_LogicalOp());
+  return mask.isBitwiseLogicOp() || isa<FreezeInst, SelectInst>(mask);
 }
 
 class Carrier {
@@ -77,11 +77,15 @@ class Carrier {
 
   Value* repeat_logic(Instruction& mask) {
     const auto operand = [&](unsigned index) { return carrier_of(mask.getOperand(index)); };
+    if (isa<SelectInst>(mask) && !match(&mask, m_LogicalOp())) {
+      Value* condition = is_mask(mask.getOperand(0)) ? builder_.CreateIsNeg(operand(0)) : mask.getOperand(0);
+      return builder_.CreateSelect(condition, operand(1), operand(2));
+    }
     Value* first = operand(0);
     if (isa<FreezeInst>(mask)) return builder_.CreateFreeze(first);
     if (const auto* plain = dyn_cast<BinaryOperator>(&mask))
       return builder_.CreateBinOp(plain->getOpcode(), first, operand(1));
-    // A select, whose second operand may be poison where the first decides.
+    // Its second operand may be poison where the first decides.
     const bool is_and = match(&mask, m_LogicalAnd());
     return builder_.CreateBinOp(is_and ? Instruction::And : Instruction::Or, first,
                                 builder_.CreateFreeze(operand(is_and ? 1 : 2)));

@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
+#include "compiler/cpu/private_sums.hpp"
 #include "compiler/cpu/vectorize/branches.hpp"
 #include "compiler/ir/program.hpp"
 
@@ -122,9 +123,10 @@ Value* serialize_cell(Instruction& instruction, Cell cell, Value* lanes, TileVal
     for (auto [field, result] : enumerate(results))
       result.store(lane, type->isStructTy() ? builder.CreateExtractValue(copy, field) : copy);
   };
-  // A local atomic becomes a plain update, which is cheaper than the loop around it.
+  // Such an atomic becomes a plain update, which is cheaper than the loop around it.
   const auto* atomic = dyn_cast<AtomicRMWInst>(&instruction);
-  if (atomic && atomic->getPointerAddressSpace() == local_space && is_full(lanes)) {
+  if (atomic && (atomic->getPointerAddressSpace() == local_space || may_be_private_sum(*atomic)) &&
+      is_full(lanes)) {
     for (unsigned lane = 0; lane < values.tile().width; ++lane) run(builder.getInt32(lane));
   } else {
     for_each_active_lane(builder, lanes, run);

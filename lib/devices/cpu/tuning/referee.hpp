@@ -27,6 +27,8 @@ class Referee {
 
   // Ends the last heat. Empty when there are no more batches, or when the tuner has chosen others.
   std::optional<Heat> next();
+  // About when the heat began.
+  uint64_t time() const { return started_; }
   bool is_done() const { return is_done_; }
 
  private:
