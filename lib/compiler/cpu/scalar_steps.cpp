@@ -102,6 +102,7 @@ void choose_vector_layout(Function& function, Compilation& compilation) {
 void split_vectors(Function& function, Compilation& compilation) {
   if (!compilation.with_split_vectors.contains(&function)) return;
   expand_vector_casts(function);
+  split_volatile_vectors(function);
   run_llvm_passes(function, "scalarizer<load-store>", compilation.machine.get());
 }
 

@@ -28,6 +28,9 @@ void lower_work_item_functions(llvm::Function& kernel, const cpu::Variant& varia
 // Rewrites the bit casts and reductions that LLVM's scalarizer would leave as vectors.
 void expand_vector_casts(llvm::Function& function);
 
+// LLVM's scalarizer leaves volatile accesses too. Those to local memory become one for each component.
+void split_volatile_vectors(llvm::Function& function);
+
 // The fields of a result such as cmpxchg's are taken where it is made, so that no record passes a phi or a
 // barrier, where it would have no vector form.
 // Sound because taking a field commutes with a choice between records.

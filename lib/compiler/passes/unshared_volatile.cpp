@@ -64,6 +64,31 @@ void drop_private_volatile(Function& function) {
   drop_volatile(function, private_space, [](const Instruction&) { return false; });
 }
 
+void split_volatile_vectors(Function& function) {
+  for (Instruction& access : make_early_inc_range(instructions(function))) {
+    if (!isa<LoadInst, StoreInst>(access) || !access.isVolatile() ||
+        getLoadStoreAddressSpace(&access) != local_space)
+      continue;
+    auto* type = dyn_cast<FixedVectorType>(getLoadStoreType(&access));
+    if (!type || type->getScalarSizeInBits() % 8 != 0) continue;
+    IRBuilder<> builder(&access);
+    const Align align = commonAlignment(getLoadStoreAlignment(&access), type->getScalarSizeInBits() / 8);
+    Value* loaded = PoisonValue::get(type);
+    for (unsigned index = 0; index < type->getNumElements(); ++index) {
+      Value* address =
+          builder.CreateConstGEP1_32(type->getElementType(), getLoadStorePointerOperand(&access), index);
+      if (isa<StoreInst>(access))
+        builder.CreateAlignedStore(builder.CreateExtractElement(access.getOperand(0), index), address, align,
+                                   true);
+      else
+        loaded = builder.CreateInsertElement(
+            loaded, builder.CreateAlignedLoad(type->getElementType(), address, align, true), index);
+    }
+    if (isa<LoadInst>(access)) access.replaceAllUsesWith(loaded);
+    access.eraseFromParent();
+  }
+}
+
 void drop_local_volatile(Function& function) {
   SmallPtrSet<const Instruction*, 4> watching;
   for (const Wait& wait : find_waits(Flow(function))) watching.insert(wait.access);

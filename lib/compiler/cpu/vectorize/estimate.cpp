@@ -16,6 +16,7 @@ namespace {
 
 constexpr double step_cost = 2;
 constexpr double cost_of_changing_streams = 8;
+constexpr double long_block_cycles = 150;
 constexpr double rare_weight = 0.001;
 constexpr unsigned max_traced_phis = 24;
 constexpr double lanes_left_in_loop = 0.7;
@@ -43,6 +44,11 @@ bool is_slow(const Instruction& instruction) {
          (call && call->getIntrinsicID() == Intrinsic::sqrt);
 }
 
+bool is_rotation(const Instruction& instruction) {
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  return call && is_contained({Intrinsic::fshl, Intrinsic::fshr}, call->getIntrinsicID());
+}
+
 // In scalar code if there are no `widened` accesses.
 double latency_of_one(const Instruction& instruction, const AccessGroups* widened) {
   if (is_free(instruction) || isa<StoreInst>(instruction)) return 0;
@@ -50,8 +56,8 @@ double latency_of_one(const Instruction& instruction, const AccessGroups* widene
   if (isa<LoadInst>(instruction)) return group && group->kind() == AccessKind::scattered ? 60 : 5;
   if (is_slow(instruction)) return 14;
   if (instruction.getType()->isFloatingPointTy() || instruction.getOpcode() == Instruction::Mul) return 4;
-  if (!widened) return 1;
-  return isa<CmpInst>(instruction) ? 4 : 2;
+  if (!widened && !instruction.getType()->isVectorTy()) return 1;
+  return isa<CmpInst>(instruction) || is_rotation(instruction) ? 4 : 2;
 }
 
 }  // namespace
@@ -112,7 +118,9 @@ double Estimate::own_cycles(unsigned parts, unsigned rows) const {
   double total = step_cost + cost_of_changing_streams * analysis_.accesses.crowded_streams();
   for (const Block& block : blocks_) {
     const double in_registers = std::min(1.0, unit_.registers / block.registers.in(parts, rows));
-    const double cycles = block.cycles.in(parts, rows) * (2.5 - 1.5 * in_registers);
+    // In a long block a value goes to the stack once for many uses, beside the arithmetic.
+    const double cost_of_spills = block.cycles.in(1, 1) > long_block_cycles ? 0.5 : 1.5;
+    const double cycles = block.cycles.in(parts, rows) * (1 + cost_of_spills * (1 - in_registers));
     total += block.weight * time_of(cycles, block.latency);
   }
   return total;
@@ -207,7 +215,10 @@ void Estimate::add_instruction(const Instruction& instruction, Block& block) {
                        : is_slow(instruction)   ? costs_.slow
                        : group                  ? costs_.load
                                                 : costs_.scalar;
-  block.scalar_cycles += instruction.getType()->isFloatingPointTy() ? std::max(alone, costs_.vector) : alone;
+  Type* type = instruction.getType();
+  const bool takes_vector_unit = type->isFloatingPointTy() || type->isVectorTy();
+  const double registers = type->isVectorTy() ? std::max(1.0, registers_for(type) / tile_.width) : 1;
+  block.scalar_cycles += takes_vector_unit ? std::max(alone, costs_.vector) * registers : alone;
 
   Shape shape = shapes()[&instruction];
   if (!shape.is_vector()) {

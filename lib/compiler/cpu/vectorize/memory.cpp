@@ -45,6 +45,7 @@ class CellAccess {
         has_narrow_index_(group.address.index() && values.shapes()[group.address.root].lane == 0) {}
 
   Pieces emit() {
+    if (const unsigned bytes = bytes_of_word()) return as_words(bytes);
     if (!is_full(lanes_) && may_drop_mask())
       return choose(
           builder_, lies_in_local_memory(), [&] { return without_mask(); }, [&] { return scattered(); });
@@ -64,6 +65,52 @@ class CellAccess {
 
   unsigned position(const Field& field) const {
     return (field.offset - group_.fields.front().offset) / group_.element_bytes;
+  }
+
+  // Narrow fields that make up a word are moved as that, and taken apart by shifts. Zero if they do not.
+  unsigned bytes_of_word() const {
+    if (group_.element_bytes > 2 || group_.element->isVectorTy() || group_.stride == group_.element_bytes)
+      return 0;
+    const bool has_shuffles = group_.kind() == AccessKind::interleaved;
+    const int64_t bytes = has_shuffles ? *group_.stride : group_.length() * group_.element_bytes;
+    if (!is_contained({2, 4}, bytes) || bytes == group_.element_bytes || (group_.stride && !has_shuffles))
+      return 0;
+    if (has_shuffles && (unit_.has_mask_registers() || width_ * bytes * 8 > unit_.register_bits)) return 0;
+    // Nobody else sees local memory, and more of the thread's own follows it.
+    const bool is_local = group_.address.base->getType()->getPointerAddressSpace() == local_space;
+    const int64_t touched = (group_.stores ? group_.fields.size() : group_.length()) * group_.element_bytes;
+    return touched == bytes || (is_local && has_shuffles && !group_.is_likely) ? bytes : 0;
+  }
+
+  Pieces as_words(unsigned bytes) {
+    AccessGroup words = group_;
+    words.element = builder_.getIntNTy(8 * bytes);
+    words.element_bytes = bytes;
+    words.fields.resize(1);
+    words.stores = false;
+    const auto access = [&](Pieces data) {
+      CellAccess whole(words, cell_, lanes_, std::move(data), unit_, values_);
+      whole.align_ = align_;
+      return whole.emit();
+    };
+    const unsigned bits = 8 * group_.element_bytes;
+    Type* field_type = type_->getWithNewType(builder_.getIntNTy(bits));
+    const bool replaces_all = group_.stores && group_.fields.size() * group_.element_bytes == bytes;
+    Value* word = replaces_all ? Constant::getNullValue(values_.widened(words.element)) : access({}).front();
+    if (!group_.stores) {
+      return map_to_vector<4>(group_.fields, [&](const Field& field) {
+        return builder_.CreateBitCast(
+            builder_.CreateTrunc(builder_.CreateLShr(word, position(field) * bits), field_type), type_);
+      });
+    }
+    for (auto [field, value] : zip_equal(group_.fields, data_)) {
+      const unsigned start = position(field) * bits;
+      Value* wide = builder_.CreateZExt(builder_.CreateBitCast(value, field_type), word->getType());
+      word = builder_.CreateOr(builder_.CreateAnd(word, ~APInt::getBitsSet(8 * bytes, start, start + bits)),
+                               builder_.CreateShl(wide, start));
+    }
+    words.stores = true;
+    return access({word});
   }
 
   // One thread has local memory to itself, so inactive lanes may read it, and write back what they found.
