@@ -1,6 +1,7 @@
 // The contract between compiled CPU kernels and the drivers that call them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -68,13 +69,23 @@ struct KnownWord {
   bool operator==(const KnownWord&) const = default;
 };
 
+// Where a launch is not compact or not disjoint as a whole, known words beyond any block say which parts are.
+inline constexpr KnownWord small_ids{UINT32_MAX, 0};
+inline constexpr KnownWord small_argument(uint32_t index) { return {UINT32_MAX - 1, index}; }
+inline constexpr KnownWord distinct_argument(uint32_t index) { return {UINT32_MAX - 2, index}; }
+
 // Facts about a launch that code may rely on. The default assumes nothing. All variants give the same bits.
 struct Variant {
-  bool compact = false;                  // every pointer argument is a buffer, and all is below compact_limit
-  bool disjoint = false;                 // no two pointer or image arguments overlap
+  bool compact = false;   // the bounds of each pointer argument are known, and all is below compact_limit
+  bool disjoint = false;  // no two pointer or image arguments overlap
   std::array<uint32_t, 3> group_size{};  // of every group; zeros when unknown
   std::vector<KnownWord> known_words;    // image formats and samplers, for instance
   bool checked = false;                  // no fact, but a demand: the code must report faults
+
+  bool knows(const KnownWord& word) const {
+    return std::ranges::find(known_words, word) != known_words.end();
+  }
+  bool has_small_ids() const { return compact || knows(small_ids); }
   bool operator==(const Variant&) const = default;
 };
 

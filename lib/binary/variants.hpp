@@ -14,9 +14,7 @@ inline bool holds(const Variant& assumed, const Variant& launch) {
   return assumed.checked == launch.checked && (!assumed.compact || launch.compact) &&
          (!assumed.disjoint || launch.disjoint) &&
          (!knows_group_size(assumed) || assumed.group_size == launch.group_size) &&
-         std::ranges::all_of(assumed.known_words, [&](const KnownWord& word) {
-           return std::ranges::find(launch.known_words, word) != launch.known_words.end();
-         });
+         std::ranges::all_of(assumed.known_words, [&](const KnownWord& word) { return launch.knows(word); });
 }
 
 // Code, and what the compiler was offered when it made it.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -84,6 +85,7 @@ struct Argument {
   // What the kernel may touch of `memory`. Driver::prepare narrows them to what it can prove.
   Part read{};
   Part written{};
+  std::span<const std::byte> allocation{};  // of shared virtual memory that it points into, if that is known
 };
 
 // Whatever a driver works out for a launch ahead of running it.

@@ -106,6 +106,7 @@ void Kernel::set_svm_pointer(size_t index, const void* pointer) {
   if (!pointer) return;
   const auto allocation = context().svm().find(pointer);
   Slot& slot = state_.slots[index];
+  if (allocation) slot.allocation = {allocation->start, allocation->size};
   slot.svm =
       host_span(pointer, allocation && allocation->start == pointer ? allocation->size : 0, Access::update);
 }
@@ -138,7 +139,7 @@ Launch Kernel::launch(const Build& build, const Range& range) const {
     if (!slot.memory) {
       require(!slot.svm.host || build.device->traits().svm, CL_INVALID_OPERATION,
               "an argument is in shared virtual memory, which the device lacks");
-      launch.arguments.push_back({slot.svm, slot.position, slot.size});
+      launch.arguments.push_back({slot.svm, slot.position, slot.size, {}, {}, slot.allocation});
       continue;
     }
     if (slot.lifeline.expired()) fail_argument(info(), i, " was released after it was set");

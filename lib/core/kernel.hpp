@@ -53,6 +53,7 @@ class Kernel : public ApiObject<cl_kernel, Kind::kernel, CL_INVALID_KERNEL> {
     bool is_set = false;
     Memory* memory = nullptr;
     std::weak_ptr<const void> lifeline{};
+    std::span<const std::byte> allocation{};
     Span svm{};
   };
   struct State {

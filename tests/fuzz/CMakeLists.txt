@@ -64,6 +64,7 @@ target_include_directories(fuzz-fpga PRIVATE $<TARGET_PROPERTY:tandem-xillybus-b
 get_target_property(reader tandem-spirv SOURCES)
 list(TRANSFORM reader PREPEND compiler/spirv/)
 get_target_property(modules spirv-modules FILES)
-tandem_add_fuzzer(spirv SOURCES compiler/ir/program.cpp LIBRARIES tandem-spirv tandem-llvm SEEDS ${modules}
+tandem_add_fuzzer(spirv SOURCES compiler/ir/contraction.cpp compiler/ir/program.cpp
+  LIBRARIES tandem-spirv tandem-llvm SEEDS ${modules}
   INSTRUMENTED binary/spirv.cpp ${reader})
 add_dependencies(seeds-spirv spirv-modules)

@@ -298,7 +298,7 @@ class Atomics(unittest.TestCase):
                     list(totals), [each.reduce(active, dtype=dtype) for each in operations.values()]
                 )
 
-    def test_histogram_with_bins_in_and_beyond_a_thread_table(self):
+    def test_histogram_with_and_without_a_copy_for_each_thread(self):
         for items, bins in ((200_000, 20_000), (37, 100), (50_000, 3)):
             keys = np.random.default_rng(bins).integers(0, bins, items, np.int32)
             counts = np.full(bins + 1, 5, np.int32)

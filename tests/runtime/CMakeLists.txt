@@ -14,8 +14,8 @@ tandem_add_opencl_test(memory-tests SOURCES memory_test.cpp DEVICES pthread basi
 tandem_add_opencl_test(pool-tests SOURCES pool_test.cpp DEVICES pthread)
 set_property(TEST pool-tests.pthread APPEND PROPERTY ENVIRONMENT POCL_CPU_MAX_CU_COUNT=4)
 
-add_executable(cpu-driver-tests cpu_driver_test.cpp)
-target_link_libraries(cpu-driver-tests PRIVATE tandem-cpu GTest::gtest_main)
+add_executable(cpu-driver-tests cpu_driver_test.cpp tuning_test.cpp)
+target_link_libraries(cpu-driver-tests PRIVATE tandem-cpu GTest::gmock GTest::gtest_main)
 add_test(NAME cpu-driver-tests COMMAND cpu-driver-tests)
 
 add_executable(back-ends-tests back_ends_test.cpp)

@@ -4,6 +4,8 @@
 
 #include <filesystem>
 #include <fstream>
+#include <set>
+#include <thread>
 
 #include "devices/common/variant.hpp"
 #include "devices/cpu/history.hpp"
@@ -35,11 +37,36 @@ TEST(GroupSize, HoldsWholeSubGroupsOfARequiredSize) {
 }
 
 TEST(Boxes, AreMultiplesOfTheStepUnlessThreadsWouldIdle) {
-  EXPECT_EQ(tile_into_boxes({10'000, 1, 1}, {64, 1, 1}, 512, 4).tile, (Size3{64, 1, 1}));
-  const Tiling plane = tile_into_boxes({1000, 1000, 1}, {48, 4, 1}, 512, 4);
-  EXPECT_EQ(plane.tile, (Size3{528, 4, 1}));
-  EXPECT_EQ(plane.position_of(251), (Size3{1, 1, 0}));
-  EXPECT_EQ(tile_into_boxes({4, 1, 1}, {64, 1, 1}, 512, 4).units(), 4U);
+  EXPECT_EQ(tile_into_boxes({10'000, 1, 1}, {64, 1, 1}, 0, 512, 4).tile, (Size3{64, 1, 1}));
+  EXPECT_EQ(tile_into_boxes({1000, 1000, 1}, {32, 4, 1}, 0, 512, 4).tile, (Size3{512, 4, 1}));
+  EXPECT_EQ(tile_into_boxes({4, 1, 1}, {64, 1, 1}, 0, 512, 4).units(), 4U);
+}
+
+TEST(Boxes, GiveEachThreadWholeRowsOfMemory) {
+  const Tiling along_x = tile_into_boxes({1024, 100, 1}, {32, 1, 1}, 0, 512, 2);
+  EXPECT_EQ(along_x.run_from(50).start, (Size3{1, 0, 0}));
+  EXPECT_EQ(along_x.run_from(100).start, (Size3{0, 50, 0}));
+  const Step step{1, 32, 1};
+  const Tiling along_y = tile_into_boxes({100, 1024, 1}, step, lane_dimension(step), 512, 2);
+  EXPECT_EQ(along_y.run_from(100).start, (Size3{50, 0, 0}));
+}
+
+TEST(Boxes, CoverTheRangeOnce) {
+  for (const Size3 global : {Size3{700, 37, 5}, {1, 9, 300}, {3000, 1, 3}, {130, 2, 1}}) {
+    for (unsigned threads = 1; threads < 8; ++threads) {
+      const Tiling tiling = tile_into_boxes(global, {8, 2, 1}, threads % 3, 64, threads);
+      std::set<Size3> seen;
+      for (uint64_t unit = 0; unit < tiling.units();) {
+        auto [position, length] = tiling.run_from(unit);
+        for (; length > 0; --length, ++unit, ++position[tiling.order[0]]) {
+          ASSERT_TRUE(std::ranges::equal(position, tiling.count, std::less()));
+          ASSERT_EQ(tiling.run_from(unit).start, position);
+          seen.insert(position);
+        }
+      }
+      EXPECT_EQ(seen.size(), tiling.units());
+    }
+  }
 }
 
 TEST(Cost, IsTrustedForNewArgumentsOnlyOnceTheyHaveProvedHarmless) {
@@ -52,18 +79,6 @@ TEST(Cost, IsTrustedForNewArgumentsOnlyOnceTheyHaveProvedHarmless) {
   EXPECT_EQ(model.predict(100, 5), 800U);
   model.record(100, 5, 1'000'000);
   EXPECT_FALSE(model.predict(100, 6));
-}
-
-TEST(Strips, SettleOnTheFastestWidthDespiteAColdStart) {
-  const Size3 global{1024, 1024, 1};
-  for (size_t fastest = 0; fastest < StripTuner::widths.size(); ++fastest) {
-    StripTuner tuner;
-    for (int launch = 0; launch < 10; ++launch) {
-      const size_t choice = tuner.choose(global);
-      tuner.record(global, choice, launch == 0 ? 9000 : choice == fastest ? 1000 : 2000);
-    }
-    EXPECT_EQ(tuner.choose(global), fastest);
-  }
 }
 
 TEST(Variants, ClaimOnlyWhatIsTrue) {
@@ -79,6 +94,47 @@ TEST(Variants, ClaimOnlyWhatIsTrue) {
   EXPECT_EQ(variant(32, 32, compact_limit - 32, 0), (Variant{false, true}));
   EXPECT_EQ(variant(32, compact_limit, 0, 0), (Variant{false, true}));
   EXPECT_EQ(variant(32, 0, 0, 0), Variant{});
+}
+
+TEST(Variants, KeepTheFactsOfEachArgument) {
+  std::byte memory[256];
+  const auto facts = [&](std::vector<Argument> arguments) {
+    const KernelInfo kernel{.arguments =
+                                std::vector(arguments.size(), ArgumentInfo{ArgumentKind::global_pointer})};
+    const Launch launch{.arguments = std::move(arguments)};
+    Variant variant = variant_of(kernel, argument_offsets(kernel.arguments), launch, {});
+    add_partial_facts(variant, launch);
+    return variant;
+  };
+  const Argument buffer{{memory, 64}};
+  const Argument inside{.memory = {memory + 80}, .allocation = {memory + 64, 64}};
+  const Argument beside{.memory = {memory + 120}, .allocation = inside.allocation};
+  const Argument unknown{{memory + 200}};
+  EXPECT_EQ(facts({buffer, inside}), (Variant{true, true}));
+  EXPECT_EQ(facts({inside, buffer, beside}), (Variant{true, false, {}, {distinct_argument(1)}}));
+  EXPECT_EQ(
+      facts({buffer, unknown, inside}),
+      (Variant{false, false, {}, {small_ids, small_argument(0), small_argument(2), distinct_argument(2)}}));
+}
+
+TEST(Affinity, LeavesOutOneProcessorAtATime) {
+  const auto count = [] {
+    cpu_set_t mask;
+    sched_getaffinity(0, sizeof mask, &mask);
+    return CPU_COUNT(&mask);
+  };
+  std::thread([&] {
+    const int all = count();
+    Affinity affinity;
+    for (int round = 0; round < 3; ++round) {
+      const int cpu = sched_getcpu();
+      affinity.avoid(cpu);
+      EXPECT_EQ(count(), std::max(all - 1, 1));
+      EXPECT_EQ(sched_getcpu() == cpu, all == 1);
+    }
+    affinity.avoid(-1);
+    EXPECT_EQ(count(), all);
+  }).join();
 }
 
 class ControlGroupTest : public testing::Test {

@@ -16,9 +16,9 @@ namespace {
 
 constexpr unsigned max_term_depth = 6;
 
-bool is_distinct_argument(const Value* object) {
+bool is_argument_with(const char* attribute, const Value* object) {
   const auto* argument = dyn_cast<Argument>(object);
-  return argument && argument->getAttributes().hasAttribute(distinct_attribute);
+  return argument && argument->getAttributes().hasAttribute(attribute);
 }
 
 bool are_different_memories(unsigned a, unsigned b) {
@@ -216,8 +216,14 @@ bool are_distinct_objects(const Value* a, const Value* b) {
     return true;
   const Value* first = getUnderlyingObjectAggressive(a);
   const Value* second = getUnderlyingObjectAggressive(b);
-  const auto is_object = [](const Value* v) { return is_distinct_argument(v) || isa<GlobalVariable>(v); };
-  return first != second && is_object(first) && is_object(second);
+  const auto is_object = [](const Value* v) {
+    return is_argument_with(distinct_attribute, v) || isa<GlobalVariable>(v);
+  };
+  const auto stands_apart = [](const Value* v, const Value* other) {
+    return is_argument_with(distinct_attribute, v) && is_argument_with(argument_attribute, other);
+  };
+  return first != second && ((is_object(first) && is_object(second)) || stands_apart(first, second) ||
+                             stands_apart(second, first));
 }
 
 }  // namespace tandem::compiler

@@ -41,8 +41,9 @@ std::optional<Advance> advance_in(const llvm::Loop& loop, llvm::Value* value);
 // Likewise only a guide. Needs narrowed addresses.
 bool has_vectors_of_its_own(const llvm::Loop& loop);
 
-// Attributes of pointer parameters. LLVM's `noalias` cannot stand for the first: it would also claim
+// Attributes of pointer parameters. LLVM's `noalias` cannot stand for the second: it would also claim
 // that a barrier leaves the memory alone.
+inline constexpr const char* argument_attribute = "tandem-argument";  // is one of the kernel's own
 inline constexpr const char* distinct_attribute = "tandem-distinct";  // overlaps no other argument
 inline constexpr const char* small_attribute = "tandem-small";        // within cpu::compact_limit
 

@@ -83,7 +83,7 @@ class Guards {
     Value* id = value;
     match(value, m_ZExtOrSExt(m_Value(id)));
     if (primitive_of(id) == Primitive::local_id ||
-        (primitive_of(id) == Primitive::global_id && variant_.compact))
+        (primitive_of(id) == Primitive::global_id && variant_.has_small_ids()))
       return Position{cast<CallInst>(id)};
     Value* moving = nullptr;
     Value* term = nullptr;

@@ -1,5 +1,6 @@
 target_sources(tandem-ir PRIVATE
   calls.cpp
+  contraction.cpp
   primitives.cpp
   program.cpp
 )

@@ -26,11 +26,12 @@ void describe_parameters(Function& kernel, const KernelInfo& info, const cpu::Va
   for (auto [index, parameter, argument] : enumerate(kernel.args(), info.arguments)) {
     parameter.addAttr(Attribute::NoUndef);
     if (!parameter.getType()->isPointerTy()) continue;
+    parameter.addAttr(Attribute::get(context, argument_attribute));
     const bool is_local = argument.kind == ArgumentKind::local_pointer;
     const bool is_in_block = points_into_block(argument, parameter.getType());
-    if (is_in_block || is_local || variant.compact)
+    if (is_in_block || is_local || variant.compact || variant.knows(cpu::small_argument(index)))
       parameter.addAttr(Attribute::get(context, small_attribute));
-    if (is_in_block || is_local || variant.disjoint)
+    if (is_in_block || is_local || variant.disjoint || variant.knows(cpu::distinct_argument(index)))
       parameter.addAttr(Attribute::get(context, distinct_attribute));
     if (!is_in_block) continue;
     parameter.addAttr(Attribute::NoAlias);

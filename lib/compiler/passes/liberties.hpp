@@ -5,9 +5,6 @@
 
 namespace tandem::compiler {
 
-// A sum and its product become llvm.fmuladd, if their flags allow that or it is permitted throughout.
-void contract_sums(llvm::Function& function, bool is_permitted);
-
 // Contracts, and then drops the flags that could change a finite result. Only the sums of the kernel's own
 // loops may still be reordered, as a work-item needs for vectors along its loop. Needs normal flow.
 void settle_liberties(llvm::Function& function);

@@ -122,7 +122,7 @@ class Lowering {
     if (sub_groups_.span_rows)
       return builder_.CreateAdd(group_word(builder_, offsetof(WorkGroup, first_id), dimension),
                                 widened(local_id(dimension)));
-    if (!variant_.compact) return id(Primitive::global_id, word_type(builder_), dimension);
+    if (!variant_.has_small_ids()) return id(Primitive::global_id, word_type(builder_), dimension);
     return widened(below(id(Primitive::global_id, builder_.getInt32Ty(), dimension), cpu::compact_limit));
   }
 
@@ -140,7 +140,7 @@ class Lowering {
     if (is_size && variant_.group_size[dimension] != 0) return widened(local_size(dimension));
     CallInst* value = group_word(builder_, query.field, dimension);
     if (is_size) return below(value, cpu::max_group_size + 1);
-    return variant_.compact ? below(value, cpu::compact_limit + 1) : value;
+    return variant_.has_small_ids() ? below(value, cpu::compact_limit + 1) : value;
   }
 
   Value* answer(const RangeQuery& query, Value* dimension) {

@@ -1,6 +1,6 @@
 #include "compiler/spirv/finishing.hpp"
 
-#include "compiler/passes/liberties.hpp"
+#include "compiler/ir/contraction.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>

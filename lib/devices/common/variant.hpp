@@ -12,4 +12,7 @@ namespace tandem::cpu {
 Variant variant_of(const KernelInfo& kernel, std::span<const size_t> offsets, const Launch& launch,
                    const Size3& group);
 
+// So that one large, unknown or overlapping argument does not cost the others their speed.
+void add_partial_facts(Variant& variant, const Launch& launch);
+
 }  // namespace tandem::cpu

@@ -256,7 +256,9 @@ void plan_launch(Launch& launch, const DeviceTraits& traits) {
   };
   // The search for a size is skipped while the kernel's code is known to ignore it.
   if (!state.ignores_groups.load(std::memory_order_relaxed)) choose_group();
-  const LoadedKernel& kernel = program.code(launch.kernel, variant_of(info, state.offsets, launch, group));
+  Variant variant = variant_of(info, state.offsets, launch, group);
+  add_partial_facts(variant, launch);
+  const LoadedKernel& kernel = program.code(launch.kernel, variant);
   state.ignores_groups.store(kernel.code.ignores_groups && !knows_group_size(kernel.code.assumes),
                              std::memory_order_relaxed);
   if (!kernel.code.ignores_groups) choose_group();

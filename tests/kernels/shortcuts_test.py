@@ -1,0 +1,160 @@
+"""What the compiler leaves out, reorders or does in another way, at the edges of where it may."""
+
+import itertools
+import unittest
+
+import numpy as np
+from cases_test import fenced
+from launching import run
+
+RANDOM = np.random.default_rng(5)
+
+
+class Division(unittest.TestCase):
+    def test_a_shared_divisor_at_its_multiples(self):
+        for name, kind in (("int", np.int32), ("uint", np.uint32), ("long", np.int64), ("ulong", np.uint64)):
+            top = int(np.iinfo(kind).max)
+            source = f"""kernel void k(global {name}* x, global {name}* rest, {name} d) {{
+                size_t i = get_global_id(0); rest[i] = x[i] % d; x[i] /= d; }}"""
+            for divisor in (1, 3, 49, 641, 65537, 2**31 - 1, top, -7):
+                if divisor < np.iinfo(kind).min:
+                    continue
+                limits = np.repeat([min(top, 2**31 - 1), top], 256)
+                multiples = [int(RANDOM.random() * (int(each) // abs(divisor))) * abs(divisor) for each in limits]
+                numbers = [min(max(each + off, 0), top) for each in multiples for off in (-1, 0, 1)] + [top]
+                numbers += [-each for each in numbers if np.iinfo(kind).min < 0]
+                want = [abs(each) // abs(divisor) * (1 if (each < 0) == (divisor < 0) else -1) for each in numbers]
+                x, rest = np.array(numbers, kind), np.zeros(len(numbers), kind)
+                run(source, x.shape, None, x, rest, kind(divisor))
+                self.assertEqual(x.tolist(), want, (name, divisor))
+                self.assertEqual(rest.tolist(), [n - q * divisor for n, q in zip(numbers, want)])
+
+
+class Guards(unittest.TestCase):
+    def test_an_id_with_an_offset_that_wraps(self):
+        cases = ((0, 37), (-5, 20), (2**31 - 100, 2**31 - 50), (2**31 - 100, -(2**31) + 9), (7, -1), (-90, -80))
+        for test, kind, id_of in itertools.product(("<", "<=", "=="), ("int", "uint"), ("global", "local")):
+            source = f"""kernel void k(global int* out, uint offset, {kind} bound) {{
+                if (({kind})((uint)get_{id_of}_id(0) + offset) {test} bound) out[get_global_id(0)] = 1; }}"""
+            for offset, bound in cases:
+                out = np.zeros(512, np.int32)
+                run(source, out.shape, (256,), out, np.int32(offset), np.int32(bound))
+                ids = np.arange(512) % (256 if id_of == "local" else 512)
+                moved, limit = (np.array(each).astype(kind + "32") for each in (ids + offset, bound))
+                want = {"<": moved < limit, "<=": moved <= limit, "==": moved == limit}[test]
+                np.testing.assert_array_equal(out, want, f"{source} {offset} {bound}")
+
+    def test_items_past_a_guard_keep_their_values_across_a_barrier(self):
+        source = """kernel void k(global int* x, int n) {
+            local int shared[256]; int i = get_local_id(0), own = x[i];
+            for (int round = 0; round < n; ++round) {
+              own += round;
+              if (i < 3) shared[i] = own;
+              barrier(CLK_LOCAL_MEM_FENCE); own += shared[2]; barrier(CLK_LOCAL_MEM_FENCE);
+            }
+            x[i] = own; }"""
+        x = np.arange(256, dtype=np.int32)
+        want = x.copy()
+        for step in range(4):
+            want += step
+            want += want[2]
+        run(source, x.shape, x.shape, x, np.int32(4))
+        np.testing.assert_array_equal(x, want)
+
+
+class Records(unittest.TestCase):
+    def test_fields_at_the_end_of_a_page(self):
+        kinds = (("uchar", np.uint8), ("ushort", np.uint16), ("uint", np.uint32), ("ulong", np.uint64))
+        shapes = ((2, (0,)), (4, (0, 1, 2)), (4, (0, 1, 2, 3)), (7, (0, 1, 2, 3, 4)), (9, (1, 8)), (16, (3,)))
+        for (name, kind), (stride, fields) in itertools.product(kinds, shapes):
+            body = "".join(f"x[i * {stride} + {each}] += w + {each};" for each in fields)
+            source = f"kernel void k(global {name}* x, global int* ws) {{ int i = get_global_id(0), w = ws[i]; {body} }}"
+            values = RANDOM.integers(0, 200, 127 * stride + fields[-1] + 1).astype(kind)
+            x, ws = fenced(values, at_end=True), RANDOM.integers(0, 9, 128, np.int32)
+            run(source, ws.shape, None, x, ws)
+            for each in fields:
+                values[each::stride] += (ws + each).astype(kind)
+            np.testing.assert_array_equal(x, values, source)
+
+    def test_some_items_update_fields_in_local_memory(self):
+        for (name, kind), stride in itertools.product((("uchar", np.uint8), ("int", np.int32)), (1, 4, 5, 17, -3)):
+            first = 0 if stride > 0 else 63 * -stride
+            body = "".join(f"t[{first} + i * {stride} + {each}] += 3;" for each in range(min(abs(stride), 3)))
+            source = f"""kernel void k(global {name}* x, global int* on) {{
+                local {name} t[{64 * abs(stride)}]; int i = get_local_id(0);
+                for (int j = i; j < {64 * abs(stride)}; j += 64) t[j] = x[j];
+                barrier(CLK_LOCAL_MEM_FENCE); if (on[i]) {{ {body} }} barrier(CLK_LOCAL_MEM_FENCE);
+                for (int j = i; j < {64 * abs(stride)}; j += 64) x[j] = t[j]; }}"""
+            x, on = RANDOM.integers(0, 200, (64, abs(stride))).astype(kind), RANDOM.integers(0, 2, 64, np.int32)
+            want = x.copy()
+            want[:, :3] += (3 * on[:: np.sign(stride), None]).astype(kind)
+            run(source, (64,), (64,), x, on)
+            np.testing.assert_array_equal(x, want, source)
+
+    def test_idle_lanes_of_a_gather_from_a_null_buffer(self):
+        source = """kernel void k(global int* out, global const int* at, global const int* table) {
+            int i = get_global_id(0); if (at[i] >= 0) out[i] = table ? table[at[i]] : 0; else out[i] = -1; }"""
+        at = np.where(np.arange(200) % 50 == 0, 0, -(2**28)).astype(np.int32)
+        for table in (fenced(np.array([9], np.int32), at_end=True), None):
+            out = np.zeros_like(at)
+            run(source, at.shape, None, out, at, table)
+            np.testing.assert_array_equal(out, np.where(at < 0, -1, 0 if table is None else 9))
+
+
+class OwnLoops(unittest.TestCase):
+    def test_sums_keep_their_order(self):
+        source = """#pragma OPENCL FP_CONTRACT OFF
+            kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+            void k(global float* sums, global float4* atoms, int n) {
+            local int barred; barred = n / 2; barrier(CLK_LOCAL_MEM_FENCE);
+            float energy = 1, force = 0; int near = 0;
+            for (int j = 0; j < n; ++j) {
+              float r = atoms[j].x * atoms[j].x + atoms[j].y;
+              if (r < 0.8f && j != barred) {
+                float t = 1 / (r + 1), f = ((((t + 2) * t - 3) * t + 5) * t - 7) * t / (t + 4);
+                energy += f; force -= t; atoms[j].w += f; ++near;
+              }
+            }
+            sums[0] = energy; sums[1] = force; sums[2] = near; }"""
+        for n in (1, 7, 8, 9, 16, 64, 1003):
+            atoms, sums = RANDOM.random((n, 4), np.float32), np.zeros(3, np.float32)
+            r = atoms[:, 0] * atoms[:, 0] + atoms[:, 1]
+            near = (r < np.float32(0.8)) & (np.arange(n) != n // 2)
+            t = 1 / (r + 1)
+            f = ((((t + 2) * t - 3) * t + 5) * t - 7) * t / (t + 4)
+            want = np.where(near, atoms[:, 3] + f, atoms[:, 3])
+            atoms = fenced(atoms.ravel(), at_end=True)
+            run(source, (1,), (1,), sums, atoms, np.int32(n))
+            totals = [np.r_[np.float32(a), b[near]].cumsum(dtype=np.float32)[-1] for a, b in ((1, f), (0, -t))]
+            self.assertEqual(sums.tolist(), [*totals, near.sum()])
+            np.testing.assert_array_equal(atoms[3::4], want)
+
+    def test_a_round_reads_what_an_earlier_one_wrote(self):
+        places = {"j + 1": lambda j: j + 1, "j + 7": lambda j: j + 7, "2 * j": lambda j: 2 * j, "5": lambda j: 5}
+        for written, place in places.items():
+            source = f"""kernel void k(global uint* x, int n) {{
+                for (int j = 0; j < n; ++j) {{ uint v = x[j]; if (v & 3) x[{written}] = (v * v >> 3) * v + 1; }} }}"""
+            x = RANDOM.integers(0, 1000, 200, np.uint32)
+            want = x.tolist()
+            for j in range(90):
+                if (v := want[j]) & 3:
+                    want[place(j)] = ((v * v % 2**32 >> 3) * v + 1) % 2**32
+            run(source, (1,), (1,), x, np.int32(90))
+            self.assertEqual(x.tolist(), want, written)
+
+
+class Sums(unittest.TestCase):
+    def test_long_additions_from_groups_with_barriers(self):
+        source = """kernel void k(global long* sums, global int* counts, global const int* keys, int n) {
+            local int base; if (get_local_id(0) == 0) base = get_group_id(0) % 3; barrier(CLK_LOCAL_MEM_FENCE);
+            for (int j = 0; j < n; ++j) {
+              int key = keys[get_global_id(0) + j];
+              atom_add(sums + key + base, (long)key << 30); atomic_sub(counts, key); } }"""
+        keys = RANDOM.integers(0, 500, 2**14 + 40, np.int32)
+        sums, counts = np.full(502, 7, np.int64), np.zeros(1, np.int32)
+        run(source, (2**14,), (64,), sums, counts, keys, np.int32(40))
+        seen = np.lib.stride_tricks.sliding_window_view(keys, 40)[: 2**14].astype(np.int64)
+        want = np.full(502, 7, np.int64)
+        np.add.at(want, seen + (np.arange(2**14) // 64 % 3)[:, None], seen << 30)
+        np.testing.assert_array_equal(sums, want)
+        self.assertEqual(counts[0], -seen.sum())
