@@ -57,6 +57,7 @@ void unroll_row_walks(Function& function) {
   }
   if (!found) return;
   run_llvm_passes(function, "loop-unroll<O2;no-partial;no-peeling;no-upperbound>,simplifycfg");
+  drop_hints(function);
   narrow_addresses(function);
   run_llvm_passes(function, "early-cse,adce");
   normalize_flow(function);

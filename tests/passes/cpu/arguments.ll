@@ -1,13 +1,13 @@
 ; PASSES: tandem-describe-parameters
 
 ; The usual variant takes buffers to be small and distinct.
-; CHECK: ptr addrspace(1) noundef "tandem-distinct" "tandem-small" %a, i32 noundef %n
+; CHECK: ptr addrspace(1) noundef "tandem-argument" "tandem-distinct" "tandem-small" %a, i32 noundef %n
 define void @usual(ptr addrspace(1) %a, i32 %n) {
   ret void
 }
 
 ; The general one assumes that of local memory alone, and trusts no `restrict`.
-; CHECK: (ptr addrspace(1) noundef %a, ptr addrspace(3) noundef "tandem-distinct" "tandem-small" %b)
+; CHECK: (ptr addrspace(1) noundef "tandem-argument" %a, ptr addrspace(3) noundef "tandem-argument" "tandem-distinct" "tandem-small" %b)
 define void @general(ptr addrspace(1) noalias %a, ptr addrspace(3) %b) "general" {
   ret void
 }

@@ -64,7 +64,8 @@ define void @pairs(ptr %a) {
 
 ; The last load must not reach past the last record's only field in use.
 ; CHECK: load <4 x i32>
-; CHECK: masked.load{{.*}}<i1 true, i1 true, i1 true, i1 false>
+; CHECK: [[LAST:%.*]] = getelementptr i8, ptr %at, i64 12
+; CHECK: load <4 x i32>, ptr [[LAST]]
 define void @first_field(ptr %a) {
   %i = call i64 @tandem.global_id(i32 0)
   %at = getelementptr i64, ptr %a, i64 %i
@@ -197,7 +198,7 @@ define void @no_masks(ptr %a) "partial" "triple"="armv7a-linux-gnueabihf" "cpu"=
 ; CHECK: masked.store.v4i32
 ; CHECK: store <4 x i8>
 ; NOWHERE: store <4 x i32>
-define void @bytes(ptr %a) "partial" "cpu"="x86-64-v3" {
+define void @bytes(ptr %a) "partial" "cpu"="haswell" {
   %i = call i64 @tandem.global_id(i32 0)
   %at = getelementptr i32, ptr %a, i64 %i
   store i32 1, ptr %at
@@ -228,5 +229,50 @@ define void @transpose(ptr %a) "rows"="2" {
   %y = call i64 @tandem.global_id(i32 1)
   %to = getelementptr [100 x i32], ptr %a, i64 %i, i64 %y
   store i32 1, ptr %to
+  ret void
+}
+
+; Where masked stores are slow, a full vector goes without.
+; CHECK: icmp eq i4
+; CHECK: store <4 x i32>
+define void @tested(ptr %a) "partial" "cpu"="znver3" {
+  %i = call i64 @tandem.global_id(i32 0)
+  %at = getelementptr i32, ptr %a, i64 %i
+  store i32 1, ptr %at
+  ret void
+}
+
+; Three bytes of four in local memory are one word.
+; CHECK: load <4 x i32>
+; CHECK: lshr <4 x i32> {{.*}} splat (i32 16)
+; NOWHERE: load <4 x i8>
+define void @pixel(ptr addrspace(3) %a, ptr %out) "cpu"="haswell" {
+  %i = call i64 @tandem.global_id(i32 0)
+  %red = getelementptr i32, ptr addrspace(3) %a, i64 %i
+  %blue = getelementptr i8, ptr addrspace(3) %red, i64 2
+  %r = load i8, ptr addrspace(3) %red
+  %b = load i8, ptr addrspace(3) %blue
+  %sum = add i8 %r, %b
+  %to = getelementptr i8, ptr %out, i64 %i
+  store i8 %sum, ptr %to
+  ret void
+}
+
+; A loop that lanes leave one by one first runs without masks.
+; CHECK-DAG: load <4 x i32>
+; CHECK-DAG: masked.load
+define void @unmasked_copy(ptr %a, i64 %pitch) "cpu"="haswell" {
+start:
+  %i = call i64 @tandem.global_id(i32 0)
+  br label %loop
+loop:
+  %row = phi i64 [ 0, %start ], [ %next, %loop ]
+  %index = add i64 %row, %i
+  %at = getelementptr i32, ptr %a, i64 %index
+  %v = load i32, ptr %at
+  %next = add i64 %row, %pitch
+  %ends = icmp eq i32 %v, 0
+  br i1 %ends, label %end, label %loop
+end:
   ret void
 }

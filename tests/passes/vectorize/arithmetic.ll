@@ -11,8 +11,9 @@ define void @ramp(ptr %a) "parts"="2" {
   ret void
 }
 
-; A 32-bit quotient is exact in double.
-; CHECK: fdiv <4 x double>
+; A 32-bit quotient is exact in double, and a shared divisor is inverted once.
+; CHECK: fdiv double
+; CHECK: fmul <4 x double>
 ; NOWHERE: sdiv
 define void @quotient(ptr %a, i32 %n) {
   %i = call i64 @tandem.global_id(i32 0)

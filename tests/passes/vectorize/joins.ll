@@ -13,9 +13,9 @@ define void @stores(ptr %a) {
 }
 
 ; A load must not move above a store that may write its field.
-; CHECK: masked.load
+; CHECK: load <4 x i32>
 ; CHECK: store i32 0
-; CHECK: masked.load
+; CHECK: load <4 x i32>
 define void @store_between(ptr %a, ptr %b) {
   %i = call i64 @tandem.global_id(i32 0)
   %at = getelementptr i64, ptr %a, i64 %i
@@ -96,9 +96,9 @@ define void @next_record(ptr %a) {
 }
 
 ; A load stays behind a store to its field that has moved down to join a later one.
-; CHECK: masked.load
+; CHECK: load <4 x i32>
 ; CHECK: masked.store
-; CHECK: masked.load
+; CHECK: load <4 x i32>
 define void @behind_a_joined_store(ptr %a) {
   %i = call i64 @tandem.global_id(i32 0)
   %first = getelementptr [3 x i32], ptr %a, i64 %i

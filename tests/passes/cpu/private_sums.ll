@@ -1,9 +1,7 @@
-; PASSES: tandem-..privatize-histogram
+; PASSES: tandem-..define-private-sums
 
-; Additions whose results are unused go to a table, and beyond that to the buffer.
-; CHECK: atomicrmw add ptr addrspace(3)
-; CHECK: icmp uge
-; CHECK: atomicrmw add ptr addrspace(1)
+; A buffer qualifies if the results of its additions are unused.
+; CHECK: @tandem.sums = constant [2 x i8] c"\00\04"
 define void @bins(ptr addrspace(1) %a, ptr addrspace(1) %bins) {
   %i = call i64 @_Z13get_global_idj(i32 0)
   %at = getelementptr i32, ptr addrspace(1) %a, i64 %i
@@ -13,13 +11,12 @@ define void @bins(ptr addrspace(1) %a, ptr addrspace(1) %bins) {
   ret void
 }
 
-; The entry clears the table first, and adds it to the buffer last.
-; PASSES: tandem-..define-entry
-; CHECK: local bytes: 32772
-; CHECK: @tandem.entry
-; CHECK: @llvm.memset
-; CHECK: atomicrmw add ptr %
-define void @merged(ptr addrspace(1) %a, ptr addrspace(1) %bins) "report" {
+; An addition is atomic only where its address has no tag.
+; PASSES: tandem-..lower-private-sums
+; CHECK: and i64 {{.*}}, 1
+; CHECK: store i32
+; CHECK: atomicrmw add
+define void @tagged(ptr addrspace(1) %a, ptr addrspace(1) %bins) {
   %i = call i64 @_Z13get_global_idj(i32 0)
   %at = getelementptr i32, ptr addrspace(1) %a, i64 %i
   %v = load i32, ptr addrspace(1) %at
@@ -30,7 +27,7 @@ define void @merged(ptr addrspace(1) %a, ptr addrspace(1) %bins) "report" {
 
 ; Not if the result is used.
 ; CHECK: @kernel
-; NOWHERE: local_memory
+; NOWHERE: tandem.sums
 define void @used(ptr addrspace(1) %a, ptr addrspace(1) %bins) {
   %i = call i64 @_Z13get_global_idj(i32 0)
   %at = getelementptr i32, ptr addrspace(1) %a, i64 %i
@@ -43,7 +40,7 @@ define void @used(ptr addrspace(1) %a, ptr addrspace(1) %bins) {
 
 ; Not if the kernel also reads the buffer.
 ; CHECK: @kernel
-; NOWHERE: local_memory
+; NOWHERE: tandem.sums
 define void @read(ptr addrspace(1) %a) {
   %i = call i64 @_Z13get_global_idj(i32 0)
   %at = getelementptr i32, ptr addrspace(1) %a, i64 %i
@@ -55,7 +52,7 @@ define void @read(ptr addrspace(1) %a) {
 
 ; Not if another buffer may be the same.
 ; CHECK: @kernel
-; NOWHERE: local_memory
+; NOWHERE: tandem.sums
 define void @overlap(ptr addrspace(1) %a, ptr addrspace(1) %bins) "general" "triple"="armv7a-linux-gnueabihf" "cpu"="cortex-a9" {
   %i = call i32 @tandem.global_id.i32(i32 0)
   %at = getelementptr i32, ptr addrspace(1) %a, i32 %i
@@ -67,7 +64,7 @@ define void @overlap(ptr addrspace(1) %a, ptr addrspace(1) %bins) "general" "tri
 
 ; Not if a release could show that they are late.
 ; CHECK: @kernel
-; NOWHERE: local_memory
+; NOWHERE: tandem.sums
 define void @released(ptr addrspace(1) %a, ptr addrspace(1) %bins) {
   %i = call i64 @_Z13get_global_idj(i32 0)
   %at = getelementptr i32, ptr addrspace(1) %a, i64 %i
@@ -75,13 +72,5 @@ define void @released(ptr addrspace(1) %a, ptr addrspace(1) %bins) {
   %bin = getelementptr i32, ptr addrspace(1) %bins, i32 %v
   atomicrmw add ptr addrspace(1) %bin, i32 1 monotonic
   store atomic i32 1, ptr addrspace(1) %a release, align 4
-  ret void
-}
-
-; Not for one counter, whose additions are combined in registers.
-; CHECK: @kernel
-; NOWHERE: local_memory
-define void @counter(ptr addrspace(1) %count) {
-  atomicrmw add ptr addrspace(1) %count, i32 1 monotonic
   ret void
 }
