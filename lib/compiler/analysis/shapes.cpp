@@ -216,8 +216,20 @@ Stride Shapes::likely_stride(const Instruction& instruction) const {
   return std::nullopt;
 }
 
+bool Shapes::compares_in_step(const Instruction& comparison) const {
+  const Value* first = comparison.getOperand(0);
+  const Stride stride = (*this)[first].lane;
+  return stride > 0 && stride <= max_offset_stride && stride == (*this)[comparison.getOperand(1)].lane &&
+         first->getType()->getScalarSizeInBits() >= 32;
+}
+
 bool Shapes::speculate(const Instruction& instruction, Shape& shape) const {
   const bool is_comparison = isa<ICmpInst>(instruction);
+  if (is_comparison && compares_in_step(instruction) && sites_ && sites_->allow_in_step(instruction) &&
+      divergence_.runs_together(instruction.getParent())) {
+    shape = {};
+    return true;
+  }
   if (shape.is_uniform() || (shape.lane && !is_comparison) || !may_give_up_at(instruction)) return false;
   const Stride stride = shape.lane ? shape.lane : piecewise_stride(instruction);
   if (!stride) return false;

@@ -63,6 +63,7 @@ class Shapes {
   Stride linear_stride(const llvm::Instruction& instruction, Axis axis) const;
   Stride likely_stride(const llvm::Instruction& instruction) const;
   Stride piecewise_stride(const llvm::Instruction& instruction) const;
+  bool compares_in_step(const llvm::Instruction& comparison) const;
   bool speculate(const llvm::Instruction& instruction, Shape& shape) const;
 
   Tile tile_;

@@ -18,6 +18,7 @@ std::optional<Piecewise> classify(const Instruction& instruction) {
     return Piecewise{.is_flat = true, .is_signed = comparison->isSigned(), .is_symmetric = true};
   if (const auto* extreme = dyn_cast<MinMaxIntrinsic>(&instruction))
     return Piecewise{.is_signed = extreme->isSigned(), .is_symmetric = true};
+  if (match(&instruction, m_Intrinsic<Intrinsic::usub_sat>())) return Piecewise{};
   if (isa<ZExtInst, SExtInst>(instruction)) return Piecewise{.is_signed = isa<SExtInst>(instruction)};
   if (!isa<BinaryOperator>(instruction)) return std::nullopt;
 
@@ -135,6 +136,7 @@ SpeculationSites::SpeculationSites(const Flow& flow) {
           !(loop && ends_loop(instruction, *loop) &&
             none_of(instruction.operands(), [&](Value* index) { return strides_over_range(index, *loop); }));
       if (rare || isa<CastInst>(instruction)) sites_.insert(&instruction);
+      if (isa<ICmpInst>(instruction)) comparisons_.insert(&instruction);
     }
   }
 }

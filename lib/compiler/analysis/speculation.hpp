@@ -35,7 +35,12 @@ class SpeculationSites {
 
   bool allow(const llvm::Instruction& instruction) const { return sites_.contains(&instruction); }
 
+  // Where both sides move alike, as the counter and the end of a loop over a window do, only a wrap is an
+  // edge.
+  bool allow_in_step(const llvm::Instruction& comparison) const { return comparisons_.contains(&comparison); }
+
  private:
+  llvm::SmallPtrSet<const llvm::Instruction*, 16> comparisons_;
   llvm::SmallPtrSet<const llvm::Instruction*, 16> sites_;
 };
 

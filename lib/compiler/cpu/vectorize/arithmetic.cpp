@@ -44,23 +44,27 @@ Value* check_row(Instruction& instruction, unsigned row, TileValues& values) {
   Value* result = is_comparison ? copy_with(instruction, in_row, values) : in_row(&instruction);
   Value* holds = is_comparison ? builder.CreateICmpEQ(result, in_row(&instruction)) : builder.getTrue();
 
-  const auto* moving =
-      find_if(instruction.operands(), [&](Value* v) { return values.shapes()[v].lane != 0; });
+  const auto moves = [&](Value* operand) { return values.shapes()[operand].lane != 0; };
+  const auto* moving = find_if(instruction.operands(), moves);
   if (moving == instruction.op_end()) return holds;
   const unsigned steps = values.tile().span() - 1;
   Value* first = in_row(*moving);
   Value* distance = times(first->getType(), *values.shapes()[*moving].lane, steps);
+  const auto is_in_order = [&](Value* start) {
+    return builder.CreateICmp(as_piecewise(instruction)->is_signed ? ICmpInst::ICMP_SLE : ICmpInst::ICMP_ULE,
+                              start, builder.CreateAdd(start, distance));
+  };
+  if (is_comparison && all_of(instruction.operands(), moves))
+    return builder.CreateAnd({holds, is_in_order(first), is_in_order(in_row(instruction.getOperand(1)))});
   if (is_comparison && cast<ICmpInst>(instruction).isEquality()) {
     Value* other = in_row(instruction.getOperand(1 - moving->getOperandNo()));
     return builder.CreateAnd(holds, builder.CreateICmpUGT(builder.CreateSub(other, first), distance));
   }
   Value* last = builder.CreateAdd(first, distance);
-  Value* in_order = builder.CreateICmp(
-      as_piecewise(instruction)->is_signed ? ICmpInst::ICMP_SLE : ICmpInst::ICMP_ULE, first, last);
   Value* at_last = copy_with(instruction, [&](Value* v) { return v == *moving ? last : in_row(v); }, values);
   Value* expected =
       builder.CreateAdd(result, times(result->getType(), *values.shapes()[&instruction].lane, steps));
-  return builder.CreateAnd({holds, in_order, builder.CreateICmpEQ(at_last, expected)});
+  return builder.CreateAnd({holds, is_in_order(first), builder.CreateICmpEQ(at_last, expected)});
 }
 
 Value* widen_call(CallInst& call, Cell cell, TileValues& values) {

@@ -1,8 +1,11 @@
 #include "compiler/cpu/vectorize/division.hpp"
 
+#include <llvm/IR/PatternMatch.h>
+
 #include "compiler/cpu/vectorize/branches.hpp"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace tandem::compiler {
 namespace {
@@ -29,6 +32,15 @@ Value* through_doubles(IRBuilder<>& builder, Value* dividend, Value* divisor, bo
   return builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, quotient, type);
 }
 
+// Also behind the guard against zero, which hides it from LLVM.
+bool is_power_of_two(Value* divisor) {
+  Value* inner = nullptr;
+  if (match(divisor, m_UMax(m_Value(inner), m_One()))) divisor = inner;
+  if (match(divisor, m_Freeze(m_Value(inner)))) divisor = inner;
+  return match(divisor, m_Shl(m_One(), m_And(m_Value(),
+                                             m_SpecificInt(divisor->getType()->getScalarSizeInBits() - 1))));
+}
+
 }  // namespace
 
 Value* widen_division(BinaryOperator& division, Cell cell, Value* lanes, const VectorUnit& unit,
@@ -39,6 +51,17 @@ Value* widen_division(BinaryOperator& division, Cell cell, Value* lanes, const V
   Value* divisor = values.vector(division.getOperand(1), cell);
   Type* type = divisor->getType();
   if (isa<Constant>(divisor)) return builder.CreateBinOp(opcode, dividend, divisor);
+  const bool is_shared =
+      values.shapes()[division.getOperand(1)].lane == 0 && !division.getType()->isVectorTy();
+  if ((opcode == Instruction::UDiv || opcode == Instruction::URem) &&
+      is_power_of_two(division.getOperand(1)) && is_shared) {
+    Value* scalar = values.first_lane(division.getOperand(1), cell.row);
+    Value* shift =
+        values.broadcast(builder.CreateBinaryIntrinsic(Intrinsic::cttz, scalar, builder.getFalse()));
+    return opcode == Instruction::UDiv
+               ? builder.CreateLShr(dividend, shift)
+               : builder.CreateAnd(dividend, builder.CreateSub(divisor, ConstantInt::get(type, 1)));
+  }
   lanes = values.for_components(lanes, division.getType());
   const auto by_lane = [&] {
     return builder.CreateBinOp(opcode, dividend,
@@ -46,8 +69,6 @@ Value* widen_division(BinaryOperator& division, Cell cell, Value* lanes, const V
   };
   if (!unit.has_doubles) return by_lane();
 
-  const bool is_shared =
-      values.shapes()[division.getOperand(1)].lane == 0 && !division.getType()->isVectorTy();
   const auto in_32_bits = [&](bool is_signed) {
     const auto narrow = [&](Value* value) {
       return builder.CreateTrunc(

@@ -17,6 +17,7 @@ namespace {
 constexpr double step_cost = 2;
 constexpr double cost_of_changing_streams = 8;
 constexpr double long_block_cycles = 150;
+constexpr double cost_of_a_line = 3;
 constexpr double rare_weight = 0.001;
 constexpr unsigned max_traced_phis = 24;
 constexpr double lanes_left_in_loop = 0.7;
@@ -219,6 +220,10 @@ void Estimate::add_instruction(const Instruction& instruction, Block& block) {
   const bool takes_vector_unit = type->isFloatingPointTy() || type->isVectorTy();
   const double registers = type->isVectorTy() ? std::max(1.0, registers_for(type) / tile_.width) : 1;
   block.scalar_cycles += takes_vector_unit ? std::max(alone, costs_.vector) * registers : alone;
+
+  // Down a column, a lone work-item fetches a whole line for each element.
+  if (group && group->prefetch_lead != 0 && analysis_.flow.loops().getLoopFor(instruction.getParent()))
+    block.scalar_cycles += cost_of_a_line;
 
   Shape shape = shapes()[&instruction];
   if (!shape.is_vector()) {

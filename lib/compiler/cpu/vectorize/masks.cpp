@@ -21,7 +21,7 @@ bool is_mask(const Value* value) {
 }
 
 bool is_logic(const Instruction& mask) {
-  return mask.isBitwiseLogicOp() || isa<FreezeInst, SelectInst>(mask);
+  return mask.isBitwiseLogicOp() || isa<FreezeInst, SelectInst, ShuffleVectorInst>(mask);
 }
 
 class Carrier {
@@ -77,6 +77,13 @@ class Carrier {
 
   Value* repeat_logic(Instruction& mask) {
     const auto operand = [&](unsigned index) { return carrier_of(mask.getOperand(index)); };
+    if (const auto* shuffle = dyn_cast<ShuffleVectorInst>(&mask)) {
+      const auto resized = [&](unsigned index) {
+        return builder_.CreateSExtOrTrunc(operand(index), mask.getOperand(index)->getType()->getWithNewType(
+                                                              carrier_type(&mask)->getScalarType()));
+      };
+      return builder_.CreateShuffleVector(resized(0), resized(1), shuffle->getShuffleMask());
+    }
     if (isa<SelectInst>(mask) && !match(&mask, m_LogicalOp())) {
       Value* condition = is_mask(mask.getOperand(0)) ? builder_.CreateIsNeg(operand(0)) : mask.getOperand(0);
       return builder_.CreateSelect(condition, operand(1), operand(2));
