@@ -73,6 +73,8 @@ struct KnownWord {
 inline constexpr KnownWord small_ids{UINT32_MAX, 0};
 inline constexpr KnownWord small_argument(uint32_t index) { return {UINT32_MAX - 1, index}; }
 inline constexpr KnownWord distinct_argument(uint32_t index) { return {UINT32_MAX - 2, index}; }
+// Only a hint: the launch goes through more of this buffer than the caches will hold.
+inline constexpr KnownWord huge_argument(uint32_t index) { return {UINT32_MAX - 3, index}; }
 
 // Facts about a launch that code may rely on. The default assumes nothing. All variants give the same bits.
 struct Variant {

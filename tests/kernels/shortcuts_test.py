@@ -143,6 +143,18 @@ class OwnLoops(unittest.TestCase):
             self.assertEqual(x.tolist(), want, written)
 
 
+class HugeBuffers(unittest.TestCase):
+    def test_results_past_the_caches_at_any_alignment(self):
+        count = 1 << 23
+        source = "kernel void k(global uint4* out, uint add) { out[get_global_id(0)] = (uint4)(get_global_id(0), add, 2, 3); }"
+        memory = np.zeros(4 * count + 32, np.uint32)
+        aligned = -memory.ctypes.data % 64 // 4
+        for start in (aligned, aligned + 4):
+            out = memory[start:][: 4 * count].reshape(-1, 4)
+            run(source, (count,), None, out, np.uint32(start + 1))
+            self.assertTrue((out[:, 0] == np.arange(count)).all() and (out[:, 1:] == [start + 1, 2, 3]).all())
+
+
 class Sums(unittest.TestCase):
     def test_long_additions_from_groups_with_barriers(self):
         source = """kernel void k(global long* sums, global int* counts, global const int* keys, int n) {

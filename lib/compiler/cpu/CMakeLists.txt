@@ -9,6 +9,7 @@ target_sources(tandem-ir PRIVATE
   pipeline.cpp
   private_sums.cpp
   scalar_steps.cpp
+  streaming_stores.cpp
   tactics.cpp
   wide_indices.cpp
   work_bound.cpp

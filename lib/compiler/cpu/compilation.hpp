@@ -31,6 +31,7 @@ struct Compilation {
   Extents extents;
   Regions regions;
   llvm::SmallVector<llvm::Function*> item_loops;  // one for each region
+  bool has_own_loops = false;
   llvm::SmallPtrSet<const llvm::Function*, 4> with_scalar_loops;
 };
 

@@ -94,8 +94,9 @@ Choice widen_region(unsigned number, Compilation& compilation, Planning& plannin
   const Plan& plan = choice.plan;
   const bool describes = !compilation.module.debug_compile_units().empty();
   if (describes) code.report += describe(flow, plan);
-  const bool has_scalar_loops =
-      compilation.vectorizes && plan.may_run_singly() && (!flow.loops().empty() || makes_calls(body));
+  const bool has_own_loops = !flow.loops().empty() || makes_calls(body);
+  compilation.has_own_loops |= has_own_loops;
+  const bool has_scalar_loops = compilation.vectorizes && plan.may_run_singly() && has_own_loops;
   if (has_scalar_loops && !plan.full && !plan.partial) {
     const OwnLoops own = widen_own_loops(body, planning, compilation.tactics.widens_loops);
     if (own.widened < own.possible && !compilation.tactics.widens_loops)

@@ -146,6 +146,7 @@ class Guards {
 }  // namespace
 
 void mark_idle_items(Function& region, const cpu::Variant& variant) {
+  if (region.size() == 1) return;
   const Flow flow(region);
   Guards(flow, variant).run();
 }

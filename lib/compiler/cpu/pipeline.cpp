@@ -8,6 +8,7 @@
 #include "compiler/cpu/idle_items.hpp"
 #include "compiler/cpu/private_sums.hpp"
 #include "compiler/cpu/steps.hpp"
+#include "compiler/cpu/streaming_stores.hpp"
 #include "compiler/cpu/vectorize/masked_accesses.hpp"
 #include "compiler/cpu/vectorize/masks.hpp"
 #include "compiler/cpu/vectorize/order.hpp"
@@ -46,6 +47,8 @@ void apply(Function& function, Compilation& c) {
     pass(function, c.machine);
   else if constexpr (decltype(takes(c.machine.unit()))::value)
     pass(function, c.machine.unit());
+  else if constexpr (decltype(takes(c.code.assumes))::value)
+    pass(function, c.code.assumes);
   else if constexpr (decltype(takes(c.sub_groups))::value)
     pass(function, c.sub_groups);
   else
@@ -84,13 +87,17 @@ constexpr std::string_view stores =
 constexpr std::string_view indices = "early-cse,adce";
 constexpr std::string_view places = "early-cse,lcssa";
 constexpr std::string_view tiles =
-    "simplifycfg,early-cse,instsimplify,loop-mssa(licm<allowspeculation>),adce,simplifycfg,loop-simplify";
+    "simplifycfg,early-cse,instsimplify,loop-mssa(licm<allowspeculation>),adce,simplifycfg";
 
 void describe_variables(Compilation& c) { c.debug_info.emplace(*c.kernel, c.memory); }
 
 void mark_idle_regions(Compilation& c) {
   if (c.sub_groups.span_rows) return;
   for (const Region& region : c.regions.list) mark_idle_items(*region.function, c.code.assumes);
+}
+
+void widen_own_indices(Compilation& c) {
+  if (c.has_own_loops) for_each(c.functions(), [](Function* each) { widen_indices(*each); });
 }
 
 void survey_moves(Compilation& c) { c.moves.survey(*c.kernel, c.info); }
@@ -159,6 +166,7 @@ constexpr Pass passes[] = {
     {"unroll-row-walks",        optimised,  narrowed | normal_flow,  0,               0,           on_each<unroll_row_walks>},
     {"define-work-bound",       always,     normal_flow,             0,               0,           on_kernel<define_work_bound>},
     {"define-private-sums",     optimised,  normal_flow,             0,               0,           on_kernel<define_private_sums>},
+    {"mark-streaming-stores",   optimised,  narrowed,                0,               0,           on_kernel<mark_streaming_stores>},
     {"place-memory",            always,     with_primitives,         0,               0,           place_memory},
     {"lift-primitives",         with_calls, with_primitives,         0,               0,           on_kernel<lift_primitives>},
     {"simplify-places",         optimised,  0,                       0,               0,           llvm_passes<places>},
@@ -176,8 +184,9 @@ constexpr Pass passes[] = {
     {"remove-unused",           always,     widened,                 0,               0,           remove_unused},
 
     {"lower-local-atomics",     always,     widened,                 0,               0,           on_each<lower_local_atomics>},
+    {"drop-streaming",          optimised,  widened,                 0,               0,           on_each<drop_streaming>},
     {"simplify-tiles",          optimised,  widened,                 0,               0,           llvm_passes<tiles>},
-    {"widen-indices",           optimised,  widened,                 0,               0,           on_each<widen_indices>},
+    {"widen-indices",           optimised,  widened,                 0,               0,           widen_own_indices},
     {"vectorize-own-loops",     optimised,  widened,                 0,               0,           on_each<vectorize_own_loops>},
     {"forbid-reordering",       always,     0,                       0,               0,           on_each<forbid_reordering>},
     {"settle-fusion",           always,     0,                       0,               0,           settle_fusion},

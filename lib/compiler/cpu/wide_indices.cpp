@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/evolution.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 
 using namespace llvm;
@@ -57,6 +58,7 @@ void widen_in(const Loop& loop, Evolution& analyses) {
 
 void widen_indices(Function& function) {
   if (!has_loops(function)) return;
+  run_llvm_passes(function, "loop-simplify");
   Evolution analyses(function);
   for (const Loop* loop : analyses.loops.getLoopsInPreorder())
     if (loop->isInnermost() && loop->getLoopPreheader() && loop->getLoopLatch()) widen_in(*loop, analyses);

@@ -9,6 +9,7 @@
 #include "devices/common/variant.hpp"
 #include "devices/cpu/caller.hpp"
 #include "devices/cpu/host_calls.hpp"
+#include "devices/cpu/machine.hpp"
 #include "devices/cpu/private_sums.hpp"
 #include "devices/cpu/tuning/referee.hpp"
 
@@ -29,6 +30,21 @@ Step common_step(const Contestants& contestants) {
   return step;
 }
 
+void note_huge_arguments(Variant& variant, const Launch& launch, const DeviceTraits& traits) {
+  constexpr uint64_t least_items = 1 << 16;
+  constexpr uint64_t units_per_cache = 16;  // on the processors that have several
+  constexpr uint64_t most_bytes_per_item = 64;
+  const Size3& global = launch.range.global;
+  const uint64_t items = uint64_t{global[0]} * global[1] * global[2];
+  if (!is_full_build || items < least_items) return;
+  const uint64_t least = shared_cache_bytes() * divide_up(traits.compute_units, units_per_cache);
+  for (uint32_t i = 0; i < launch.arguments.size(); ++i) {
+    const uint64_t bytes = launch.arguments[i].memory.size;
+    if (least > 0 && bytes >= least && bytes / most_bytes_per_item <= items)
+      variant.known_words.push_back(huge_argument(i));
+  }
+}
+
 class LaunchWork final : public Work {
  public:
   LaunchWork(const Launch& launch, const KernelInfo& info, LaunchableProgram::KernelState& state,
@@ -37,13 +53,17 @@ class LaunchWork final : public Work {
         state_(state),
         kernel_(kernel),
         group_(group),
-        values_hash_(hash_of(launch.values)),
         most_steps_(prove_steps()),
+        values_hash_(most_steps_ > tiny_steps ? hash_of(launch.values) : 0),
         tuner_(most_steps_ > tiny_steps && !is_watched() ? &state.tuner_for(kernel, launch) : nullptr) {}
 
   uint64_t divide(unsigned threads) override {
     if (kernel_.code.assumes.checked) faults_ = std::make_unique<Faults>(call_.info, call_.launch);
     threads_ = threads;
+    if (threads == 1 && most_steps_ <= tiny_steps && kernel_.code.ignores_groups) {
+      tiling_ = {call_.launch.range.global, call_.launch.range.global, {1, 1, 1}};
+      return 1;
+    }
     if (!tuner_) return tile(kernel_.code.step, kernel_, usual_strip_width(kernel_));
     chosen_ = tuner_->choose(call_.launch);
     // Groups that each have a compute unit may count on running side by side.
@@ -197,6 +217,7 @@ class LaunchWork final : public Work {
         caller.run(heat->batch, heat->kernel->entry);
       }
     });
+    std::atomic_thread_fence(std::memory_order_seq_cst);  // for streaming stores
     return referee.is_done();
   }
 
@@ -204,8 +225,8 @@ class LaunchWork final : public Work {
   LaunchableProgram::KernelState& state_;
   const LoadedKernel& kernel_;
   const Size3 group_;
-  const uint64_t values_hash_;
   const uint64_t most_steps_;
+  const uint64_t values_hash_;
   Tuner* const tuner_;  // null for a launch that is not worth timing
   std::unique_ptr<Faults> faults_;
   HostCalls host_calls_;
@@ -258,6 +279,7 @@ void plan_launch(Launch& launch, const DeviceTraits& traits) {
   if (!state.ignores_groups.load(std::memory_order_relaxed)) choose_group();
   Variant variant = variant_of(info, state.offsets, launch, group);
   add_partial_facts(variant, launch);
+  if (variant.disjoint) note_huge_arguments(variant, launch, traits);
   const LoadedKernel& kernel = program.code(launch.kernel, variant);
   state.ignores_groups.store(kernel.code.ignores_groups && !knows_group_size(kernel.code.assumes),
                              std::memory_order_relaxed);

@@ -12,6 +12,7 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 
 #include "core/settings.hpp"
 #include "devices/cpu/work.hpp"
@@ -122,6 +123,15 @@ void Affinity::avoid(int cpu) {
     allowed_ = std::move(current);
   avoided_ = cpu;
   bind_thread(thread_, without(cpu));
+}
+
+uint64_t shared_cache_bytes() {
+  static constinit std::once_flag read;
+  static constinit uint64_t bytes = 0;
+  std::call_once(read, [] {
+    bytes = positive_number(start_of_file("/sys/devices/system/cpu/cpu0/cache/index3/size")) << 10;
+  });
+  return bytes;
 }
 
 ControlGroups::ControlGroups(const char* membership_file, std::string mount)

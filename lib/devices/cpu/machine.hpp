@@ -44,6 +44,9 @@ class ControlGroups {
   std::string mount_;
 };
 
+// The last cache of one processor, not that of all its package. Zero if the system does not tell.
+uint64_t shared_cache_bytes();
+
 std::string processor_name();
 unsigned processor_mhz();
 

@@ -244,6 +244,30 @@ class CellAccess {
     return map_to_vector<4>(group_.fields, [&](const Field& field) { return fields[position(field)]; });
   }
 
+  // Other stores must not come between the parts of a line.
+  MDNode* streaming_mark() const {
+    const bool fills_lines = group_.stores && values_.tile().rows <= 2 &&
+                             width_ * group_.element_bytes >= 16 &&
+                             values_.tile().span() * *group_.stride >= line_bytes / 2;
+    return fills_lines ? group_.anchor->getMetadata(LLVMContext::MD_nontemporal) : nullptr;
+  }
+
+  Pieces stream(const Pieces& memory, Value* first, MDNode* mark) {
+    const int64_t bytes = width_ * group_.element_bytes;
+    const Align needed(std::min<int64_t>(bytes, unit_.register_bits / 8));
+    const auto store_all = [&](Align align, MDNode* hint) {
+      for (auto [index, vector] : enumerate(memory))
+        builder_.CreateAlignedStore(vector, displaced(builder_, first, index * bytes), align)
+            ->setMetadata(LLVMContext::MD_nontemporal, hint);
+      return Pieces();
+    };
+    Value* excess =
+        builder_.CreateAnd(builder_.CreatePtrToInt(first, word_type(builder_)), needed.value() - 1);
+    return choose(
+        builder_, builder_.CreateIsNull(excess), [&] { return store_all(needed, mark); },
+        [&] { return store_all(align_, nullptr); });
+  }
+
   // It reads the gaps too, but not the one at the end: the last load is moved back instead.
   Pieces load_all_records(Value* first, unsigned count) {
     const int64_t end = (width_ - 1) * count + group_.length();
@@ -270,6 +294,7 @@ class CellAccess {
     if (!group_.stores && is_full(lanes)) return load_all_records(first, count);
     const Pieces masks = record_masks(lanes, count);
     Pieces memory = group_.stores ? to_memory_order(count) : Pieces(count, nullptr);
+    if (MDNode* mark = streaming_mark(); mark && all_of(masks, is_full)) return stream(memory, first, mark);
     for (unsigned index = 0; index < count; ++index) {
       Value* address = displaced(builder_, first, index * width_ * group_.element_bytes);
       memory[index] = consecutive(address, masks[index], memory[index]);
