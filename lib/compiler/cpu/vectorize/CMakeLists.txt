@@ -5,6 +5,7 @@ target_sources(tandem-ir PRIVATE
   callees.cpp
   division.cpp
   estimate.cpp
+  irregular_access.cpp
   layout.cpp
   loop_copies.cpp
   masked_accesses.cpp
@@ -14,6 +15,7 @@ target_sources(tandem-ir PRIVATE
   order.cpp
   own_loops.cpp
   plan.cpp
+  regular_access.cpp
   report.cpp
   rounds.cpp
   serial.cpp
