@@ -54,7 +54,8 @@ AccessGroup start_group(Instruction& access, const Shapes& shapes, const Shapes&
 // How far apart its fields may lie.
 int64_t window_bytes(const AccessGroup& group) {
   if (group.element->isVectorTy()) return group.element_bytes;
-  if (group.stride) return std::max(*group.stride, group.element_bytes);
+  if (group.stride && !(group.stride == 0 && group.is_likely))
+    return std::max(*group.stride, group.element_bytes);
   return std::min(max_run_bytes, max_record_fields * group.element_bytes);
 }
 
@@ -165,7 +166,12 @@ AccessGroups::AccessGroups(const Flow& flow, const Shapes& shapes, const Tile& t
                            ArrayRef<Stride> parameters) {
   const Shapes likely = Shapes::likely(flow, tile, parameters);
   for (BasicBlock* block : flow.blocks()) add_block(*block, shapes, likely);
-  for (AccessGroup& group : groups_) spread_over_rows(group, shapes, tile);
+  for (AccessGroup& group : groups_) {
+    spread_over_rows(group, shapes, tile);
+    for (const Loop* loop = flow.loops().getLoopFor(group.anchor->getParent()); loop;
+         loop = loop->getParentLoop())
+      group.in_splitting_loop |= shapes.divergence().splits(loop);
+  }
   if (tile.rows == 1) crowded_streams_ = plan_prefetches(groups_, flow, tile);
 }
 

@@ -30,9 +30,10 @@ struct AccessGroup {
   llvm::SmallVector<Field, 4> fields;   // by offset
   llvm::Instruction* anchor = nullptr;  // where all of them happen: the first load or the last store
 
-  Stride stride;            // of the base along the lanes, if it has a kind of its own
-  bool is_likely = false;   // the stride needs a check, and irregular_kind() is the fallback
-  bool spans_rows = false;  // the fields are one access in each row of the tile
+  Stride stride;                   // of the base along the lanes, if it has a kind of its own
+  bool is_likely = false;          // the stride needs a check, and irregular_kind() is the fallback
+  bool spans_rows = false;         // the fields are one access in each row of the tile
+  bool in_splitting_loop = false;  // one that lanes leave at different times
 
   // How far ahead later tiles will go on, in bytes, if that is worth a prefetch. One is sound at any address.
   int64_t prefetch_lead = 0;

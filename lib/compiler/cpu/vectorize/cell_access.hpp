@@ -18,6 +18,7 @@ class CellAccess {
 
  private:
   // memory.cpp: picks the way, or turns the access into a simpler one.
+  Pieces access();
   unsigned position(const Field& field) const;
   unsigned bytes_of_word() const;
   Pieces as_words(unsigned bytes);

@@ -36,7 +36,18 @@ CellAccess::CellAccess(const AccessGroup& group, Cell cell, Value* lanes, Pieces
       align_(common_alignment(group)),
       has_narrow_index_(group.address.index() && values.shapes()[group.address.root].lane == 0) {}
 
+// A loop runs while any part has a lane in it. An idle part's lanes would cost as much as active ones, and
+// its stale address may lie in no page, where even a masked access takes the processor a hundred cycles.
 Pieces CellAccess::emit() {
+  const bool is_regular = group_.stride && !group_.is_likely;
+  if (is_regular || !group_.in_splitting_loop || is_full(lanes_) || values_.tile().parts == 1)
+    return access();
+  return choose(
+      builder_, values_.any(lanes_), [&] { return access(); },
+      [&] { return Pieces(group_.stores ? 0 : group_.fields.size(), Constant::getNullValue(type_)); });
+}
+
+Pieces CellAccess::access() {
   if (const unsigned bytes = bytes_of_word()) return as_words(bytes);
   if (!is_full(lanes_) && may_drop_mask())
     return choose(
@@ -73,15 +84,15 @@ Pieces CellAccess::as_words(unsigned bytes) {
   words.element_bytes = bytes;
   words.fields.resize(1);
   words.stores = false;
-  const auto access = [&](Pieces data) {
+  const auto move = [&](Pieces data) {
     CellAccess whole(words, cell_, lanes_, std::move(data), unit_, values_);
     whole.align_ = align_;
-    return whole.emit();
+    return whole.access();
   };
   const unsigned bits = 8 * group_.element_bytes;
   Type* field_type = type_->getWithNewType(builder_.getIntNTy(bits));
   const bool replaces_all = group_.stores && group_.fields.size() * group_.element_bytes == bytes;
-  Value* word = replaces_all ? Constant::getNullValue(values_.widened(words.element)) : access({}).front();
+  Value* word = replaces_all ? Constant::getNullValue(values_.widened(words.element)) : move({}).front();
   if (!group_.stores) {
     return map_to_vector<4>(group_.fields, [&](const Field& field) {
       return builder_.CreateBitCast(
@@ -95,7 +106,7 @@ Pieces CellAccess::as_words(unsigned bytes) {
                              builder_.CreateShl(wide, start));
   }
   words.stores = true;
-  return access({word});
+  return move({word});
 }
 
 // One thread has local memory to itself, so inactive lanes may read it, and write back what they found.
@@ -130,10 +141,10 @@ Pieces CellAccess::without_mask() {
   Value* all = values_.full_mask().front();
   AccessGroup loads = group_;
   loads.stores = false;
-  Pieces found = CellAccess(loads, cell_, all, {}, unit_, values_).emit();
+  Pieces found = CellAccess(loads, cell_, all, {}, unit_, values_).access();
   if (!group_.stores) return found;
   for (auto [kept, stored] : zip_equal(found, data_)) kept = builder_.CreateSelect(lanes_, stored, kept);
-  return CellAccess(group_, cell_, all, found, unit_, values_).emit();
+  return CellAccess(group_, cell_, all, found, unit_, values_).access();
 }
 
 Pieces CellAccess::checked() {

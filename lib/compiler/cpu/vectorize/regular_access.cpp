@@ -13,9 +13,13 @@ using namespace llvm;
 namespace tandem::compiler {
 
 Pieces CellAccess::regular(Value* base) {
+  if (group_.stride == 0) {
+    return map_to_vector<4>(group_.fields, [&](const Field& field) {
+      return values_.broadcast(
+          builder_.CreateAlignedLoad(group_.element, displaced(builder_, base, field.offset), align_));
+    });
+  }
   Value* first = displaced(builder_, base, group_.fields.front().offset);
-  if (group_.stride == 0)
-    return {values_.broadcast(builder_.CreateAlignedLoad(group_.element, first, align_))};
   if (group_.prefetch_lead != 0 && cell_.part * width_ * group_.element_bytes % line_bytes == 0)
     prefetch(displaced(builder_, first, group_.prefetch_lead));
   const auto with = [&](Value* lanes) {
