@@ -155,6 +155,18 @@ class HugeBuffers(unittest.TestCase):
             self.assertTrue((out[:, 0] == np.arange(count)).all() and (out[:, 1:] == [start + 1, 2, 3]).all())
 
 
+class Ranges(unittest.TestCase):
+    def test_thin_and_wide_ranges_in_turn(self):
+        source = """kernel void k(global int* out) {
+            size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+            out[(z * get_global_size(1) + y) * get_global_size(0) + x] += x + 100 * y + 100000 * z; }"""
+        for size in ((3, 67, 1), (40, 5, 2), (1, 2, 131), (4, 64, 3), (5, 64, 1)):
+            out = np.ones(size[::-1], np.int32)
+            run(source, size, None, out)
+            z, y, x = np.indices(out.shape)
+            self.assertTrue((out == 1 + x + 100 * y + 100000 * z).all(), size)
+
+
 class Sums(unittest.TestCase):
     def test_long_additions_from_groups_with_barriers(self):
         source = """kernel void k(global long* sums, global int* counts, global const int* keys, int n) {
