@@ -75,8 +75,8 @@ inline constexpr KnownWord small_argument(uint32_t index) { return {UINT32_MAX -
 inline constexpr KnownWord distinct_argument(uint32_t index) { return {UINT32_MAX - 2, index}; }
 // Only a hint: the launch goes through more of this buffer than the caches will hold.
 inline constexpr KnownWord huge_argument(uint32_t index) { return {UINT32_MAX - 3, index}; }
-// Only a hint: the range is a few items wide in dimension 0, and long in another.
-inline constexpr KnownWord thin_range{UINT32_MAX - 4, 0};
+// Only a hint: the range is long in this dimension, and a few items wide in those before it.
+inline constexpr KnownWord thin_before(uint32_t dimension) { return {UINT32_MAX - 4, dimension}; }
 
 // Facts about a launch that code may rely on. The default assumes nothing. All variants give the same bits.
 struct Variant {

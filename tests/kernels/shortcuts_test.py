@@ -155,6 +155,33 @@ class HugeBuffers(unittest.TestCase):
             self.assertTrue((out[:, 0] == np.arange(count)).all() and (out[:, 1:] == [start + 1, 2, 3]).all())
 
 
+class Conversions(unittest.TestCase):
+    def test_longs_become_the_nearest_double(self):
+        edges = [sign * (2**power + off) for sign in (1, -1) for power in range(63) for off in (-1, 0, 1)]
+        ties = [2**62 + 512 * odd + off for odd in (1, 3) for off in (-1, 0, 1)]
+        x = np.array(edges + ties + [2**63 - 1, -(2**63), *RANDOM.integers(-(2**63), 2**63, 256)], np.int64)
+        out = np.zeros((len(x), 2))
+        source = """kernel void k(global double2* out, global long* x) {
+            size_t i = get_global_id(0); out[i].x = x[i]; out[i].y = (ulong)x[i] >> 1; }"""
+        run(source, x.shape, None, out, x)
+        want = np.array([[float(each), float(each % 2**64 >> 1)] for each in x.tolist()])
+        self.assertEqual(out.tobytes(), want.tobytes())
+
+
+class IdleAtomics(unittest.TestCase):
+    def test_one_item_is_first_to_set_each_bit_and_each_maximum(self):
+        keys = RANDOM.integers(0, 2048, 1 << 18, dtype=np.int32)
+        bits, tops, firsts = np.zeros(64, np.uint32), np.full(64, -1, np.int32), np.zeros(len(keys), np.int32)
+        source = """kernel void k(global uint* bits, global int* tops, global int* firsts, global int* keys) {
+            int key = keys[get_global_id(0)]; uint bit = 1u << key % 32;
+            firsts[get_global_id(0)] = !(atomic_or(bits + key / 32, bit) & bit)
+                                       + 2 * (atomic_max(tops + key % 64, key) < key && key >= 2048 - 64); }"""
+        run(source, keys.shape, None, bits, tops, firsts, keys)
+        self.assertEqual(sorted(keys[firsts & 1 != 0]), list(range(2048)))
+        self.assertEqual(sorted(keys[firsts & 2 != 0]), list(range(2048 - 64, 2048)))
+        self.assertEqual(tops.tolist(), list(range(2048 - 64, 2048)))
+
+
 class Ranges(unittest.TestCase):
     def test_thin_and_wide_ranges_in_turn(self):
         source = """kernel void k(global int* out) {

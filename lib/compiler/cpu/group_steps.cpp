@@ -32,8 +32,10 @@ Extents extents_of(Function& kernel, const cpu::KernelCode& code, SubGroups sub_
                                      [&](const CallInst* id) { return primitive_argument(id) == dimension; });
   };
   if (!code.ignores_groups && x == 0) erase_if(extents.dimensions, is_flat);
-  if (code.ignores_groups && code.assumes.knows(cpu::thin_range) && extents.dimensions.size() > 1)
-    erase(extents.dimensions, 0);
+  for (const unsigned first : {1, 2})
+    if (code.ignores_groups && code.assumes.knows(cpu::thin_before(first)) &&
+        is_contained(extents.dimensions, first))
+      erase_if(extents.dimensions, [&](unsigned dimension) { return dimension < first; });
   if (sub_groups.span_rows) extents.group_size = {x * y * z, 1, 1};
   return extents;
 }

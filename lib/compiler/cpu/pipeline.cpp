@@ -145,7 +145,7 @@ constexpr Pass passes[] = {
     {"fence-waits",             always,     with_primitives,         0,               0,           on_kernel<fence_waits>},
     {"survey-moves",            optimised,  inlined,                 0,               0,           survey_moves},
     {"optimise-loops",          optimised,  defined,                 0,               normal_flow, on_each<optimise_loops>},
-    {"expand-memory-intrinsics", optimised, 0,                       0,               normal_flow, on_each<expand_memory_intrinsics>},
+    {"expand-memory-intrinsics", optimised, 0,                       0,               normal_flow, on_each<expand_item_sized_intrinsics>},
     {"choose-vector-layout",    optimised,  with_primitives,         0,               0,           on_each<choose_vector_layout>},
     {"split-vectors",           optimised,  0,                       0,               0,           on_each<split_vectors>},
     {"simplify-loads",          optimised,  defined,                 0,               normal_flow, llvm_passes<loads>},
@@ -153,6 +153,7 @@ constexpr Pass passes[] = {
     {"simplify-stores",         optimised,  defined,                 0,               normal_flow, llvm_passes<stores>},
     {"uncover-variables",       always,     0,                       0,               0,           on_each<uncover_variables>},
     {"split-records",           always,     0,                       0,               normal_flow, on_each<split_records>},
+    {"skip-idle-atomics",       optimised,  inlined,                 0,               normal_flow, on_kernel<skip_idle_atomics>},
 
     {"normalize-flow",          always,     0,                       normal_flow,     0,           on_each<normalize_flow>},
     {"drop-local-volatile",     optimised,  normal_flow,             0,               0,           on_each<drop_local_volatile>},

@@ -10,6 +10,7 @@ target_sources(tandem-ir PRIVATE
   fusion.cpp
   guard_division.cpp
   hold_collectives.cpp
+  idle_atomics.cpp
   inductions.cpp
   inlining.cpp
   liberties.cpp

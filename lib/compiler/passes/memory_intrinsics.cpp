@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/scalar.hpp"
 
 using namespace llvm;
@@ -20,14 +21,23 @@ Align element_size(const MemIntrinsic& call, uint64_t length) {
   return size;
 }
 
-// A call that stays runs lane by lane, which suits long copies.
-bool expand(MemIntrinsic& call) {
+bool may_touch_private_memory(const MemIntrinsic& call) {
+  return any_of(call.args(), [](const Value* argument) {
+    return argument->getType()->isPointerTy() && !is_contained({global_space, constant_space, local_space},
+                                                               argument->getType()->getPointerAddressSpace());
+  });
+}
+
+// A call that stays runs lane by lane, which suits long copies. But it keeps a private array from being
+// interleaved.
+bool expand(MemIntrinsic& call, bool keeps_long_calls) {
   const auto* length = dyn_cast<ConstantInt>(call.getLength());
   if (!length) return false;
   const Align size = element_size(call, length->getZExtValue());
   const uint64_t count = length->getZExtValue() / size.value();
   const bool unrolls = count <= max_unrolled_elements;
-  if (!unrolls && isa<MemMoveInst>(call)) return false;
+  if (!unrolls && (isa<MemMoveInst>(call) || (keeps_long_calls && !may_touch_private_memory(call))))
+    return false;
 
   IRBuilder<> builder(&call);
   IntegerType* type = builder.getIntNTy(8 * size.value());
@@ -57,14 +67,18 @@ bool expand(MemIntrinsic& call) {
   return true;
 }
 
-}  // namespace
-
-void expand_memory_intrinsics(Function& function) {
+void expand_all(Function& function, bool keeps_long_calls) {
   SmallVector<MemIntrinsic*> calls;
   for (Instruction& instruction : instructions(function))
     if (auto* call = dyn_cast<MemIntrinsic>(&instruction)) calls.push_back(call);
   for (MemIntrinsic* call : calls)
-    if (expand(*call)) call->eraseFromParent();
+    if (expand(*call, keeps_long_calls)) call->eraseFromParent();
 }
+
+}  // namespace
+
+void expand_memory_intrinsics(Function& function) { expand_all(function, false); }
+
+void expand_item_sized_intrinsics(Function& function) { expand_all(function, true); }
 
 }  // namespace tandem::compiler

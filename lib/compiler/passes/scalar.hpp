@@ -39,6 +39,8 @@ void split_records(llvm::Function& function);
 // memcpy, memmove and memset become loads and stores.
 // Sound because only a move may overlap, and it is expanded only where all its loads can come first.
 void expand_memory_intrinsics(llvm::Function& function);
+// The same, but a long one outside private memory stays a call.
+void expand_item_sized_intrinsics(llvm::Function& function);
 
 // Accesses to memory that no other thread sees lose `volatile`. For local memory, flow must be normalized.
 // Sound because fences keep fast math out of the value, and a load that may wait for another item keeps it.
@@ -48,6 +50,11 @@ void drop_local_volatile(llvm::Function& function);
 // Locks are commonly built from relaxed atomics and `volatile` alone. Fences keep the optimiser from moving
 // accesses out of what they guard.
 void fence_waits(llvm::Function& kernel);
+
+// A relaxed minimum, maximum or change of bits is skipped if a load shows that it would change nothing.
+// Sound because it could have happened at that load, which cannot tear, and no fence gives it further
+// meaning. A kernel that waits must have its fences by now.
+void skip_idle_atomics(llvm::Function& kernel);
 
 // Drops hints that do not survive widening, and alignment that a host pointer may not have.
 void drop_hints(llvm::Function& function);

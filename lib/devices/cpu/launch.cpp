@@ -45,10 +45,12 @@ void note_huge_arguments(Variant& variant, const Launch& launch, const DeviceTra
   }
 }
 
-bool is_thin(const Size3& global) {
+void note_thin_range(Variant& variant, const Size3& global) {
   constexpr size_t most_width = 4;
   constexpr size_t least_length = 64;
-  return is_full_build && global[0] <= most_width && std::max(global[1], global[2]) >= least_length;
+  if (!is_full_build || global[0] > most_width) return;
+  const uint32_t first = global[1] > most_width ? 1 : 2;
+  if (global[first] >= least_length) variant.known_words.push_back(thin_before(first));
 }
 
 class LaunchWork final : public Work {
@@ -286,7 +288,7 @@ void plan_launch(Launch& launch, const DeviceTraits& traits) {
   Variant variant = variant_of(info, state.offsets, launch, group);
   add_partial_facts(variant, launch);
   if (variant.disjoint) note_huge_arguments(variant, launch, traits);
-  if (is_thin(launch.range.global) && variant.has_small_ids()) variant.known_words.push_back(thin_range);
+  if (variant.has_small_ids()) note_thin_range(variant, launch.range.global);
   const LoadedKernel& kernel = program.code(launch.kernel, variant);
   state.ignores_groups.store(kernel.code.ignores_groups && !knows_group_size(kernel.code.assumes),
                              std::memory_order_relaxed);

@@ -38,3 +38,10 @@ define void @left(ptr %to, ptr %from, i64 %n) {
   call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 %n, i1 false)
   ret void
 }
+
+; The C library copies faster than a loop, and no private array is at stake.
+; UNCHANGED
+define void @between_buffers(ptr addrspace(3) %to, ptr addrspace(1) %from) {
+  call void @llvm.memcpy.p3.p1.i64(ptr addrspace(3) %to, ptr addrspace(1) %from, i64 400, i1 false)
+  ret void
+}

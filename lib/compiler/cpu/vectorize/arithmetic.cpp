@@ -3,6 +3,8 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include <bit>
+
 #include "compiler/cpu/vectorize/division.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/ir/program.hpp"
@@ -106,6 +108,23 @@ Value* widen_component_move(Instruction& move, Cell cell, TileValues& values) {
   return pick_components(operand(0), values.for_components(operand(1), move.getType()), order, values);
 }
 
+bool converts_signed_long(const Instruction& instruction) {
+  return (isa<SIToFPInst>(instruction) || (isa<UIToFPInst>(instruction) && instruction.hasNonNeg())) &&
+         instruction.getType()->getScalarType()->isDoubleTy() &&
+         instruction.getOperand(0)->getType()->isIntOrIntVectorTy(64);
+}
+
+// Each half becomes the fraction of a double, the upper one with a bias of 2^31. Only the last sum rounds.
+Value* long_to_double(Value* number, IRBuilder<>& builder) {
+  Type* type = number->getType()->getWithNewType(builder.getDoubleTy());
+  const auto under = [&](double power, Value* half) {
+    return builder.CreateBitCast(builder.CreateXor(half, std::bit_cast<uint64_t>(power)), type);
+  };
+  Value* high = under(0x1p84 + 0x1p63, builder.CreateLShr(number, 32));
+  Value* low = under(0x1p52, builder.CreateAnd(number, UINT32_MAX));
+  return builder.CreateFAdd(builder.CreateFSub(high, ConstantFP::get(type, 0x1p84 + 0x1p63 + 0x1p52)), low);
+}
+
 Value* widen_cell(Instruction& instruction, Cell cell, Value* lanes, const VectorUnit& unit,
                   TileValues& values) {
   IRBuilder<>& builder = values.builder();
@@ -114,6 +133,8 @@ Value* widen_cell(Instruction& instruction, Cell cell, Value* lanes, const Vecto
     return widen_component_move(instruction, cell, values);
   if (instruction.isIntDivRem())
     return widen_division(cast<BinaryOperator>(instruction), cell, lanes, unit, values);
+  if (!unit.converts_longs && converts_signed_long(instruction))
+    return long_to_double(values.vector(instruction.getOperand(0), cell), builder);
 
   Instruction* copy = instruction.clone();
   copy->dropUnknownNonDebugMetadata();

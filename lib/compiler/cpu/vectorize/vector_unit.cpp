@@ -37,6 +37,7 @@ VectorUnit vector_unit_of(const TargetMachine& machine) {
     if (family.architecture != machine.getTargetTriple().getArch() || !has(family.feature)) continue;
     VectorUnit unit = family.unit;
     unit.has_fma = has(family.fma_feature);
+    unit.converts_longs = family.architecture != Triple::x86_64 || unit.has_mask_registers();
     unit.gathers =
         unit.can_gather() && (unit.has_mask_registers() || has("+fast-gather")) && !has("+prefer-no-gather");
     // AMD's are microcode before Zen 4, and code for a whole level of processors may meet one of those.

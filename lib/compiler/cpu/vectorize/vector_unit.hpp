@@ -32,6 +32,7 @@ struct VectorUnit {
   bool has_fma = false;
   // These two say what is quick, which a tactic may overrule.
   bool gathers = false;
+  bool converts_longs = false;  // to doubles, in one instruction
   bool has_quick_masked_stores = false;
 
   // Otherwise a mask is a vector like any other, and costs as much to apply as an addition.
