@@ -11,7 +11,13 @@ HELPER void copy(char* to, size_t to_stride, const char* from, size_t from_strid
     return;
   }
   for (size_t i = 0; i < count; ++i) {
-    __builtin_memcpy(to + i * to_stride * element_bytes, from + i * from_stride * element_bytes, element_bytes);
+    char* target = to + i * to_stride * element_bytes;
+    const char* source = from + i * from_stride * element_bytes;
+    if (element_bytes % sizeof(uint) == 0) {
+      __builtin_memcpy((uint*)target, (const uint*)source, element_bytes);
+    } else {
+      __builtin_memcpy(target, source, element_bytes);
+    }
   }
 }
 

@@ -155,6 +155,51 @@ class HugeBuffers(unittest.TestCase):
             self.assertTrue((out[:, 0] == np.arange(count)).all() and (out[:, 1:] == [start + 1, 2, 3]).all())
 
 
+class Patterns(unittest.TestCase):
+    def test_shared_and_swapped_neighbours_at_any_start(self):
+        ids = np.arange(301)
+        indices = ("i // 2", "(i + 1) // 2", "i ^ 3", "i & ~1", "i % 4", "i // 4 * 3 + i % 2", "400 - i // 2")
+        for (name, kind), index in itertools.product((("uchar", np.uint8), ("float", np.float32)), indices):
+            source = f"""kernel void k(global {name}* out, global {name}* x, int start) {{
+                int i = get_global_id(0) + start, at = {index.replace("//", "/")};
+                out[get_global_id(0)] = x[at] + x[at + 1] / 2; }}"""
+            for start, at_end in itertools.product((0, 1), (False, True)):
+                at = eval(index, {"i": ids + start})
+                x = fenced(RANDOM.integers(0, 80, at.max() + 2).astype(kind) * kind(2), at_end)
+                out = np.zeros(len(ids), kind)
+                run(source, ids.shape, None, out, x, np.int32(start))
+                self.assertEqual(out.tolist(), (x[at] + x[at + 1] // 2).tolist(), (name, index, start))
+
+    def test_bytes_under_a_mask_beside_an_inaccessible_page(self):
+        source = """kernel void k(global uchar* out, global uchar* x, global uchar* at_hand) {
+            int i = get_global_id(0); if (at_hand[i]) out[i] = x[i - 45]; }"""
+        for at_end in (False, True):
+            x = fenced(RANDOM.integers(1, 255, 4200, dtype=np.uint8), at_end)
+            at_hand = np.pad(np.arange(len(x)) % 7 != 3, 45).astype(np.uint8)
+            out = np.zeros(len(at_hand), np.uint8)
+            run(source, out.shape, None, out, x, at_hand)
+            self.assertEqual(out.tolist(), (np.pad(x, 45) * at_hand).tolist())
+
+
+class RetriedSums(unittest.TestCase):
+    def test_each_addition_sees_another_total(self):
+        source = """float add(volatile global float* total, float term) {
+                uint found = as_uint(*total), guess;
+                do {
+                    guess = found;
+                    found = atomic_cmpxchg((volatile global uint*)total, guess, as_uint(as_float(guess) + term));
+                } while (guess != found);
+                return as_float(found);
+            }
+            kernel void k(global float* seen, global float* totals) {
+                seen[get_global_id(0)] = add(totals + get_global_id(0) % 3, 1);
+                add(totals + 3, 2); }"""
+        seen, totals = np.zeros((20000, 3), np.float32), np.zeros(4, np.float32)
+        run(source, (seen.size,), None, seen, totals)
+        self.assertEqual(totals.tolist(), [20000, 20000, 20000, 120000])
+        self.assertTrue((np.sort(seen, axis=0).T == np.arange(20000)).all())
+
+
 class Conversions(unittest.TestCase):
     def test_longs_become_the_nearest_double(self):
         edges = [sign * (2**power + off) for sign in (1, -1) for power in range(63) for off in (-1, 0, 1)]

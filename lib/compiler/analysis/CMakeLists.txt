@@ -3,6 +3,7 @@ target_sources(tandem-ir PRIVATE
   divergence.cpp
   flow.cpp
   folded_index.cpp
+  lane_pattern.cpp
   shapes.cpp
   speculation.cpp
   waits.cpp

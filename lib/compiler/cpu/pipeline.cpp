@@ -142,6 +142,7 @@ constexpr Pass passes[] = {
     {"define-argument-uses",    always,     inlined,                 0,               0,           on_kernel<define_argument_uses>},
 
     {"simplify-values",         optimised,  defined,                 0,               normal_flow, llvm_passes<values>},
+    {"raise-retried-sums",      optimised,  0,                       0,               normal_flow, on_each<raise_retried_sums>},
     {"fence-waits",             always,     with_primitives,         0,               0,           on_kernel<fence_waits>},
     {"survey-moves",            optimised,  inlined,                 0,               0,           survey_moves},
     {"optimise-loops",          optimised,  defined,                 0,               normal_flow, on_each<optimise_loops>},

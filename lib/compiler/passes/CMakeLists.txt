@@ -24,6 +24,7 @@ target_sources(tandem-ir PRIVATE
   normalize_flow.cpp
   opaque_types.cpp
   private_memory.cpp
+  retried_sums.cpp
   row_walks.cpp
   signatures.cpp
   split_records.cpp

@@ -12,6 +12,7 @@ namespace tandem::compiler {
 namespace {
 
 constexpr uint64_t max_unrolled_elements = 64;
+constexpr uint64_t max_elements_of_record = 16;
 
 // Words where possible: most fields are words, and only accesses of one size are joined.
 Align element_size(const MemIntrinsic& call, uint64_t length) {
@@ -36,8 +37,8 @@ bool expand(MemIntrinsic& call, bool keeps_long_calls) {
   const Align size = element_size(call, length->getZExtValue());
   const uint64_t count = length->getZExtValue() / size.value();
   const bool unrolls = count <= max_unrolled_elements;
-  if (!unrolls && (isa<MemMoveInst>(call) || (keeps_long_calls && !may_touch_private_memory(call))))
-    return false;
+  if (!unrolls && isa<MemMoveInst>(call)) return false;
+  if (keeps_long_calls && count > max_elements_of_record && !may_touch_private_memory(call)) return false;
 
   IRBuilder<> builder(&call);
   IntegerType* type = builder.getIntNTy(8 * size.value());

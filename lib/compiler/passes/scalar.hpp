@@ -51,6 +51,10 @@ void drop_local_volatile(llvm::Function& function);
 // accesses out of what they guard.
 void fence_waits(llvm::Function& kernel);
 
+// The loop that OpenCL C 1.x needs for an atomic floating addition becomes that addition.
+// Sound because it does what the loop does when its first exchange succeeds.
+void raise_retried_sums(llvm::Function& function);
+
 // A relaxed minimum, maximum or change of bits is skipped if a load shows that it would change nothing.
 // Sound because it could have happened at that load, which cannot tear, and no fence gives it further
 // meaning. A kernel that waits must have its fences by now.

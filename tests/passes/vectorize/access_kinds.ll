@@ -276,3 +276,17 @@ loop:
 end:
   ret void
 }
+
+; Pairs of lanes likely share an element.
+; CHECK: <i32 0, i32 0, i32 1, i32 1>
+; CHECK: load <2 x i32>
+; CHECK: masked.gather
+define void @halved(ptr %a) {
+  %x = call i32 @tandem.global_id.i32(i32 0)
+  %half = lshr i32 %x, 1
+  %i = call i64 @tandem.offset(i32 %half)
+  %at = getelementptr [4 x i8], ptr %a, i64 %i
+  %v = load i32, ptr %at
+  store i32 %v, ptr %a
+  ret void
+}

@@ -74,3 +74,14 @@ end:
   %result = select <8 x i1> %both, <8 x i32> %a, <8 x i32> %b
   ret <8 x i32> %result
 }
+
+; Beside an active lane, the rest of its page can be read.
+; PASSES: tandem-expand-masked-accesses
+; CHECK: icmp ule i64 {{.*}}, 4064
+; CHECK: vector.reduce.or
+; CHECK: load <32 x i8>, ptr %from
+; CHECK: llvm.cttz
+define <32 x i8> @in_one_page(ptr %from, <32 x i1> %mask) "cpu"="x86-64-v3" {
+  %read = call <32 x i8> @llvm.masked.load(ptr align 1 %from, <32 x i1> %mask, <32 x i8> zeroinitializer)
+  ret <32 x i8> %read
+}

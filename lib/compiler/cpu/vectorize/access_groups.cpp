@@ -102,9 +102,23 @@ void sink(AccessGroup& stores, Instruction& last, MutableArrayRef<OpenGroup> ope
         loads.later_stores.push_back(field.access);
 }
 
+void find_pattern(AccessGroup& group, const Shapes& shapes, const Shapes& likely, const Tile& tile) {
+  const Address& address = group.address;
+  if (group.stores || group.stride || group.element->isVectorTy() || tile.partial || !address.index() ||
+      shapes[address.root].lane != 0 || shapes[address.base].lane)
+    return;
+  const LanePattern pattern = lane_pattern(address.index(), tile.width, likely);
+  const int64_t reach = 2 * int64_t{tile.width} * group.element_bytes;
+  const auto is_near = [&](int64_t distance) {
+    return distance > -reach && distance < reach && std::abs(distance * address.scale()) < reach &&
+           distance * address.scale() % group.element_bytes == 0;
+  };
+  if (all_of(pattern, is_near)) group.pattern = pattern;
+}
+
 // A transposing kernel moves along its rows in the dimension in which memory is consecutive.
 void spread_over_rows(AccessGroup& group, const Shapes& shapes, const Tile& tile) {
-  if (tile.rows == 1 || group.stride || group.fields.size() != 1) return;
+  if (tile.rows == 1 || group.stride || !group.pattern.empty() || group.fields.size() != 1) return;
   if (shapes[group.address.base].row != group.element_bytes ||
       tile.rows * group.element_bytes > window_bytes(group))
     return;
@@ -151,7 +165,7 @@ size_t plan_prefetches(std::deque<AccessGroup>& groups, const Flow& flow, const 
 }  // namespace
 
 AccessKind AccessGroup::kind() const {
-  if (!stride) return irregular_kind();
+  if (!stride) return pattern.empty() ? irregular_kind() : AccessKind::shuffled;
   if (stride == 0) return AccessKind::uniform;
   return std::abs(*stride) == element_bytes ? AccessKind::consecutive : AccessKind::interleaved;
 }
@@ -167,6 +181,7 @@ AccessGroups::AccessGroups(const Flow& flow, const Shapes& shapes, const Tile& t
   const Shapes likely = Shapes::likely(flow, tile, parameters);
   for (BasicBlock* block : flow.blocks()) add_block(*block, shapes, likely);
   for (AccessGroup& group : groups_) {
+    find_pattern(group, shapes, likely, tile);
     spread_over_rows(group, shapes, tile);
     for (const Loop* loop = flow.loops().getLoopFor(group.anchor->getParent()); loop;
          loop = loop->getParentLoop())

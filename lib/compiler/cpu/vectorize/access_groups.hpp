@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "compiler/analysis/address.hpp"
+#include "compiler/analysis/lane_pattern.hpp"
 #include "compiler/analysis/shapes.hpp"
 
 namespace tandem::compiler {
@@ -11,6 +12,7 @@ namespace tandem::compiler {
 enum class AccessKind : uint8_t {
   uniform,      // one element for all lanes
   consecutive,  // forwards or backwards
+  shuffled,     // likely a few neighbours in a fixed pattern: one load and a shuffle
   interleaved,  // short records side by side: wide accesses and shuffles
   transposed,  // a run of fields, or a whole vector, somewhere for each lane: one access a lane, and shuffles
   scattered,   // a gather or a scatter for each field
@@ -34,6 +36,8 @@ struct AccessGroup {
   bool is_likely = false;          // the stride needs a check, and irregular_kind() is the fallback
   bool spans_rows = false;         // the fields are one access in each row of the tile
   bool in_splitting_loop = false;  // one that lanes leave at different times
+
+  LanePattern pattern{};  // of the index, if the kind is `shuffled`; it needs a check too
 
   // How far ahead later tiles will go on, in bytes, if that is worth a prefetch. One is sound at any address.
   int64_t prefetch_lead = 0;

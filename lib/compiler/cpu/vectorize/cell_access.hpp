@@ -26,8 +26,10 @@ class CellAccess {
   llvm::Value* lies_in_local_memory();
   Pieces without_mask();
   Pieces checked();
+  Pieces checked_pattern();
 
   // regular_access.cpp: the lanes' records lie side by side.
+  Pieces shuffled(llvm::Value* base);
   Pieces regular(llvm::Value* base);
   void prefetch(llvm::Value* address);
   llvm::Value* consecutive(llvm::Value* address, llvm::Value* lanes, llvm::Value* value);

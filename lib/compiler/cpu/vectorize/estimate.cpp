@@ -176,6 +176,7 @@ void Estimate::add_access(const AccessGroup& group, Shape shape, Amount& cycles)
               : group.kind()) {
     case AccessKind::uniform:
     case AccessKind::consecutive: cost += vector; break;
+    case AccessKind::shuffled: cost += 2 * vector + 5 * costs_.vector; break;
     case AccessKind::interleaved:
       cost += 2 * vector * *group.stride / group.element_bytes / group.fields.size();
       break;

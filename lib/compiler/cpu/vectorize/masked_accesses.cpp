@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/cpu/vectorize/branches.hpp"
 
@@ -15,6 +16,7 @@ namespace tandem::compiler {
 namespace {
 
 constexpr unsigned max_lanes_with_idle_ones = 8;
+constexpr uint64_t least_page_bytes = 4096;
 
 struct Access {
   IntrinsicInst* call;
@@ -84,9 +86,10 @@ class Expander {
     builder_.SetInsertPoint(access.call);
     // Consecutive lanes get here only if some are off, and then often all are.
     const bool unrolls = !access.is_consecutive() && access.lanes() <= max_lanes_with_idle_ones;
-    Value* loaded = is_full(access.mask) ? lane_by_lane(access)
-                    : unrolls            ? on_every_lane(access)
-                                         : on_active_lanes(access);
+    Value* loaded = is_full(access.mask)                        ? lane_by_lane(access)
+                    : unrolls                                   ? on_every_lane(access)
+                    : access.is_consecutive() && !access.stores ? within_page(access)
+                                                                : on_active_lanes(access);
     if (!access.stores) access.call->replaceAllUsesWith(loaded);
     access.call->eraseFromParent();
   }
@@ -146,14 +149,41 @@ class Expander {
     return loaded;
   }
 
+  // If one lane may read, all may that lie in the same page.
+  Value* within_page(const Access& access) {
+    const DataLayout& layout = function_.getDataLayout();
+    Value* place = builder_.CreateAnd(builder_.CreatePtrToInt(builder_.CreateFreeze(access.address),
+                                                              layout.getIntPtrType(access.pointer())),
+                                      least_page_bytes - 1);
+    Value* fits = builder_.CreateICmpULE(
+        place, ConstantInt::get(place->getType(), least_page_bytes - layout.getTypeStoreSize(access.type())));
+    Instruction* whole = nullptr;
+    Instruction* by_lane = nullptr;
+    SplitBlockAndInsertIfThenElse(builder_.CreateAnd(fits, builder_.CreateOrReduce(access.mask)), access.call,
+                                  &whole, &by_lane, mostly_true(builder_.getContext()));
+    builder_.SetInsertPoint(access.call);
+    PHINode* result = builder_.CreatePHI(access.type(), 2);
+    builder_.SetInsertPoint(whole);
+    result->addIncoming(
+        builder_.CreateSelect(access.mask,
+                              builder_.CreateAlignedLoad(access.type(), access.address, access.align),
+                              access.data),
+        whole->getParent());
+    builder_.SetInsertPoint(by_lane);
+    Value* loaded = on_active_lanes(access);
+    result->addIncoming(loaded, by_lane->getParent());
+    return result;
+  }
+
   Value* on_active_lanes(const Access& access) {
     Value* data = slot(access.type(), Use::data);
     builder_.CreateStore(access.data, data);
     Value* addresses = access.is_consecutive() ? nullptr : slot(access.address->getType(), Use::addresses);
     if (addresses) builder_.CreateStore(access.address, addresses);
 
-    BasicBlock* before = access.call->getParent();
-    BasicBlock* rest = before->splitBasicBlock(access.call);
+    Instruction* next = &*builder_.GetInsertPoint();
+    BasicBlock* before = next->getParent();
+    BasicBlock* rest = before->splitBasicBlock(next);
     before->getTerminator()->eraseFromParent();
     builder_.SetInsertPoint(before);
     for_each_active_lane(builder_, access.mask, [&](Value* lane) {
@@ -166,7 +196,7 @@ class Expander {
                                   access.align);
     });
     builder_.CreateBr(rest);
-    builder_.SetInsertPoint(access.call);
+    builder_.SetInsertPoint(next);
     return access.stores ? nullptr : builder_.CreateLoad(access.type(), data);
   }
 

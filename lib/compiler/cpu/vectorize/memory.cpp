@@ -48,6 +48,7 @@ Pieces CellAccess::emit() {
 }
 
 Pieces CellAccess::access() {
+  if (group_.kind() == AccessKind::shuffled) return checked_pattern();
   if (const unsigned bytes = bytes_of_word()) return as_words(bytes);
   if (!is_full(lanes_) && may_drop_mask())
     return choose(
@@ -159,6 +160,19 @@ Pieces CellAccess::checked() {
       builder_.CreateNot(values_.any(builder_.CreateAnd(builder_.CreateICmpNE(keys, expected), lanes_)));
   if (group_.stride == 0) holds = builder_.CreateAnd(holds, values_.any(lanes_));
   return choose(builder_, holds, [&] { return regular(address_for(first, 0)); }, [&] { return irregular(); });
+}
+
+Pieces CellAccess::checked_pattern() {
+  Value* keys = builder_.CreateFreeze(this->keys());
+  Value* first = builder_.CreateExtractElement(keys, uint64_t{0});
+  Value* pattern = ConstantVector::get(map_to_vector(group_.pattern, [&](int64_t distance) -> Constant* {
+    return ConstantInt::getSigned(first->getType(), distance);
+  }));
+  Value* fits =
+      builder_.CreateICmpEQ(keys, builder_.CreateAdd(builder_.CreateVectorSplat(width_, first), pattern));
+  return choose(
+      builder_, values_.all(builder_.CreateAnd(fits, lanes_)),
+      [&] { return shuffled(address_for(first, 0)); }, [&] { return irregular(); });
 }
 
 bool is_too_sparse(const AccessGroup& group, const VectorUnit& unit, bool is_masked) {

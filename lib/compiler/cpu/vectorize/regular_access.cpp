@@ -12,6 +12,22 @@ using namespace llvm;
 
 namespace tandem::compiler {
 
+// Reads from the lowest byte that a lane names to the highest.
+Pieces CellAccess::shuffled(Value* base) {
+  const auto places = map_to_vector(group_.pattern, [&](int64_t distance) {
+    return static_cast<int>(distance * group_.address.scale() / group_.element_bytes);
+  });
+  const auto [lowest, highest] = std::ranges::minmax(places);
+  Value* memory = builder_.CreateAlignedLoad(
+      FixedVectorType::get(group_.element, highest - lowest + group_.length()),
+      displaced(builder_, base, group_.fields.front().offset + lowest * group_.element_bytes), align_);
+  return map_to_vector<4>(group_.fields, [&, lowest = lowest](const Field& field) {
+    const int shift = static_cast<int>(position(field)) - lowest;
+    return builder_.CreateShuffleVector(memory,
+                                        map_to_vector(places, [&](int place) { return place + shift; }));
+  });
+}
+
 Pieces CellAccess::regular(Value* base) {
   if (group_.stride == 0) {
     return map_to_vector<4>(group_.fields, [&](const Field& field) {

@@ -23,6 +23,7 @@ StringRef describe_access(const AccessGroup& group) {
     case AccessKind::uniform:
     case AccessKind::consecutive:
       return group.is_likely ? "an address pattern that is checked for each vector" : "";
+    case AccessKind::shuffled: return "an address pattern that is checked for each vector";
     case AccessKind::interleaved: return "strided accesses, done by wide ones and shuffles";
     case AccessKind::transposed: return "a run of elements for each work-item, transposed in registers";
     case AccessKind::scattered: break;
