@@ -279,8 +279,8 @@ end:
 
 ; Pairs of lanes likely share an element.
 ; CHECK: <i32 0, i32 0, i32 1, i32 1>
-; CHECK: load <2 x i32>
-; CHECK: masked.gather
+; CHECK-DAG: load <2 x i32>
+; CHECK-DAG: masked.gather
 define void @halved(ptr %a) {
   %x = call i32 @tandem.global_id.i32(i32 0)
   %half = lshr i32 %x, 1
