@@ -1,4 +1,4 @@
-// The work-group functions. Work-items leave their values in local memory, where the first few combine them
+// The work-group functions. Work-items leave their values in local memory, where the first combines them
 // in a fixed order, so that a floating sum is the same however the group is vectorized.
 
 #include "types.h"
@@ -33,23 +33,48 @@ HELPER local Total* values(void) { return (local Total*)((local char*)__tandem_g
 
 HELPER size_t group_size(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
 
-// First the columns of a table, which is a loop over whole vectors, and then their totals.
+enum { columns = 16 };
+typedef Total Row __attribute__((ext_vector_type(columns), aligned(sizeof(Total))));
+
+// Vectors are not promoted, and their arithmetic wraps.
+HELPER Row combine(Operation operation, Row total, Row x) {
+  if (operation == sum) return total + x;
+  if (operation == product) return total * x;
+#if JOIN(IS_REAL_, TYPE)
+  return (operation == minimum ? x < total : x > total) || total != total ? x : total;
+#else
+  if (operation == bitwise_and) return total & x;
+  if (operation == bitwise_or) return total | x;
+  if (operation == bitwise_xor) return total ^ x;
+  return (operation == minimum ? x < total : x > total) ? x : total;
+#endif
+}
+
+// The values of whole rows, paired off, since steps that wait for each other would take most of the time.
+HELPER Total total_of_rows(Operation operation, size_t count) {
+  const local Row* rows = (const local Row*)values();
+  Row total = rows[0];
+  size_t i = 1;
+  for (; i + 4 <= count; i += 4) {
+    const Row four = combine(operation, combine(operation, rows[i], rows[i + 1]),
+                             combine(operation, rows[i + 2], rows[i + 3]));
+    total = combine(operation, total, four);
+  }
+  for (; i < count; ++i) total = combine(operation, total, rows[i]);
+  total = combine(operation, total, total.s89abcdef89abcdef);
+  total = combine(operation, total, total.s4567456745674567);
+  total = combine(operation, total, total.s2323232323232323);
+  return combine(operation, total.s0, total.s1);
+}
+
 HELPER T reduce(Operation operation, T x) {
-  enum { columns = 16 };
   const size_t id = get_local_linear_id();
   values()[id] = x;
   __tandem_barrier();
-  if (id < columns) {
-    Total total = values()[id];
-    size_t row = columns;
-    for (; row + columns <= group_size(); row += columns) total = combine(operation, total, values()[row + id]);
-    if (row + id < group_size()) total = combine(operation, total, values()[row + id]);
-    values()[id] = total;
-  }
-  __tandem_barrier();
   if (id == 0) {
-    Total total = values()[0];
-    for (size_t i = 1; i < columns && i < group_size(); ++i) total = combine(operation, total, values()[i]);
+    const size_t rows = group_size() / columns;
+    Total total = rows ? total_of_rows(operation, rows) : values()[0];
+    for (size_t i = rows ? rows * columns : 1; i < group_size(); ++i) total = combine(operation, total, values()[i]);
     *result() = (T)total;
   }
   __tandem_barrier();

@@ -47,6 +47,21 @@ TEST_F(WorkGroup, CollectivesFollowOneAnotherInGroupsOfAnySize) {
   EXPECT_EQ(download<cl_long>(out), expected);
 }
 
+TEST_F(WorkGroup, AReductionCountsEachItemOnce) {
+  const Kernel kernel = build_kernel(R"(
+      kernel void sum(global uint* out) {
+        uint id = get_local_id(0);
+        out[id] = work_group_reduce_add(id * id * id + 1);
+      })",
+                                     "-cl-std=CL3.0");
+  for (const size_t group : {1, 15, 16, 17, 63, 64, 65, 127, 128, 211, 256}) {
+    const size_t triangle = group * (group - 1) / 2;
+    const Buffer out = make_buffer(group * sizeof(cl_uint));
+    run(kernel, {{group}, {group}}, out);
+    EXPECT_EQ(download<cl_uint>(out), std::vector<cl_uint>(group, triangle * triangle + group)) << group;
+  }
+}
+
 TEST_F(WorkGroup, LinearIdsIgnoreTheOffset) {
   const Kernel kernel = build_kernel(R"(
       kernel void number(global int* out) {
