@@ -114,7 +114,8 @@ cl_int clGetSVMPointerInfoKHR(cl_context handle, cl_device_id device, const void
   });
 }
 
-// All types are equally fast, so the first with most of the desired capabilities wins.
+// All types are equally fast, so the first with most of the desired capabilities wins. One that needs a
+// device where none is named is the last resort.
 cl_int clGetSVMSuggestedTypeIndexKHR(cl_context handle, cl_bitfield required, cl_bitfield desired,
                                      const cl_properties* properties, size_t /*size*/, cl_uint* suggested) {
   return guarded([&] {
@@ -124,8 +125,8 @@ cl_int clGetSVMSuggestedTypeIndexKHR(cl_context handle, cl_bitfield required, cl
     *suggested = CL_UINT_MAX;
     int best = -1;
     for (cl_uint type = 0; context.any_device_has("cl_khr_unified_svm") && type < std::size(types); ++type) {
-      const int score = std::popcount(types[type] & desired);
-      if ((required & ~types[type]) || !request.suits(types[type]) || score <= best) continue;
+      const int score = std::popcount(types[type] & desired) + (request.suits(types[type]) ? 64 : 0);
+      if ((required & ~types[type]) || score <= best) continue;
       best = score;
       *suggested = type;
     }

@@ -102,6 +102,11 @@ TEST_F(UnifiedMemoryTest, TheKhronosCallsShareTheAllocations) {
   constexpr cl_bitfield host_owned = 1 << 5;
   constexpr cl_uint type_index = 0x2088;
   cl_uint type = 0;
+  constexpr cl_bitfield device_owned = 1 << 2;
+  check(suggest(context, device_owned, 0, nullptr, bytes, &type));
+  EXPECT_NE(type, CL_UINT_MAX);
+  check(suggest(context, 0, device_owned, nullptr, bytes, &type));
+  check(release(context, nullptr, 0, create(allocate, context, nullptr, type, bytes)));  // without a device
   check(suggest(context, host_owned, 0, nullptr, bytes, &type));
   void* pointer = create(allocate, context, nullptr, type, bytes);
   EXPECT_EQ(info<cl_uint>(describe, context, device, pointer, type_index), type);
