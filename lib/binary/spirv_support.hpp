@@ -39,6 +39,7 @@ inline constexpr Offer<const char*> extensions[] = {
 #ifndef TANDEM_SMALL
     {"SPV_EXT_relaxed_printf_string_address_space"},
     {"SPV_INTEL_bfloat16_conversion", "cl_intel_bfloat16_conversions"},
+    {"SPV_INTEL_function_pointers", "cl_intel_devicelib_assert"},  // a bad pointer fails as an assertion does
     {"SPV_INTEL_subgroups", "cl_intel_subgroups"},
     {"SPV_KHR_uniform_group_instructions", "cl_khr_work_group_uniform_arithmetic"},
 #endif
@@ -92,8 +93,10 @@ inline constexpr Offer<spv::Capability> capabilities[] = {
 #ifndef TANDEM_SMALL
     {static_cast<spv::Capability>(6115), "cl_intel_bfloat16_conversions"},  // BFloat16ConversionINTEL
     {spv::CapabilityDeviceEnqueue, "__opencl_c_device_enqueue"},
+    {spv::CapabilityFunctionPointersINTEL, "cl_intel_devicelib_assert"},
     {spv::CapabilityGroupUniformArithmeticKHR, "cl_khr_work_group_uniform_arithmetic"},
     {spv::CapabilityImageMipmap, "cl_khr_mipmap_image"},
+    {spv::CapabilityIndirectReferencesINTEL, "cl_intel_devicelib_assert"},
     {spv::CapabilityPipes, "__opencl_c_pipes"},
     {spv::CapabilitySubgroupBufferBlockIOINTEL, "cl_intel_subgroups"},
     {spv::CapabilitySubgroupImageBlockIOINTEL, "cl_intel_subgroups"},

@@ -37,6 +37,7 @@ add_library(tandem-compiler MODULE
   frontend/clang_header.cpp
   frontend/constant_addresses.cpp
   frontend/extension_builtins.cpp
+  frontend/function_pointers.cpp
   frontend/host_variables.cpp
   frontend/idioms.cpp
   frontend/inclusions.cpp

@@ -18,7 +18,8 @@ add_custom_target(spirv-modules DEPENDS ${modules})
 set_target_properties(spirv-modules PROPERTIES FILES "${modules}")
 
 tandem_add_opencl_test(spirv-tests
-  SOURCES extensions_test.cpp instructions_test.cpp programs_test.cpp refusals_test.cpp spirv_test.cpp
+  SOURCES extensions_test.cpp function_pointers_test.cpp instructions_test.cpp programs_test.cpp refusals_test.cpp
+          spirv_test.cpp
   DEVICES pthread)
 target_compile_definitions(spirv-tests PRIVATE MODULES="${sources}" BUILT_MODULES="${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(spirv-tests PRIVATE program-test-support ${TANDEM_SPIRV_TOOLS})

@@ -209,6 +209,40 @@ bool mathematics(sycl::queue& queue) {
   return std::abs(values[2] - 2.835254F) < 1e-4F && values[1] == 1.234375F;
 }
 
+struct Shape {
+  SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(extension::indirectly_callable) virtual int side(int i) const {
+    return i;
+  }
+  SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(extension::indirectly_callable)
+  virtual int area(int i) const { return side(i) * side(i); }
+};
+
+struct Larger : Shape {
+  SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(extension::indirectly_callable)
+  int side(int i) const override { return i + 1; }
+};
+
+struct Measuring {
+  Shape* shapes;
+  int* areas;
+  void operator()(sycl::id<1> i) const { areas[i] = shapes[i % 2].area(static_cast<int>(i)); }
+  auto get(extension::properties_tag) const {
+    return extension::properties{extension::assume_indirect_calls};
+  }
+};
+
+bool virtual_functions(sycl::queue& queue) {
+  Shared<int> areas(count, queue);
+  Shape* shapes = sycl::malloc_device<Shape>(2, queue);
+  queue.single_task([=] {
+    new (shapes) Shape;
+    new (shapes + 1) Larger;
+  });
+  queue.parallel_for(sycl::range<1>{count}, Measuring{shapes, areas.data()}).wait();
+  sycl::free(shapes, queue);
+  return holds(areas, [](int i) { return (i + i % 2) * (i + i % 2); });
+}
+
 bool output(sycl::queue& queue) {
   queue.submit([&](sycl::handler& handler) {
     sycl::stream stream(1024, 256, handler);
@@ -242,6 +276,7 @@ int main(int argc, char** argv) {
       {"device_globals", device_globals},
       {"specialization", specialization},
       {"mathematics", mathematics},
+      {"virtual_functions", virtual_functions},
       {"output", output},
       {"failed_assertion", failed_assertion}};
   sycl::queue queue(sycl::property::queue::in_order{});

@@ -6,6 +6,7 @@
 
 #include "compiler/frontend/added_kernels.hpp"
 #include "compiler/frontend/constant_addresses.hpp"
+#include "compiler/frontend/function_pointers.hpp"
 #include "compiler/frontend/idioms.hpp"
 #include "compiler/frontend/kernel_info.hpp"
 #include "compiler/frontend/kernel_limits.hpp"
@@ -72,6 +73,7 @@ void check_sub_group_size(const KernelInfo& kernel) {
 
 bool make_executable(llvm::Module& ir, BuildResult& result) {
   add_kernels(ir);
+  resolve_function_pointers(ir);
   std::vector<llvm::Function*> kernels;
   for (llvm::Function& function : ir) {
     if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration()) {

@@ -1,4 +1,5 @@
 // Constants that are not made of others. Specialization has already replaced their defaults.
+#include "compiler/ir/program.hpp"
 #include "compiler/spirv/calls.hpp"
 #include "compiler/spirv/families.hpp"
 
@@ -27,6 +28,17 @@ llvm::Value* sampler(const Operation& operation) {
                      builder.getInt32(bits));
 }
 
+llvm::Value* function_address(const Operation& operation) {
+  require(operation.result().is(spv::OpTypePointer), "the type is not a pointer");
+  llvm::GlobalVariable*& address = operation.reader.function_addresses[operation.word(0)];
+  if (!address) {
+    address = new llvm::GlobalVariable(operation.reader.module, operation.builder.getInt8Ty(), true,
+                                       llvm::GlobalValue::ExternalLinkage, nullptr, "", nullptr,
+                                       llvm::GlobalValue::NotThreadLocal, compiler::private_space);
+  }
+  return operation.builder.CreateAddrSpaceCast(address, operation.result_type());
+}
+
 llvm::Value* of_parts(const Operation& operation) {
   Operation construction = operation.without(0, spv::OpCompositeConstruct);
   return composite(construction);
@@ -45,6 +57,7 @@ llvm::Value* constant(Operation& operation) {
     case spv::OpConstantComposite:
     case spv::OpSpecConstantComposite: return of_parts(operation);
     case spv::OpConstantSampler: return sampler(operation);
+    case spv::OpConstantFunctionPointerINTEL: return function_address(operation);
     case spv::OpConstantNull:
       if (operation.result_type()->isTargetExtTy()) return llvm::UndefValue::get(operation.result_type());
       return llvm::Constant::getNullValue(operation.result_type());

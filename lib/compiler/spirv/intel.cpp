@@ -87,6 +87,18 @@ Value* whole_barrier(const Operation& operation) {
   return synchronization(barrier);
 }
 
+// Frozen, even a constant pointer stays a pointer until the program is linked.
+Value* call_through_pointer(const Operation& operation) {
+  Builder& builder = operation.builder;
+  std::vector<Value*> arguments;
+  std::vector<llvm::Type*> types;
+  for (size_t index = 1; index < operation.count(); ++index)
+    types.push_back(arguments.emplace_back(operation.value(index))->getType());
+  llvm::Type* result = operation.result().is(spv::OpTypeVoid) ? builder.getVoidTy() : operation.result_type();
+  Value* callee = builder.CreateFreeze(builder.CreateAddrSpaceCast(operation.pointer(0), builder.getPtrTy()));
+  return builder.CreateCall(llvm::FunctionType::get(result, types, false), callee, arguments);
+}
+
 }  // namespace
 
 Value* intel_instruction(Operation& operation) {
@@ -101,6 +113,7 @@ Value* intel_instruction(Operation& operation) {
     case spv::OpSubgroupImageBlockWriteINTEL: return block(operation, true, true);
     case spv::OpControlBarrierArriveINTEL: return operation.nothing();
     case spv::OpControlBarrierWaitINTEL: return whole_barrier(operation);
+    case spv::OpFunctionPointerCallINTEL: return call_through_pointer(operation);
     case convert_to_bfloat16: return convert_bfloat16(operation, true);
     case convert_from_bfloat16: return convert_bfloat16(operation, false);
     case round_to_tf32: return round_to_tensor_float(operation);

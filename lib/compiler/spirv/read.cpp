@@ -138,7 +138,18 @@ class ModuleReader {
     (forbids ? forbidding_contraction_ : permitting_contraction_).push_back(kernel);
   }
 
+  void place_function_addresses() {
+    for (const auto [id, address] : reader_.function_addresses) {
+      address->replaceAllUsesWith(functions_.find(id).ir);
+      address->eraseFromParent();
+    }
+    const bool calls = std::ranges::count(instructions_, spv::OpFunctionPointerCallINTEL, &Instruction::code);
+    if (calls || !reader_.function_addresses.empty())
+      reader_.module.setModuleFlag(llvm::Module::Max, flag_function_pointers, 1);
+  }
+
   void finish() {
+    place_function_addresses();
     name_symbols(reader_);
     lines_.finish();
     std::string faults;

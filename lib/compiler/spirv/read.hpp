@@ -14,6 +14,9 @@ class Module;
 
 namespace tandem::spirv {
 
+// The module flag of a program that takes the addresses of functions, or calls through them.
+inline constexpr const char* flag_function_pointers = "tandem.function-pointers";
+
 struct ReadOptions {
   uint32_t address_bits = 64;
   llvm::FastMathFlags liberties;

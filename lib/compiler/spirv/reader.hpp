@@ -59,6 +59,8 @@ class Reader {
   std::unordered_map<Id, Type> types;
   // The module's own functions and variables. They are named last, when the builtins have their names.
   std::map<Id, llvm::GlobalValue*> symbols;
+  // What stands for the address of a function, which a constant may name before it is declared.
+  std::map<Id, llvm::GlobalVariable*> function_addresses;
 
   const Type& type(Id id) const;
   const Type& pointee(const Type& pointer) const;

@@ -14,6 +14,7 @@ constexpr uint64_t max_type_parts = 1 << 20;
 unsigned address_space(uint32_t storage_class) {
   switch (storage_class) {
     case spv::StorageClassFunction:
+    case spv::StorageClassCodeSectionINTEL:
     case spv::StorageClassInput: return compiler::private_space;
     case spv::StorageClassCrossWorkgroup:
     case spv::StorageClassDeviceOnlyINTEL:
