@@ -24,6 +24,13 @@ class Portability(ProgramTest):
         self.assertIn('PV = "' + re.search(r"Tandem VERSION ([\d.]+)", project)[1], recipe)
         self.assertNotIn("WORKDIR", recipe)
 
+    def test_the_conda_recipe_agrees_with_the_project(self):
+        recipe = (SOURCE / "packaging/conda/recipe.yaml").read_text()
+        version = re.search(r"Tandem VERSION ([\d.]+)", (SOURCE / "CMakeLists.txt").read_text())[1]
+        llvm = re.search(r"llvm-config-(\d+)", (SOURCE / "lib/compiler/CMakeLists.txt").read_text())[1]
+        self.assertIn(f"version: {version}\n", recipe)
+        self.assertIn(f'llvm: "{llvm}"', recipe)
+
     def test_the_plot_avoids_what_came_with_gnuplot_5(self):
         script = (SOURCE / "host_app/experiment/transfer.gnuplot").read_text()
         self.assertNotRegex(script, r'missing NaN|ARG\d|dashtype|margins|separator comma|linecolor "')
