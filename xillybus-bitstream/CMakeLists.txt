@@ -8,7 +8,7 @@ foreach(file IN LISTS shared_files)
 endforeach()
 install(DIRECTORY shell plain DESTINATION share/tandem COMPONENT runtime)
 
-if(NOT TARGET tandem-cc)
+if(NOT TARGET tandem-cc OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

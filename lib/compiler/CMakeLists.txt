@@ -5,6 +5,10 @@ function(tandem_ask_llvm_config result)
   execute_process(COMMAND ${TANDEM_LLVM_CONFIG} ${ARGN}
     OUTPUT_VARIABLE answer OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   separate_arguments(answer UNIX_COMMAND "${answer}")
+  # The target's packages are laid out like the build machine's.
+  if(CMAKE_CROSSCOMPILING)
+    string(PREPEND answer "${CMAKE_SYSROOT}")
+  endif()
   set(${result} ${answer} PARENT_SCOPE)
 endfunction()
 tandem_ask_llvm_config(llvm_headers --includedir)
@@ -65,10 +69,20 @@ endforeach()
 
 target_link_libraries(tandem-compiler PRIVATE
   tandem-ir tandem-builtins tandem-rtl tandem-spirv tandem-binary tandem-llvm)
+# Parsing these takes most of a build that has no ccache.
+foreach(part IN ITEMS tandem-ir tandem-builtins tandem-rtl tandem-spirv)
+  target_precompile_headers(${part} PRIVATE
+    <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
+    <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PatternMatch.h> <algorithm> <map> <span>)
+endforeach()
 # The cache knows the compiler by its build ID.
 target_link_options(tandem-compiler PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--build-id LINKER:-z,nodelete
-  LINKER:-z,pack-relative-relocs LINKER:--wrap=__cxa_atexit LINKER:--wrap=_ZN5clang22isStackNearlyExhaustedEv)
+  LINKER:--wrap=__cxa_atexit LINKER:--wrap=_ZN5clang22isStackNearlyExhaustedEv)
+# Packed relocations load faster, but need glibc 2.36.
+include(CheckSymbolExists)
+check_symbol_exists(DT_RELR elf.h TANDEM_HAS_RELR)
+target_link_options(tandem-compiler PRIVATE $<$<BOOL:${TANDEM_HAS_RELR}>:LINKER:-z,pack-relative-relocs>)
 # The mangled names of operator new and new[] end in the code of size_t.
 set(size_code $<IF:$<EQUAL:${CMAKE_SIZEOF_VOID_P},8>,m,j>)
 target_link_options(tandem-compiler PRIVATE LINKER:--wrap=_Znw${size_code} LINKER:--wrap=_Zna${size_code})
@@ -79,7 +93,7 @@ set_target_properties(tandem-compiler PROPERTIES
 install(TARGETS tandem-compiler LIBRARY DESTINATION ${TANDEM_MODULE_INSTALL_DIRECTORY} COMPONENT compiler)
 
 # Runs the passes by name: opt-22 -load-pass-plugin=libtandem-passes.so -passes=tandem-guard-division
-if(TANDEM_TESTS)
+if(TANDEM_TESTS AND NOT CMAKE_CROSSCOMPILING)
   add_library(tandem-passes MODULE plugin.cpp)
   target_link_libraries(tandem-passes PRIVATE tandem-ir tandem-builtins)
 endif()

@@ -1,6 +1,9 @@
 # A real object for the loader to load.
 add_library(loader-subject OBJECT loader_subject.cpp)
 target_compile_options(loader-subject PRIVATE -fno-exceptions -fno-stack-protector -fno-sanitize=all)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^armv7")
+  target_compile_options(loader-subject PRIVATE -marm)  # as kernels are
+endif()
 
 add_executable(binary-tests
   cache_test.cpp

@@ -11,8 +11,6 @@ import numpy as np
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TANDEM_BUILD", SOURCE / "build"))
 CROSS = SOURCE / "build" / "cross"
-PROCESSORS = {"xillinux": ("arm", "cortex-a9"), "armhf": ("arm", "cortex-a9"),
-              "arm64": ("aarch64", "cortex-a53")}
 
 
 def output_of(*command, **settings):
@@ -34,24 +32,53 @@ class System:
         self.programs = self.root / "usr/local/bin"
         self.build = CROSS / name / "build"
         self.unpacked = self.folder / f"tandem-{name}"
-        architecture, self.processor = PROCESSORS[name]
-        # QEMU looks for absolute paths under the root first. Its default processor has more instructions.
-        self.emulator = [f"qemu-{architecture}", "-cpu", self.processor, "-L", self.root]
-        # The loader must be told the file, since QEMU cannot list a folder on ext4 for a 32-bit program.
-        self.emulator += ["-E", "OCL_ICD_VENDORS=/etc/OpenCL/vendors/tandem.icd"]
+        self.processor = "cortex-a53" if name.startswith("arm64") else "cortex-a9"
+        self.has_compiler = name.endswith("-full")
+        # QEMU looks for absolute paths under the root first.
+        self.emulator = ["env", f"EMULATED_ROOT={self.root}", "OCL_ICD_VENDORS=/etc/OpenCL/vendors/tandem.icd",
+                         SOURCE / "tests/install/emulate", name]
+        self.runner = None
         sysroot = CROSS / name / "sysroot"
-        libraries = [*sysroot.glob("lib/*-linux-gnu*"), *sysroot.glob("usr/lib/*-linux-gnu*")]
-        self.emulator += ["-E", "LD_LIBRARY_PATH=" + ":".join(map(str, libraries))]
 
         self.root.mkdir()
         (self.root / "lib").symlink_to(sysroot / "lib")
         output_of("tar", "-xf", CROSS / f"tandem-{name}.tar.gz", "-C", self.folder)
         output_of(self.unpacked / "install.sh", DESTDIR=str(self.root))
 
+    def close(self):
+        self.stop_runner()
+        self.scratch.cleanup()
+
+    def stop_runner(self):
+        runner, self.runner = self.runner, None
+        if runner:
+            runner.communicate()
+        return runner and runner.returncode
+
+    def ask_runner(self, words):
+        """One process serves many launches, since QEMU must translate the compiler anew for each."""
+        complaints = self.folder / "complaints"
+        if not self.runner:
+            with complaints.open("w") as errors:
+                self.runner = subprocess.Popen(
+                    [*self.emulator, self.build / "bin/run-kernel"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                    stderr=errors, text=True, env=os.environ | {"POCL_DEBUG": "err", "POCL_KERNEL_CACHE": "0"})
+        print(*words, sep="\t", file=self.runner.stdin, flush=True)
+        printed = ""
+        for line in self.runner.stdout:
+            printed += line
+            if line.endswith("\0\n"):
+                return printed[:-2]
+        raise AssertionError(f"run-kernel ended with {self.stop_runner()}:\n{complaints.read_text()}")
+
     def compile(self, source, options="", target=None):
+        """Gives a program for launch(). A system with a compiler builds it there, unless it has a target."""
         path = Path(tempfile.mkdtemp(dir=self.folder)) / "k.cl"
         binary = path.with_suffix(".bin")
         path.write_text(source)
+        if self.has_compiler and not target:
+            path.with_suffix(".options").write_text(options)
+            return path
         output_of(BUILD / "bin/tandem-cc", "-t", target or self.processor, f"--build-options=-w {options}",
                   path, "-o", binary, POCL_KERNEL_CACHE="0")
         return binary
@@ -66,7 +93,8 @@ class System:
         for argument, file in zip(arguments, files):
             file.write_bytes(bytes(argument) if isinstance(argument, Local) else argument.tobytes())
             words += [{np.ndarray: "buffer", Local: "local"}.get(type(argument), "value"), file]
-        printed = output_of(*self.emulator, self.build / "bin/run-kernel", binary, *words, POCL_DEBUG="err")
+        options = binary.with_suffix(".options").read_text() if binary.suffix == ".cl" else ""
+        printed = self.ask_runner([binary, f"-w {options}" if options else "", *words])
         for argument, file in zip(arguments, files):
             if isinstance(argument, np.ndarray):
                 argument[...] = np.fromfile(file, argument.dtype).reshape(argument.shape)
@@ -83,4 +111,4 @@ class SystemTest(unittest.TestCase):
         if not (CROSS / f"tandem-{cls.name}.tar.gz").exists():
             raise unittest.SkipTest(f"scripts/cross {cls.name} has made no tarball")
         cls.system = System(cls.name)
-        cls.addClassCleanup(cls.system.scratch.cleanup)
+        cls.addClassCleanup(cls.system.close)

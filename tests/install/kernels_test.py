@@ -141,7 +141,7 @@ class Kernels(SystemTest):
         binary = self.system.compile("kernel void k() {}", target="x86-64")
         with self.assertRaisesRegex(AssertionError, r"(?s)(32-bit addresses|no machine code).*error -42"):
             self.system.launch(binary, [1], None)
-        damaged = bytearray(self.system.compile("kernel void k() {}").read_bytes())
+        damaged = bytearray(self.system.compile("kernel void k() {}", target=self.system.processor).read_bytes())
         damaged[-1] ^= 1
         binary.write_bytes(damaged)
         with self.assertRaisesRegex(AssertionError, r"(?s)damaged.*error -42"):

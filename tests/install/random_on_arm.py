@@ -2,6 +2,8 @@
 """Checks the seeded random kernels of tests/kernels under QEMU.
 
     random_on_arm.py SYSTEM FIRST COUNT    after scripts/cross SYSTEM
+
+A system that has the compiler builds them itself.
 """
 
 import sys
@@ -40,10 +42,11 @@ def failures(system, seeds):
 
 
 def main(name, first, count):
-    failed = 0
-    for failure in failures(System(name), range(int(first), int(first) + int(count))):
+    failed, system = 0, System(name)
+    for failure in failures(system, range(int(first), int(first) + int(count))):
         failed += 1
         print(failure, flush=True)
+    system.close()
     print(f"{int(count) - failed} passed, {failed} failed")
     return failed != 0
 

@@ -57,6 +57,7 @@ TEST_F(Binaries, EveryVersionStillRuns) {
 
 // Likewise, from samples/habits.cl.
 TEST_F(Binaries, AnOldOneLosesItsCompilersFaults) {
+  if (sizeof(void*) != 8) GTEST_SKIP() << "the sample has 64-bit addresses";
   constexpr unsigned items = 64;
   const Program program = from_binary(read_file(SAMPLES "/habits_version_1.bin"));
   check(build_code(program));

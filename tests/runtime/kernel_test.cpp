@@ -97,7 +97,7 @@ TEST_F(KernelTest, GroupsShrinkForMuchPrivateMemory) {
   EXPECT_EQ(largest(with_bytes("600<<20")), 1U);
   EXPECT_EQ(largest(with_bytes("100<<20", "__attribute__((reqd_work_group_size(6,1,1)))")), 6U);
 
-  const Kernel large = with_bytes("100<<20");
+  const Kernel large = with_bytes(sizeof(void*) == 8 ? "100<<20" : "12<<20");
   EXPECT_EQ(largest(large), 4U);
   EXPECT_EQ(
       info<size_t>(clGetKernelWorkGroupInfo, large, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),

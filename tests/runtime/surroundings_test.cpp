@@ -21,7 +21,7 @@ class SurroundingsTest : public OpenClTest {
 
   // With a source that no cache has seen.
   bool builds_and_runs(const std::string& preamble = "") {
-    static std::atomic<long> next{std::chrono::system_clock::now().time_since_epoch().count()};
+    static std::atomic<int64_t> next{std::chrono::system_clock::now().time_since_epoch().count()};
     const long value = ++next;
     const Kernel kernel =
         build_kernel(preamble + "kernel void k(global long* x) { *x = " + std::to_string(value) + "; }");

@@ -1,5 +1,5 @@
-# Static, like LLVM, so that it cannot clash with another copy in the process.
-find_library(TANDEM_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
+# Static, like LLVM, so that it cannot clash with another copy in the process. conda has only the shared one.
+find_library(TANDEM_SPIRV_TOOLS NAMES libSPIRV-Tools.a SPIRV-Tools REQUIRED)
 
 add_library(tandem-spirv STATIC
   annotations.cpp

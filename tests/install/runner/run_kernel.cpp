@@ -1,10 +1,17 @@
-// Launches the kernel "k" of a program binary, for tests on a system that has no Python.
-//   run-kernel BINARY GLOBAL LOCAL OFFSET [buffer|value|local FILE]...
-// A range is three numbers, and a local one of zeros is left to the platform. A file holds an argument's
-// bytes, and a buffer's file receives the result.
+// Launches kernels named "k", for tests on a system that has no Python. Each line of the input is a launch,
+// with tabs between its words:
+//   PROGRAM OPTIONS GLOBAL LOCAL OFFSET [buffer|value|local FILE]...
+// The program is a binary, or a source if its name ends in ".cl". A range is three numbers, and a local one
+// of zeros is left to the platform. A file holds an argument's bytes, and a buffer's file receives the
+// result. The answer is what the kernel prints, and then a line with a null character.
+#include <unistd.h>
+
 #include <cstdio>
 #include <fstream>
+#include <iostream>
 #include <iterator>
+#include <map>
+#include <sstream>
 #include <stdexcept>
 
 #include "common/opencl.hpp"
@@ -12,7 +19,8 @@
 namespace {
 
 using Bytes = std::vector<unsigned char>;
-constexpr size_t first_argument = 10;
+constexpr size_t first_argument = 11;
+constexpr unsigned most_seconds = 600;
 
 Bytes read_file(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
@@ -20,15 +28,20 @@ Bytes read_file(const std::string& path) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-void run(const std::vector<std::string>& words) {
+cl::Program build(const cl::Context& context, const std::string& path, const std::string& options) {
+  const Bytes bytes = read_file(path);
+  const cl::Program program = path.ends_with(".cl")
+                                  ? cl::Program(context, std::string(bytes.begin(), bytes.end()))
+                                  : cl::Program(context, context.getInfo<CL_CONTEXT_DEVICES>(), {bytes});
+  program.build(options.c_str());
+  return program;
+}
+
+void launch(const cl::Context& context, const cl::Program& program, const std::vector<std::string>& words) {
   const auto range = [&](size_t at) {
     return cl::NDRange(std::stoul(words.at(at)), std::stoul(words.at(at + 1)), std::stoul(words.at(at + 2)));
   };
-  const cl::Device device = tandem::host::find_device("Tandem", 0);
-  const cl::Context context(device);
-  const cl::CommandQueue queue(context, device);
-  const cl::Program program(context, {device}, {read_file(words.at(0))});
-  program.build();
+  const cl::CommandQueue queue(context, context.getInfo<CL_CONTEXT_DEVICES>().front());
   cl::Kernel kernel(program, "k");
 
   std::vector<std::pair<std::string, cl::Buffer>> buffers;
@@ -43,18 +56,33 @@ void run(const std::vector<std::string>& words) {
       kernel.setArg(index, bytes.size(), words[at] == "local" ? nullptr : bytes.data());
     }
   }
-  queue.enqueueNDRangeKernel(kernel, range(7), range(1), range(4)[0] != 0 ? range(4) : cl::NullRange);
+  queue.enqueueNDRangeKernel(kernel, range(8), range(2), range(5)[0] != 0 ? range(5) : cl::NullRange);
   for (const auto& [path, buffer] : buffers) {
     std::string bytes(buffer.getInfo<CL_MEM_SIZE>(), 0);
     queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
     std::ofstream(path, std::ios::binary) << bytes;
   }
+  queue.finish();
 }
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  run({argv + 1, argv + argc});
+int main() try {
+  const cl::Context context(tandem::host::find_device("Tandem", 0));
+  std::map<std::string, cl::Program> programs;
+  for (std::string line; std::getline(std::cin, line);) {
+    alarm(most_seconds);
+    std::vector<std::string> words;
+    std::istringstream rest(line);
+    for (std::string word; std::getline(rest, word, '\t');) words.push_back(word);
+    const std::string& path = words.at(0);
+    if (!programs.contains(path)) {
+      if (programs.size() == 2) programs.clear();
+      programs[path] = build(context, path, words.at(1));
+    }
+    launch(context, programs[path], words);
+    std::cout << '\0' << std::endl;
+  }
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "run-kernel: %s\n", tandem::host::explain(error).c_str());
