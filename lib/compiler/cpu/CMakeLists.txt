@@ -1,6 +1,4 @@
 target_sources(tandem-ir PRIVATE
-  argument_uses.cpp
-  arguments.cpp
   around_waits.cpp
   backend.cpp
   compilation.cpp
@@ -10,6 +8,7 @@ target_sources(tandem-ir PRIVATE
   machine.cpp
   pipeline.cpp
   scalar_steps.cpp
+  tactics.cpp
   work_bound.cpp
 )
 add_subdirectory(inspect)

@@ -1,13 +1,18 @@
 target_sources(tandem-ir PRIVATE
+  argument_uses.cpp
+  arguments.cpp
   barrier_state.cpp
   cut_barriers.cpp
   defined_behaviour.cpp
   drop_hints.cpp
   explicit_layout.cpp
+  fence_waits.cpp
+  fusion.cpp
   guard_division.cpp
   hold_collectives.cpp
   inductions.cpp
   inlining.cpp
+  liberties.cpp
   lift_primitives.cpp
   llvm_passes.cpp
   local_atomics.cpp

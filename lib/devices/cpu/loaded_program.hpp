@@ -1,33 +1,32 @@
 // A program on a CPU device. A kernel's machine code is made, or found in the cache, when a launch needs it.
 #pragma once
 
-#include <atomic>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "binary/bound_abi.hpp"
-#include "binary/variants.hpp"
 #include "core/driver.hpp"
+#include "devices/common/variant_list.hpp"
 #include "devices/cpu/loaded_object.hpp"
 
 namespace tandem::cpu {
 
 // Lives as long as its program.
-struct LoadedKernel : Specialisation {
+struct LoadedKernel : LoadedVariant {
   Entry* entry = nullptr;
   Bound* bound = nullptr;         // may be null
   const uint8_t* uses = nullptr;  // likewise; see use_abi.hpp
-  bool prints = false;            // flush_printf must follow a launch
-  bool calls_host = false;        // see host_calls.hpp
+  const char* moves = "";         // see tactics_abi.hpp
+  size_t object_bytes = 0;
+  bool prints = false;      // flush_printf must follow a launch
+  bool calls_host = false;  // see host_calls.hpp
 };
 
 class LoadedProgram : public Executable {
  public:
   // Fails with CL_BUILD_PROGRAM_FAILURE.
   explicit LoadedProgram(std::shared_ptr<const Module> module);
-  ~LoadedProgram() override;
 
   // Fails with CL_INVALID_BINARY if this machine can neither run nor compile the module.
   static void check_binary(const Module& module);
@@ -47,24 +46,22 @@ class LoadedProgram : public Executable {
   // Fails with CL_OUT_OF_RESOURCES.
   const LoadedKernel& code(size_t kernel, const Variant& launch);
 
+  // Likewise, but always anew. A rival is never taken from the program binary.
+  std::unique_ptr<LoadedKernel> load(const KernelInfo& kernel, const Variant& launch,
+                                     const std::string& tactics, bool is_rival) const;
+  CacheEntry tuning_entry(const KernelInfo& kernel, const Variant& variant) const;
+
  private:
   struct Node;
-  // A list that only grows, at its head.
-  struct Variants {
-    std::atomic<const Node*> head{nullptr};
-    std::mutex growing;
-  };
 
-  static const Node* find(const Node* list, const Variant& launch);
-  static Variant within_limits(const Node* list, Variant launch);
-  KernelCode make_code(const KernelInfo& kernel, const Variant& launch) const;
-  std::unique_ptr<Node> load(const KernelInfo& kernel, const Variant& launch) const;
+  KernelCode make_code(const KernelInfo& kernel, const Variant& launch, const std::string& tactics,
+                       bool is_rival) const;
   void explain_kernels();
 
   std::shared_ptr<const Module> module_;
   const MachineCode* precompiled_;
   std::optional<LoadedObject> variables_;
-  std::vector<Variants> variants_;
+  std::vector<VariantList> variants_;
   std::string notes_;
 };
 

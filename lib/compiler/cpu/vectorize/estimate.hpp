@@ -20,6 +20,8 @@ class Estimate {
   double cycles_per_item(unsigned parts, unsigned rows) const;
   double scalar_cycles_per_item() const;
 
+  // Its lanes may part, or go to unrelated addresses.
+  bool is_irregular() const { return gathers_ || shapes().divergence().any(); }
   // False if each row only runs along memory of its own.
   bool rows_share_accesses() const;
   double vector_instructions(unsigned parts, unsigned rows) const;
@@ -42,7 +44,7 @@ class Estimate {
 
   struct Block {
     double weight = 1;
-    double idle_lanes = 0;  // their share, in a loop that the items leave one by one
+    double active_lanes = 1;
     Latency latency;
     Amount cycles;
     Amount registers;
@@ -55,6 +57,8 @@ class Estimate {
   double own_scalar_cycles() const;
   double time_of(double cycles, Latency latency) const;
 
+  double active_lanes_in(const llvm::BasicBlock& block,
+                         const llvm::DenseMap<const llvm::BasicBlock*, double>& earlier) const;
   void add_call(Version version, Block& block);
   double registers_for(llvm::Type* type) const;
   void add_access(const AccessGroup& group, Shape shape, Amount& cycles) const;
@@ -69,6 +73,7 @@ class Estimate {
   const Costs& costs_;
   std::vector<Block> blocks_;
   Amount instructions_;
+  bool gathers_ = false;
   llvm::MapVector<const Estimate*, double> callees_;  // direct or not, with how often each runs
 };
 
