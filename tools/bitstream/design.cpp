@@ -1,6 +1,6 @@
 #include "bitstream/design.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

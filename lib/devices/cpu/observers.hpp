@@ -1,6 +1,7 @@
 // Tells gdb and perf about machine code that comes from no file.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
