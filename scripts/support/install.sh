@@ -10,8 +10,11 @@ add() {
     install -D -m "$mode" "$file" "$root/$file"
   done
   echo "Tandem is installed. Try: host_app"
-  if [ "$root" = / ] && find . -name libtandem.so -exec ldd {} + -o -name host_app -exec ldd {} + | grep 'not found'; then
-    echo "Those libraries are missing. Run: apt-get install ocl-icd-libopencl1 libxml2 zlib1g" >&2
+  packages="ocl-icd-libopencl1 libxml2 zlib1g"
+  if [ -n "$(find . -name tandem-cc)" ]; then packages="$packages libfmt9 libpapi7.0 libzstd1"; fi
+  if [ "$root" = / ] && find . \( -name 'libtandem*.so' -o -name host_app -o -name tandem-cc \) -exec ldd {} + |
+    grep 'not found'; then
+    echo "Those libraries are missing. Run: apt-get install $packages" >&2
     exit 1
   fi
 }
@@ -19,9 +22,10 @@ add() {
 remove() {
   find . -type f | while IFS= read -r file; do rm -f "$root/$file"; done
   # Tandem's own folders go once they are empty. Those that it shares stay.
-  find . -depth -type d \( -path '*/share/tandem*' -o -path '*/doc/tandem-*' \) | while IFS= read -r folder; do
-    if [ -d "$root/$folder" ]; then rmdir --ignore-fail-on-non-empty "$root/$folder"; fi
-  done
+  find . -depth -type d \( -path '*/share/tandem*' -o -path '*/doc/tandem-*' -o -path '*/lib/tandem' \) |
+    while IFS= read -r folder; do
+      if [ -d "$root/$folder" ]; then rmdir --ignore-fail-on-non-empty "$root/$folder"; fi
+    done
   echo "Tandem is removed."
 }
 

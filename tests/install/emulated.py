@@ -34,8 +34,10 @@ class System:
         self.unpacked = self.folder / f"tandem-{name}"
         self.processor = "cortex-a53" if name.startswith("arm64") else "cortex-a9"
         self.has_compiler = name.endswith("-full")
-        # QEMU looks for absolute paths under the root first.
-        self.emulator = ["env", f"EMULATED_ROOT={self.root}", "OCL_ICD_VENDORS=/etc/OpenCL/vendors/tandem.icd",
+        # QEMU looks for absolute paths under the root first, but not where Tandem resolves its own.
+        library = self.root / "usr/local/lib/libtandem.so"
+        vendors = library if self.has_compiler else "/etc/OpenCL/vendors/tandem.icd"
+        self.emulator = ["env", f"EMULATED_ROOT={self.root}", f"OCL_ICD_VENDORS={vendors}",
                          SOURCE / "tests/install/emulate", name]
         self.runner = None
         sysroot = CROSS / name / "sysroot"

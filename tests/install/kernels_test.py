@@ -138,7 +138,9 @@ class Kernels(SystemTest):
             self.assertEqual((total[0], printed), (given.sum(), f"one {2**40} 0.5 3,-4\n"))
 
     def test_a_foreign_or_damaged_binary_is_refused_with_a_reason(self):
-        binary = self.system.compile("kernel void k() {}", target="x86-64")
+        # A compiler makes up for missing machine code, but not for another width of addresses.
+        foreign = "cortex-a9" if self.name == "arm64-full" else "x86-64"
+        binary = self.system.compile("kernel void k() {}", target=foreign)
         with self.assertRaisesRegex(AssertionError, r"(?s)(32-bit addresses|no machine code).*error -42"):
             self.system.launch(binary, [1], None)
         damaged = bytearray(self.system.compile("kernel void k() {}", target=self.system.processor).read_bytes())

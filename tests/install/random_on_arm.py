@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Checks the seeded random kernels of tests/kernels under QEMU.
 
-    random_on_arm.py SYSTEM FIRST COUNT    after scripts/cross SYSTEM
+    random_on_arm.py SYSTEM FIRST COUNT [LAUNCHES]    after scripts/cross SYSTEM
 
 A system that has the compiler builds them itself.
 """
@@ -27,9 +27,9 @@ def build_for(system, source, options):
     return run
 
 
-def failures(system, seeds):
+def failures(system, seeds, launch_count=2):
     for seed in seeds:
-        kernel, launches = random_kernels.random_case(seed, launches=2)
+        kernel, launches = random_kernels.random_case(seed, launch_count)
         # The largest offset that a 32-bit device takes.
         launches = [each._replace(offset=min(each.offset, 2**32 - 1 - each.global_size[0]))
                     for each in launches]
@@ -41,9 +41,9 @@ def failures(system, seeds):
             yield random_kernels.report(seed, [problem], kernel)
 
 
-def main(name, first, count):
+def main(name, first, count, launch_count=1):
     failed, system = 0, System(name)
-    for failure in failures(system, range(int(first), int(first) + int(count))):
+    for failure in failures(system, range(int(first), int(first) + int(count)), int(launch_count)):
         failed += 1
         print(failure, flush=True)
     system.close()
