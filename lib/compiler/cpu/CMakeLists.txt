@@ -4,11 +4,13 @@ target_sources(tandem-ir PRIVATE
   compilation.cpp
   group_steps.cpp
   histograms.cpp
+  idle_items.cpp
   item_loops.cpp
   machine.cpp
   pipeline.cpp
   scalar_steps.cpp
   tactics.cpp
+  wide_indices.cpp
   work_bound.cpp
 )
 add_subdirectory(inspect)

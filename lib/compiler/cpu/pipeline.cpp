@@ -5,10 +5,12 @@
 #include "compiler/builtins/lower_half.hpp"
 #include "compiler/builtins/soft_rounding.hpp"
 #include "compiler/cpu/around_waits.hpp"
+#include "compiler/cpu/idle_items.hpp"
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/masked_accesses.hpp"
 #include "compiler/cpu/vectorize/masks.hpp"
 #include "compiler/cpu/vectorize/order.hpp"
+#include "compiler/cpu/wide_indices.hpp"
 #include "compiler/cpu/work_bound.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/passes/argument_uses.hpp"
@@ -81,9 +83,14 @@ constexpr std::string_view stores =
 constexpr std::string_view indices = "early-cse,adce";
 constexpr std::string_view places = "early-cse,lcssa";
 constexpr std::string_view tiles =
-    "simplifycfg,early-cse,instsimplify,loop-mssa(licm<allowspeculation>),adce,simplifycfg";
+    "simplifycfg,early-cse,instsimplify,loop-mssa(licm<allowspeculation>),adce,simplifycfg,loop-simplify";
 
 void describe_variables(Compilation& c) { c.debug_info.emplace(*c.kernel, c.memory); }
+
+void mark_idle_regions(Compilation& c) {
+  if (c.sub_groups.span_rows) return;
+  for (const Region& region : c.regions.list) mark_idle_items(*region.function, c.code.assumes);
+}
 
 void survey_moves(Compilation& c) { c.moves.survey(*c.kernel, c.info); }
 
@@ -162,12 +169,14 @@ constexpr Pass passes[] = {
     {"simplify-regions",        always,     in_regions,              0,               normal_flow, simplify_regions},
     {"normalize-flow",          always,     0,                       normal_flow,     0,           on_each<normalize_flow>},
     {"order-for-registers",     optimised,  normal_flow,             0,               0,           on_each<order_for_registers>},
+    {"mark-idle-items",         optimised,  in_regions | normal_flow, 0,              0,           mark_idle_regions},
     {"widen",                   always,     in_regions | normal_flow, widened,        normal_flow, widen_regions},
     {"define-entry",            always,     widened,                 0,               0,           define_entry},
     {"remove-unused",           always,     widened,                 0,               0,           remove_unused},
 
     {"lower-local-atomics",     always,     widened,                 0,               0,           on_each<lower_local_atomics>},
     {"simplify-tiles",          optimised,  widened,                 0,               0,           llvm_passes<tiles>},
+    {"widen-indices",           optimised,  widened,                 0,               0,           on_each<widen_indices>},
     {"vectorize-own-loops",     optimised,  widened,                 0,               0,           on_each<vectorize_own_loops>},
     {"forbid-reordering",       always,     0,                       0,               0,           on_each<forbid_reordering>},
     {"settle-fusion",           always,     0,                       0,               0,           settle_fusion},

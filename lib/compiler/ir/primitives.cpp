@@ -12,10 +12,9 @@ namespace {
 
 constexpr StringLiteral prefix = "tandem.";
 constexpr StringLiteral names[] = {
-    "",       "local_id", "global_id",      "group_word",        "local_memory", "arena",
-    "frame",  "slot",     "slot_count",     "active_lanes",      "offset",       "barrier",
-    "yield",  "meet",     "sub_group_lane", "sub_group_barrier", "ballot",       "shuffle",
-    "reduce", "scan"};
+    "",     "local_id",       "global_id",         "group_word", "local_memory", "arena",   "frame",
+    "slot", "slot_count",     "active_lanes",      "offset",     "idle_from",    "barrier", "yield",
+    "meet", "sub_group_lane", "sub_group_barrier", "ballot",     "shuffle",      "reduce",  "scan"};
 
 void set_attributes(Function& declaration, Primitive primitive) {
   declaration.setDoesNotThrow();
@@ -117,8 +116,10 @@ SmallVector<unsigned, 3> dimensions_used(Function& function) {
 }
 
 Value* indexed(IRBuilderBase& builder, Value* root, Value* index, uint64_t scale) {
-  return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale), root,
-                           call_primitive(builder, Primitive::offset, word_type(builder), index));
+  Value* step = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale), root,
+                                  call_primitive(builder, Primitive::offset, word_type(builder), index));
+  cast<Instruction>(step)->setMetadata(narrowed_metadata, MDNode::get(builder.getContext(), {}));
+  return step;
 }
 
 Value* displaced(IRBuilderBase& builder, Value* pointer, int64_t bytes) {

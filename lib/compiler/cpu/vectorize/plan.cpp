@@ -62,7 +62,8 @@ class Planner {
     }
     if (offers_.empty()) return {};
     const Offer& chosen = best_for(wishes);
-    return {chosen.plan, chosen.cost, alternatives_to(chosen, wishes)};
+    return {chosen.plan, chosen.cost, only_streams_ && flow_.loops().empty(),
+            alternatives_to(chosen, wishes)};
   }
 
  private:
@@ -114,6 +115,7 @@ class Planner {
     const Estimate estimate(flow_, is_short ? partial : tile, planning_);
     const double one_vector = estimate.cycles_per_item(1, 1);
     const double scalar = estimate.scalar_cycles_per_item();
+    only_streams_ |= !estimate.crosses_rows();
     is_irregular_ |= estimate.is_irregular();
     offer(scalar * cost_of_masks,
           {.obstacle = Obstacle{nullptr, "gathers and idle lanes would cost more than vectors gain"}});
@@ -140,6 +142,8 @@ class Planner {
   void consider_sizes(const Estimate& estimate, Tile tile, const Tile& partial, unsigned max_rows) {
     // Each part has its own masks, and waits for the slowest lane of all.
     const unsigned usual_parts = estimate.shapes().divergence().any() ? 4 : 8;
+    // Where each step fetches its lines anew, a second vector is nearly free.
+    const double usual_length = estimate.has_crowded_streams() ? 3 : 1;
     const unsigned min_rows = tile.rows;
     for (tile.parts = 1; tile.parts <= max_parts && fits(tile.lane_dimension, tile.span()); tile.parts *= 2) {
       for (tile.rows = min_rows; tile.rows <= max_rows && fits(tile.row_dimension, tile.rows);
@@ -148,7 +152,8 @@ class Planner {
         const double length = estimate.vector_instructions(tile.parts, tile.rows) / max_vector_instructions;
         if (vectors > 1 && (vectors > max_vectors || vectors * tile.width > max_tile_items || length > 4))
           continue;
-        consider_tile(estimate, tile, partial, vectors > 1 && (length > 1 || tile.parts > usual_parts));
+        consider_tile(estimate, tile, partial,
+                      vectors > 1 && (length > usual_length || tile.parts > usual_parts));
       }
     }
   }
@@ -179,6 +184,7 @@ class Planner {
   double handicap_ = 1;
   double partial_cost_ = 0;
   unsigned fewest_lanes_ = 1;
+  bool only_streams_ = false;
   bool is_irregular_ = false;
   std::vector<Offer> offers_;
 };
