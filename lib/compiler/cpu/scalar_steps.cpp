@@ -3,10 +3,10 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
-#include "compiler/cpu/histograms.hpp"
 #include "compiler/cpu/inspect/checks.hpp"
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/layout.hpp"
+#include "compiler/cpu/vectorize/own_loops.hpp"
 #include "compiler/ir/calls.hpp"
 #include "compiler/passes/calls.hpp"
 #include "compiler/passes/llvm_passes.hpp"
@@ -25,6 +25,18 @@ bool has_vectors(const Function& function) {
     return instruction.getType()->isVectorTy() ||
            any_of(instruction.operand_values(), [](const Value* v) { return v->getType()->isVectorTy(); });
   });
+}
+
+VectorLayout estimate_layout(Function& function, const Compilation& compilation) {
+  if (compilation.sub_groups.size != 0) return {false};
+  // The only lanes of a lone work-item are along its loops.
+  if (compilation.code.assumes.group_size == single_item && !compilation.code.ignores_groups)
+    return compilation.vectorizes && has_long_inner_loop(function) ? VectorLayout{false, 0.5}
+                                                                   : VectorLayout{true};
+  // A callee has the width of its callers, which is too great for whole vectors.
+  if (is_callee(function) || makes_calls(function)) return {false};
+  normalize_flow(function);
+  return choose_layout(Flow(function), compilation.machine.unit());
 }
 
 }  // namespace
@@ -79,38 +91,24 @@ void optimise_loops(Function& function, Compilation& compilation) {
 
 void choose_vector_layout(Function& function, Compilation& compilation) {
   if (!has_vectors(function)) return;
-  const cpu::KernelCode& code = compilation.code;
-  if (compilation.sub_groups.size == 0) {
-    if (code.assumes.group_size == single_item && !code.ignores_groups) return;
-    // A callee has the width of its callers, which is too great for whole vectors.
-    if (!is_callee(function) && !makes_calls(function)) {
-      normalize_flow(function);
-      const VectorLayout layout = choose_layout(Flow(function), compilation.machine.unit());
-      const bool keeps = layout.doubt > 0 ? compilation.tactics.keeps_vectors.value_or(layout.keeps_vectors)
-                                          : layout.keeps_vectors;
-      if (layout.doubt > 0 && keeps == layout.keeps_vectors)
-        compilation.moves.add_early(keeps ? "vectors=split" : "vectors=whole", layout.doubt / 3);
-      if (keeps) return;
-    }
-  }
-  compilation.with_split_vectors.insert(&function);
+  const VectorLayout layout = estimate_layout(function, compilation);
+  const bool keeps = layout.doubt > 0 ? compilation.tactics.keeps_vectors.value_or(layout.keeps_vectors)
+                                      : layout.keeps_vectors;
+  if (layout.doubt > 0 && keeps == layout.keeps_vectors)
+    compilation.moves.add_early(keeps ? "vectors=split" : "vectors=whole", layout.doubt / 3);
+  if (!keeps) compilation.with_split_vectors.insert(&function);
 }
 
 void split_vectors(Function& function, Compilation& compilation) {
   if (!compilation.with_split_vectors.contains(&function)) return;
   expand_vector_casts(function);
+  split_volatile_vectors(function);
   run_llvm_passes(function, "scalarizer<load-store>", compilation.machine.get());
-}
-
-void privatize_histogram(Compilation& compilation) {
-  if (compilation.code.ignores_groups && compilation.vectorizes)
-    compilation.histogram = divert_additions(*compilation.kernel);
 }
 
 void place_memory(Compilation& compilation) {
   place_private_memory(*compilation.kernel, compilation.memory);
-  compilation.code.local_bytes =
-      compilation.histogram ? histogram_bytes : place_local_variables(compilation.module);
+  compilation.code.local_bytes = place_local_variables(compilation.module);
   if (compilation.memory.bytes_per_slot() > max_private_bytes_in_tiles) compilation.vectorizes = false;
 }
 

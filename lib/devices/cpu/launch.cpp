@@ -4,10 +4,12 @@
 
 #include "binary/use_abi.hpp"
 #include "core/group_limit.hpp"
+#include "core/platform.hpp"
 #include "devices/common/printf.hpp"
 #include "devices/common/variant.hpp"
 #include "devices/cpu/caller.hpp"
 #include "devices/cpu/host_calls.hpp"
+#include "devices/cpu/private_sums.hpp"
 #include "devices/cpu/tuning/referee.hpp"
 
 namespace tandem::cpu {
@@ -42,22 +44,21 @@ class LaunchWork final : public Work {
   uint64_t divide(unsigned threads) override {
     if (kernel_.code.assumes.checked) faults_ = std::make_unique<Faults>(call_.info, call_.launch);
     threads_ = threads;
-    Step step = kernel_.code.step;
-    unsigned lanes = lane_dimension(step);
-    size_t strip_width = usual_strip_width(kernel_);
-    if (tuner_) {
-      chosen_ = tuner_->choose(call_.launch);
-      // In the order usual, rival, rival, usual, so that a trend favours neither.
-      is_rivals_turn_ = ((tuner_->count_launch() + 1) & 2) != 0 && chosen_.take_whole_launches();
-      step = common_step(chosen_);
-      lanes = lane_dimension(chosen_.usual->kernel->code.step);
-      strip_width = (is_rivals_turn_ ? chosen_.rival : chosen_.usual)->strip_width;
-    }
-    const Size3& global = call_.launch.range.global;
-    tiling_ = kernel_.code.ignores_groups ? tile_into_boxes(global, step, lanes, strip_width, threads)
-                                          : tile_into_groups(global, group_);
-    return tiling_.units();
+    if (!tuner_) return tile(kernel_.code.step, kernel_, usual_strip_width(kernel_));
+    chosen_ = tuner_->choose(call_.launch);
+    // Groups that each have a compute unit may count on running side by side.
+    const bool may_run_alone =
+        kernel_.code.ignores_groups || tile_into_groups(call_.launch.range.global, group_).units() > threads;
+    const uint64_t earlier_launches = tuner_->count_launch(may_run_alone ? threads : 1);
+    // In the order usual, rival, rival, usual, so that a trend favours neither.
+    is_rivals_turn_ = chosen_.take_whole_launches() && ((earlier_launches + 1) & 2) != 0;
+    const Candidate& candidate = *(is_rivals_turn_ ? chosen_.rival : chosen_.usual);
+    if (candidate.runs_alone && may_run_alone) threads_ = 1;
+    started_ = 0;
+    return tile(common_step(chosen_), *candidate.kernel, candidate.strip_width);
   }
+
+  bool runs_alone() const override { return threads_ == 1; }
 
   uint64_t most_steps() const override { return most_steps_; }
 
@@ -69,8 +70,11 @@ class LaunchWork final : public Work {
 
   void run(Batches& batches) override {
     if (!tuner_) return with_stack(kernel_.code.stack_bytes, [&] { run_plainly(batches); });
+    if (uint64_t none = 0; chosen_.take_whole_launches()) started_.compare_exchange_strong(none, now());
+    const uint64_t expected = kernel_.sums ? expected_nanoseconds() : 0;
+    Stint stint{PrivateSums(call_), kernel_.sums ? now() - expected : 0};
     Referee::Terms terms = terms_for(chosen_);
-    while (!run_refereed(batches, terms)) {
+    while (!run_refereed(batches, terms, stint)) {
       const Contestants later = tuner_->choose(call_.launch);
       // Code whose steps the tiles would cut must wait for the next launch.
       terms = fits(common_step(later)) ? terms_for(later)
@@ -89,11 +93,24 @@ class LaunchWork final : public Work {
     if (nanoseconds == 0) return;
     state_.cost.record(items(), values_hash_, nanoseconds);
     if (!chosen_.take_whole_launches()) return;
-    const Timing timing{nanoseconds, items()};
+    const Timing timing{now() - started_, items()};
     tuner_->compare(chosen_, is_rivals_turn_ ? Timings{.rival = timing} : Timings{.usual = timing});
   }
 
  private:
+  // One thread's part in a run.
+  struct Stint {
+    PrivateSums sums;
+    uint64_t origin;  // its start, less the time that it is expected to take
+  };
+
+  // For one thread. An atomic addition takes some nanoseconds.
+  uint64_t expected_nanoseconds() const {
+    return std::max(state_.cost.predict(items(), values_hash_).value_or(0),
+                    std::min<uint64_t>(items(), UINT32_MAX)) /
+           threads_;
+  }
+
   bool calls_host() const { return is_full_build && kernel_.calls_host; }
   // What it does shows while it runs, and may block.
   bool is_watched() const { return kernel_.prints || calls_host() || kernel_.code.assumes.checked; }
@@ -101,6 +118,14 @@ class LaunchWork final : public Work {
   uint64_t items() const {
     const Size3& global = call_.launch.range.global;
     return uint64_t{global[0]} * global[1] * global[2];
+  }
+
+  uint64_t tile(const Step& step, const LoadedKernel& kernel, size_t strip_width) {
+    const Size3& global = call_.launch.range.global;
+    tiling_ = kernel_.code.ignores_groups
+                  ? tile_into_boxes(global, step, lane_dimension(kernel.code.step), strip_width, threads_)
+                  : tile_into_groups(global, group_);
+    return tiling_.units();
   }
 
   uint64_t prove_steps() const {
@@ -122,6 +147,8 @@ class LaunchWork final : public Work {
 
   void run_plainly(Batches& batches) const {
     Caller caller(call_, tiling_, kernel_.code.ignores_groups, kernel_.code, kernel_.code, faults_.get());
+    PrivateSums sums(call_);
+    if (kernel_.sums && !is_watched()) sums.lend(caller, kernel_, kernel_, expected_nanoseconds());
     const KernelFloatMode mode(kernel_.code.flushes_denormals);
     while (const auto batch = batches.next()) {
       if (is_full_build && calls_host()) {
@@ -156,14 +183,19 @@ class LaunchWork final : public Work {
   }
 
   // False if the terms have changed before the end.
-  bool run_refereed(Batches& batches, const Referee::Terms& terms) const {
+  bool run_refereed(Batches& batches, const Referee::Terms& terms, Stint& stint) const {
     const KernelCode& code = terms.usual->code;
     const KernelCode& other = terms.rival ? terms.rival->code : code;
     Referee referee(*tuner_, call_.launch, terms, batches);
     with_stack(std::max(code.stack_bytes, other.stack_bytes), [&] {
       Caller caller(call_, tiling_, kernel_.code.ignores_groups, code, other, nullptr);
       const KernelFloatMode mode(code.flushes_denormals);
-      while (const auto heat = referee.next()) caller.run(heat->batch, heat->kernel->entry);
+      uint64_t next_copy = kernel_.sums ? 0 : UINT64_MAX;
+      while (const auto heat = referee.next()) {
+        if (const uint64_t time = referee.time() - stint.origin; time >= next_copy)
+          next_copy = stint.sums.lend(caller, *terms.usual, terms.rival ? *terms.rival : *terms.usual, time);
+        caller.run(heat->batch, heat->kernel->entry);
+      }
     });
     return referee.is_done();
   }
@@ -183,6 +215,7 @@ class LaunchWork final : public Work {
   Tiling tiling_;
   Contestants chosen_{};
   bool is_rivals_turn_ = false;
+  std::atomic<uint64_t> started_{0};
 };
 
 }  // namespace

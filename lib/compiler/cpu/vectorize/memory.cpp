@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "binary/cpu_abi.hpp"
 #include "compiler/cpu/vectorize/branches.hpp"
 #include "compiler/cpu/vectorize/shuffles.hpp"
 #include "compiler/ir/calls.hpp"
@@ -14,6 +15,7 @@ namespace tandem::compiler {
 namespace {
 
 constexpr int64_t line_bytes = 64;
+constexpr int64_t max_local_stride = 4096;
 
 // Whether its first bytes may be read, once some work-item reads anything through it.
 bool is_start_of_object(const Value* root) {
@@ -43,6 +45,10 @@ class CellAccess {
         has_narrow_index_(group.address.index() && values.shapes()[group.address.root].lane == 0) {}
 
   Pieces emit() {
+    if (const unsigned bytes = bytes_of_word()) return as_words(bytes);
+    if (!is_full(lanes_) && may_drop_mask())
+      return choose(
+          builder_, lies_in_local_memory(), [&] { return without_mask(); }, [&] { return scattered(); });
     if (is_too_sparse(group_, unit_, !is_full(lanes_))) return irregular();
     if (group_.is_likely) return checked();
     if (!group_.stride || group_.stride == 0) return irregular();
@@ -59,6 +65,90 @@ class CellAccess {
 
   unsigned position(const Field& field) const {
     return (field.offset - group_.fields.front().offset) / group_.element_bytes;
+  }
+
+  // Narrow fields that make up a word are moved as that, and taken apart by shifts. Zero if they do not.
+  unsigned bytes_of_word() const {
+    if (group_.element_bytes > 2 || group_.element->isVectorTy() || group_.stride == group_.element_bytes)
+      return 0;
+    const bool has_shuffles = group_.kind() == AccessKind::interleaved;
+    const int64_t bytes = has_shuffles ? *group_.stride : group_.length() * group_.element_bytes;
+    if (!is_contained({2, 4}, bytes) || bytes == group_.element_bytes || (group_.stride && !has_shuffles))
+      return 0;
+    if (has_shuffles && (unit_.has_mask_registers() || width_ * bytes * 8 > unit_.register_bits)) return 0;
+    // Nobody else sees local memory, and more of the thread's own follows it.
+    const bool is_local = group_.address.base->getType()->getPointerAddressSpace() == local_space;
+    const int64_t touched = (group_.stores ? group_.fields.size() : group_.length()) * group_.element_bytes;
+    return touched == bytes || (is_local && has_shuffles && !group_.is_likely) ? bytes : 0;
+  }
+
+  Pieces as_words(unsigned bytes) {
+    AccessGroup words = group_;
+    words.element = builder_.getIntNTy(8 * bytes);
+    words.element_bytes = bytes;
+    words.fields.resize(1);
+    words.stores = false;
+    const auto access = [&](Pieces data) {
+      CellAccess whole(words, cell_, lanes_, std::move(data), unit_, values_);
+      whole.align_ = align_;
+      return whole.emit();
+    };
+    const unsigned bits = 8 * group_.element_bytes;
+    Type* field_type = type_->getWithNewType(builder_.getIntNTy(bits));
+    const bool replaces_all = group_.stores && group_.fields.size() * group_.element_bytes == bytes;
+    Value* word = replaces_all ? Constant::getNullValue(values_.widened(words.element)) : access({}).front();
+    if (!group_.stores) {
+      return map_to_vector<4>(group_.fields, [&](const Field& field) {
+        return builder_.CreateBitCast(
+            builder_.CreateTrunc(builder_.CreateLShr(word, position(field) * bits), field_type), type_);
+      });
+    }
+    for (auto [field, value] : zip_equal(group_.fields, data_)) {
+      const unsigned start = position(field) * bits;
+      Value* wide = builder_.CreateZExt(builder_.CreateBitCast(value, field_type), word->getType());
+      word = builder_.CreateOr(builder_.CreateAnd(word, ~APInt::getBitsSet(8 * bytes, start, start + bits)),
+                               builder_.CreateShl(wide, start));
+    }
+    words.stores = true;
+    return access({word});
+  }
+
+  // One thread has local memory to itself, so inactive lanes may read it, and write back what they found.
+  bool may_drop_mask() const {
+    const Stride stride = values_.shapes()[group_.address.base].lane;
+    const bool masks_cheaply =
+        unit_.masks_accesses_of(group_.element_bytes) &&
+        (unit_.has_mask_registers() ||
+         (stride == group_.element_bytes && (!group_.stores || unit_.has_quick_masked_stores)));
+    return group_.address.base->getType()->getPointerAddressSpace() == local_space && !masks_cheaply &&
+           !group_.element->isVectorTy() && stride > -max_local_stride && stride < max_local_stride &&
+           std::abs(*stride) >= group_.length() * group_.element_bytes &&
+           !is_callee(*group_.anchor->getFunction());
+  }
+
+  Value* lies_in_local_memory() {
+    const Pieces addresses = known_addresses(group_.fields.front().offset);
+    const int64_t stride = *values_.shapes()[group_.address.base].lane;
+    Type* word = word_type(builder_);
+    Value* start = call_primitive(builder_, Primitive::local_memory, addresses.front()->getType());
+    Value* lowest =
+        builder_.CreateSub(builder_.CreatePtrToInt(stride > 0 ? addresses.front() : addresses.back(), word),
+                           builder_.CreatePtrToInt(start, word));
+    const int64_t bytes = (width_ - 1) * std::abs(stride) + group_.length() * group_.element_bytes;
+    Value* room = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat,
+                                                 group_word(builder_, offsetof(cpu::WorkGroup, local_bytes)),
+                                                 ConstantInt::get(word, bytes - 1));
+    return builder_.CreateICmpULT(builder_.CreateFreeze(lowest), room);
+  }
+
+  Pieces without_mask() {
+    Value* all = values_.full_mask().front();
+    AccessGroup loads = group_;
+    loads.stores = false;
+    Pieces found = CellAccess(loads, cell_, all, {}, unit_, values_).emit();
+    if (!group_.stores) return found;
+    for (auto [kept, stored] : zip_equal(found, data_)) kept = builder_.CreateSelect(lanes_, stored, kept);
+    return CellAccess(group_, cell_, all, found, unit_, values_).emit();
   }
 
   // What differs between the lanes' addresses: 32-bit indices where possible, or else the pointers.
