@@ -63,8 +63,9 @@ class System:
         if not self.runner:
             with complaints.open("w") as errors:
                 self.runner = subprocess.Popen(
-                    [*self.emulator, self.build / "bin/run-kernel"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                    stderr=errors, text=True, env=os.environ | {"POCL_DEBUG": "err", "POCL_KERNEL_CACHE": "0"})
+                    [*self.emulator, self.build / "bin/run-kernel"],
+                    stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, text=True,
+                    env=os.environ | {"POCL_DEBUG": "err", "POCL_KERNEL_CACHE": "0"})
         print(*words, sep="\t", file=self.runner.stdin, flush=True)
         printed = ""
         for line in self.runner.stdout:

@@ -143,7 +143,8 @@ class Kernels(SystemTest):
         binary = self.system.compile("kernel void k() {}", target=foreign)
         with self.assertRaisesRegex(AssertionError, r"(?s)(32-bit addresses|no machine code).*error -42"):
             self.system.launch(binary, [1], None)
-        damaged = bytearray(self.system.compile("kernel void k() {}", target=self.system.processor).read_bytes())
+        binary = self.system.compile("kernel void k() {}", target=self.system.processor)
+        damaged = bytearray(binary.read_bytes())
         damaged[-1] ^= 1
         binary.write_bytes(damaged)
         with self.assertRaisesRegex(AssertionError, r"(?s)damaged.*error -42"):
