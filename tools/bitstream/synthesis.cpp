@@ -54,13 +54,15 @@ void show_progress(int log) {
 
 // False if there is no such program. It runs in the folder, so that no path of the user's is in its script.
 bool run_yosys(const std::filesystem::path& folder) {
-  const char* const arguments[] = {"yosys", "-p", script, nullptr};
+  // Before glibc 2.29, posix_spawn cannot change the folder.
+  constexpr const char* command =
+      R"(command -v yosys >/dev/null || exit 127; cd -- "$0" && exec yosys -p "$1")";
+  const char* const arguments[] = {"/bin/sh", "-c", command, folder.c_str(), script, nullptr};
   std::array<int, 2> log{};
   if (pipe2(log.data(), O_CLOEXEC) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot run Yosys");
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   posix_spawn_file_actions_adddup2(&actions, log[1], STDOUT_FILENO);
   pid_t child = 0;
   const int error =
@@ -69,10 +71,10 @@ bool run_yosys(const std::filesystem::path& folder) {
   close(log[1]);
   show_progress(log[0]);
   close(log[0]);
-  if (error == ENOENT) return false;
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run Yosys");
   int status = -1;
   waitpid(child, &status, 0);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == 127) return false;
   if (status != 0) throw std::runtime_error("Yosys failed; --sizing estimate goes without it");
   return true;
 }
