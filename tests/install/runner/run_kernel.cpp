@@ -81,7 +81,7 @@ int main() try {
       programs[path] = build(context, path, words.at(1));
     }
     launch(context, programs[path], words);
-    std::cout << '\0' << std::endl;
+    std::cout << '\0' << '\n' << std::flush;
   }
   return 0;
 } catch (const std::exception& error) {
