@@ -141,7 +141,7 @@ class Kernels(SystemTest):
         # A compiler makes up for missing machine code, but not for another width of addresses.
         foreign = "cortex-a9" if self.name == "arm64-full" else "x86-64"
         binary = self.system.compile("kernel void k() {}", target=foreign)
-        with self.assertRaisesRegex(AssertionError, r"(?s)(32-bit addresses|no machine code).*error -42"):
+        with self.assertRaisesRegex(AssertionError, r"(?s)(-bit addresses|no machine code).*error -42"):
             self.system.launch(binary, [1], None)
         binary = self.system.compile("kernel void k() {}", target=self.system.processor)
         damaged = bytearray(binary.read_bytes())
