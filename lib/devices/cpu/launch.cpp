@@ -63,7 +63,8 @@ class LaunchWork final : public Work {
         group_(group),
         most_steps_(prove_steps()),
         values_hash_(most_steps_ > tiny_steps ? hash_of(launch.values) : 0),
-        tuner_(most_steps_ > tiny_steps && !is_watched() ? &state.tuner_for(kernel, launch) : nullptr) {}
+        tuner_(is_full_build && most_steps_ > tiny_steps && !is_watched() ? &state.tuner_for(kernel, launch)
+                                                                          : nullptr) {}
 
   uint64_t divide(unsigned threads) override {
     if (kernel_.code.assumes.checked) faults_ = std::make_unique<Faults>(call_.info, call_.launch);
@@ -72,7 +73,7 @@ class LaunchWork final : public Work {
       tiling_ = {call_.launch.range.global, call_.launch.range.global, {1, 1, 1}};
       return 1;
     }
-    if (!tuner_) return tile(kernel_.code.step, kernel_, usual_strip_width(kernel_));
+    if (!is_tuned()) return tile(kernel_.code.step, kernel_, usual_strip_width(kernel_));
     chosen_ = tuner_->choose(call_.launch);
     // Groups that each have a compute unit may count on running side by side.
     const bool may_run_alone =
@@ -97,7 +98,7 @@ class LaunchWork final : public Work {
   }
 
   void run(Batches& batches) override {
-    if (!tuner_) return with_stack(kernel_.code.stack_bytes, [&] { run_plainly(batches); });
+    if (!is_tuned()) return with_stack(kernel_.code.stack_bytes, [&] { run_plainly(batches); });
     if (uint64_t none = 0; chosen_.take_whole_launches()) started_.compare_exchange_strong(none, now());
     const uint64_t expected = kernel_.sums ? expected_nanoseconds() : 0;
     Stint stint{PrivateSums(call_), kernel_.sums ? now() - expected : 0};
@@ -120,7 +121,7 @@ class LaunchWork final : public Work {
     if (kernel_.prints) flush_printf();
     if (nanoseconds == 0) return;
     state_.cost.record(items(), values_hash_, nanoseconds);
-    if (!chosen_.take_whole_launches()) return;
+    if (!is_tuned() || !chosen_.take_whole_launches()) return;
     const Timing timing{now() - started_, items()};
     tuner_->compare(chosen_, is_rivals_turn_ ? Timings{.rival = timing} : Timings{.usual = timing});
   }
@@ -139,6 +140,7 @@ class LaunchWork final : public Work {
            threads_;
   }
 
+  bool is_tuned() const { return is_full_build && tuner_; }
   bool calls_host() const { return is_full_build && kernel_.calls_host; }
   // What it does shows while it runs, and may block.
   bool is_watched() const { return kernel_.prints || calls_host() || kernel_.code.assumes.checked; }
@@ -255,7 +257,7 @@ struct LaunchableProgram::TunerLink {
 };
 
 LaunchableProgram::KernelState::~KernelState() {
-  for (TunerLink* each = tuners; each;) delete std::exchange(each, each->next);
+  for (TunerLink* each = tuners; is_full_build && each;) delete std::exchange(each, each->next);
 }
 
 // Two threads may each add one for the same code. The later is then found first.
