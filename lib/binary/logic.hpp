@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tandem {
@@ -21,6 +22,10 @@ inline constexpr const char* logic_extensions[] = {"cl_khr_byte_addressable_stor
                                                    "cl_khr_int64_extended_atomics",
                                                    "cles_khr_int64",
                                                    "__opencl_c_int64"};
+
+// Offered with a manifest of version 3 on. Earlier logic was made from programs that did not see its macro.
+inline constexpr const char* logic_half_extension = "cl_khr_fp16";
+inline constexpr uint32_t logic_manifest_version = 3;
 
 // Moves an offset by `scale` times the first four bytes of a value argument, modulo 2^32.
 struct LogicShift {
@@ -80,8 +85,9 @@ struct CellCounts {
   }
 };
 
-// Of a work-group, and the room that each `local` argument has.
+// Of a work-group, and the room that each `local` argument has, unless a design has more.
 inline constexpr uint32_t logic_local_bytes = 32768;
+inline constexpr uint32_t logic_most_local_bytes = 480 << 10;
 inline constexpr uint32_t logic_page_bytes = 1024;
 // The unit of a work-group's share of a `local` argument's room.
 inline constexpr uint32_t logic_local_unit = 256;
@@ -112,7 +118,14 @@ struct LogicEngine {
   EngineGroups groups = EngineGroups::none;
   std::vector<EngineArgument> arguments;
   std::string report;
+  uint32_t local_argument_bytes = logic_local_bytes;
+  uint32_t id_limit = INT32_MAX;
 };
+
+// Logic that matches a kernel by the hash of version 1 alone runs one dimension. The kernel's hash with one
+// of these in the place of "1:" says how to run more: each row does the same, or the rows are joined into
+// one.
+inline constexpr std::string_view hash_of_equal_rows = "1e:", hash_of_joined_rows = "1j:";
 
 struct LogicPipeline {
   std::string source_line;  // "file:line"

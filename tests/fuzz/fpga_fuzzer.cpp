@@ -62,7 +62,7 @@ struct Buffer {
 // Every other buffer is on the chip, while there is room.
 void launch(Board& board, const LogicKernel& kernel, size_t items, bool first_is_on_chip) {
   const auto program = std::make_shared<LogicProgram>();
-  program->logic = {&kernel};
+  program->logic = {kernel};
   Launch launch{.executable = program, .range = {.offset = {items % 3, 0, 0}, .global = {items, 1, 1}}};
   std::deque<Buffer> buffers;
   for (const ArgumentInfo& argument : kernel.info.arguments) {

@@ -6,6 +6,7 @@ Arguments are filled by their types, except `n`, which bounds the range, and `wi
 A kernel may reach MAX_STRIDE elements per work-item and MARGIN elements further; it may reach backwards
 only if its name starts with `random`.
 A name that ends in `_2d` or `_3d` gets a range of that many dimensions.
+One that ends in `_task` gets a single work-item.
 """
 import pathlib
 import re
@@ -19,10 +20,10 @@ ITEMS = 96
 MAX_STRIDE = 3
 MARGIN = 64
 LOCAL_BYTES = 200
-RANGES = {"_2d": ((12, 8), (6, 2)), "_3d": ((6, 4, 4), (3, 2, 2))}
+RANGES = {"_2d": ((12, 8), (6, 2)), "_3d": ((6, 4, 4), (3, 2, 2)), "_task": ((1,), (1,))}
 
 TYPES = {"char": np.int8, "uchar": np.uint8, "short": np.int16, "ushort": np.uint16, "int": np.int32,
-         "uint": np.uint32, "long": np.int64, "ulong": np.uint64, "float": np.float32}
+         "uint": np.uint32, "long": np.int64, "ulong": np.uint64, "float": np.float32, "half": np.float16}
 SPECIAL_FLOATS = np.array([0, 0x80000000, 1, 0x007fffff, 0x00800000, 0x7f7fffff, 0x7f800000, 0xff800000,
                            0x7fc00000, 0x3f000000, 0xbf800000, 0x4f000000, 0x4b7fffff, 0x40200000], np.uint32)
 
@@ -30,6 +31,10 @@ SPECIAL_FLOATS = np.array([0, 0x80000000, 1, 0x007fffff, 0x00800000, 0x7f7fffff,
 def numbers(random, dtype, count):
     """A mixture of any bits, ordinary values and edge cases."""
     anything = np.frombuffer(random.bytes(count * np.dtype(dtype).itemsize), dtype)
+    if dtype is np.float16:
+        with np.errstate(all="ignore"):
+            rounded = numbers(random, np.float32, count).astype(dtype)
+        return np.where(random.random(count) < 0.5, anything, rounded)
     if dtype is np.float32:
         ordinary = (random.standard_normal(count) * 10.0 ** random.integers(-2, 4, count)).astype(dtype)
         edges = random.choice(SPECIAL_FLOATS, count).view(dtype)
@@ -65,14 +70,14 @@ def launch(queue, kernel, arguments, offset):
              for pointer, values in arguments]
     for index, argument in enumerate(bound):
         kernel.set_arg(index, argument)
-    items, group = RANGES.get(kernel.function_name[-3:], ((ITEMS,), (12,)))
+    items, group = RANGES.get("_" + kernel.function_name.split("_")[-1], ((ITEMS,), (12,)))
     cl.enqueue_nd_range_kernel(queue, kernel, items, group, (offset, 0, 0)[:len(items)])
     results = {}
     for index, (pointer, values) in enumerate(arguments):
         if pointer:
             result = np.empty_like(values)
             cl.enqueue_copy(queue, result, bound[index])
-            if result.dtype == np.float32:
+            if result.dtype.kind == "f":
                 result[np.isnan(result)] = np.nan  # which NaN an operation gives is the device's choice
             results[index] = result.view(f"u{result.itemsize}")
     return results

@@ -14,7 +14,7 @@ class Board(unittest.TestCase):
     def setUpClass(cls):
         cls.context = cl.Context(cl.get_platforms()[0].get_devices(cl.device_type.ACCELERATOR))
         source = (support.HERE / "kernels/large.cl").read_text()
-        cls.program = cl.Program(cls.context, source).build(cache_dir=False)
+        cls.program = cl.Program(cls.context, source).build("-cl-std=CL3.0", cache_dir=False)
 
     def setUp(self):
         self.queue = cl.CommandQueue(self.context)
@@ -76,11 +76,43 @@ class Launches(Board):
         self.launch("increment", (500,), second)
         self.holds(second, np.concatenate([(data[:400] + 1) * 3 + 2, data[400:] + 1]))
 
+    def test_a_pipeline_takes_a_range_of_several_rows(self):
+        total, data = self.buffer(np.zeros(1, np.uint32)), self.words(100)
+        self.launch("add_ids", (10, 3, 2), total)
+        self.holds(total, np.array([6 * 45], np.uint32))
+        buffer = self.buffer(data)
+        cl.Kernel(self.program, "number")(self.queue, (5, 6, 3), None, buffer, global_offset=(7, 8, 9))
+        data[:90] += np.arange(90, dtype=np.uint32)
+        self.holds(buffer, data)
+
+    def test_a_local_argument_has_the_room_that_was_asked_for(self):
+        data = self.words(16384)
+        buffer, kernel = self.buffer(data), cl.Kernel(self.program, "reversed")
+        kernel(self.queue, (64,), (64,), buffer, cl.LocalMemory(data.nbytes), np.int32(data.size))
+        self.holds(buffer, data[::-1].copy())
+        with self.assertRaisesRegex(cl.Error, "OUT_OF_RESOURCES"):
+            kernel(self.queue, (64,), (64,), buffer, cl.LocalMemory(data.nbytes + 4), np.int32(1))
+
     def test_stores_outside_a_buffer_are_dropped(self):
         data = self.words(10)
         out = self.buffer(data)
         self.launch("scale", (5,), self.buffer(data), out, None, np.int32(3000))
         self.holds(out, data * 3)
+
+
+class SlowHost(Board):
+    """With --round-trip 5000."""
+
+    def test_pages_come_ahead_of_need(self):
+        data = self.words(LARGE // 4)
+        out, kernel = self.buffer(data), cl.Kernel(self.program, "scale")
+        event = kernel(self.queue, (1,), None, self.buffer(data), out, None, np.int32(1))
+        self.assertIn(support.cycles(event), range(5000, 12000))
+        kernel = cl.Kernel(self.program, "smear")
+        event = kernel(self.queue, (1,), None, self.buffer(data), out, np.int32(data.size))
+        pages = LARGE // 1024  # even the small caches of this crowded design have several on their way
+        self.assertLess(support.cycles(event), pages * 5000 // 4)
+        self.holds(out, np.concatenate([data[:1] * 3, data[:-1]]))
 
 
 class Runaway(Board):

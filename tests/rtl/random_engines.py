@@ -1,5 +1,5 @@
 """Random kernels with what only an engine can do: loops of run-time length, ranges of up to three dimensions,
-computed addresses, local memory, barriers, atomics and private arrays.
+computed addresses, local memory, barriers, atomics, private arrays, clamped stencils and single work-items.
 
 compare.py reads the range from the kernel's name. Every index is brought into its array, and work-items
 meet only across barriers or in atomic operations whose order cannot show.
@@ -14,8 +14,8 @@ SIZE = 3 * ITEMS  # of a buffer, at least
 class EngineWriter(KernelWriter):
     def __init__(self, seed):
         super().__init__(seed)
-        self.dimensions = self.pick(1, 1, 2, 3)
-        self.name += f"_{self.dimensions}d"
+        self.dimensions = self.pick(0, 1, 1, 2, 3)  # none for a single work-item
+        self.name += f"_{self.dimensions}d" if self.dimensions else "_task"
         self.large_operators = 2
 
     def spend(self):
@@ -50,6 +50,19 @@ class EngineWriter(KernelWriter):
         self.variables.pop()
         return [self.pick("", "", "#pragma unroll 1", "#pragma unroll 2", "#pragma unroll 3"), *lines]
 
+    def stencil(self):
+        name, type_, stride = self.pick(*self.inputs)
+        edge = self.pick("clamp({}, 0, width)", "min(max({}, 10), 30)", "max({}, width)",
+                         "min({}, 4 * width)")
+        counter = self.pick("0", *self.counters)
+        taps = [f"{name}[{stride} * {edge.format(f'(int)get_global_id(0) + {counter} + {tap}')}"
+                f" + {self.random.randrange(stride + 1)}]" for tap in self.random.sample(range(-3, 4), 3)]
+        return " ".join(f"sum = sum * 5 + {self.convert(tap, type_, 'uint')};" for tap in taps)
+
+    def walked(self):
+        """A place in `out` that passes of a single work-item's loop may or may not share."""
+        return f"out[{self.pick(1, 1, 2)} * {self.pick('i', *self.counters)} + {self.random.randrange(3)}]"
+
     def exchange(self, type_):
         """Each work-item leaves a value in local memory, and takes up a neighbour's."""
         array = self.pick("shared", "spare", "(width & 1 ? shared : spare)")
@@ -72,13 +85,15 @@ class EngineWriter(KernelWriter):
             self.add_table()
         self.inputs = [(name, self.pick(*SCALARS), self.pick(1, 1, 2, 3)) for name in "ab"]
         result, total, shared = self.pick(*SCALARS), self.pick("int", "uint", "ulong"), self.pick(*SCALARS)
-        cooperates = self.random.random() < 0.45
+        cooperates = self.dimensions and self.random.random() < 0.45
         self.variables = [("i", "int", False), ("sum", "uint", True)]
         row = "(get_global_id(2) * get_global_size(1) + get_global_id(1))"
         body = ["int i = get_global_id(0) - get_global_offset(0)"
                 + (f" + {row} * get_global_size(0);" if self.dimensions > 1 else ";"),
                 "uint sum = get_global_id(0);"]
-        if cooperates:
+        if not self.dimensions:
+            body = ["int i = width - 9;", "uint sum = width;"]
+        elif cooperates:
             body += [f"local {shared} shared[{GROUP}];", "local uint counts[4];",
                      "int me = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0)"
                      " + get_local_id(0);"]
@@ -88,12 +103,18 @@ class EngineWriter(KernelWriter):
         place = self.pick("3 * i + {}", f"i + {ITEMS} * {{}}", f"i * 37 % {ITEMS} * 3 + {{}}")
 
         def own():
+            if not self.dimensions and self.random.random() < 0.7:
+                return self.walked()
             return f"out[{place.format(self.pick('0', '1', '2', '(' + self.index(3) + ')'))}]"
 
         atomic = self.pick("add", "add", "sub", "min", "max", "and", "or", "xor")
         effects = [lambda: f"{own()} = {self.value(result, 1)};",
                    lambda: f"sum += {self.convert(own(), result, 'uint')};",
                    lambda: f"sum = sum * 3 + {self.convert(*self.load(), 'uint')};"]
+        if result != "float":
+            effects.append(lambda: f"{own()} ^= {self.value(result, 1)};")
+        if self.dimensions:
+            effects.append(self.stencil)
         if self.random.random() < 0.5:
             effects.append(lambda: f"atom_{atomic}(totals + {self.index(50)}, {self.value(total, 1)});")
         if self.random.random() < 0.4:

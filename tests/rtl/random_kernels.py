@@ -11,9 +11,10 @@ from random_pipelines import PRELUDE, KernelWriter
 
 WRITERS = {"pipelines": KernelWriter, "engines": EngineWriter}
 LANES = [2, 1, 3, 4]  # of engines, design by design
+LINTED_DESIGNS = 4  # it takes as long as building the simulator
 
 
-def check(kind, seeds, keep):
+def check(kind, seeds, keep, lints):
     """Whether one design that holds these kernels gives the CPU's bits. If not, its source is kept."""
     with tempfile.TemporaryDirectory() as scratch:
         source, folder = pathlib.Path(scratch, f"random{seeds[0]}.cl"), pathlib.Path(scratch, "bitstream")
@@ -23,7 +24,8 @@ def check(kind, seeds, keep):
         passed = False
         try:
             support.generate([source], folder, "--sizing", "unlimited", *lanes)
-            support.lint(folder)
+            if lints:
+                support.lint(folder)
             passed = support.gives_the_cpus_bits([source], folder, seeds[0])
         finally:
             if not passed:
@@ -41,7 +43,8 @@ def main():
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.count)
     designs = [seeds[start:start + options.per_design] for start in range(0, len(seeds), options.per_design)]
-    failures = sum(not check(options.kind, design, options.keep) for design in designs)
+    failures = sum(not check(options.kind, design, options.keep, number < LINTED_DESIGNS)
+                   for number, design in enumerate(designs))
     print(f"{len(designs) - failures} of {len(designs)} designs passed, with {len(seeds)} kernels in all")
     return 1 if failures else 0
 

@@ -1,4 +1,5 @@
 """Runs tandem-cc and tandem-sim from the PATH, as a user would."""
+import ctypes
 import os
 import pathlib
 import platform
@@ -25,6 +26,16 @@ def generate(files, folder, *options):
 def lint(folder):
     subprocess.run(["verilator", "--lint-only", "-Wall", "--default-language", "1364-2005", "--top-module",
                     "tandem_top", *sorted(pathlib.Path(folder).glob("rtl/*.v"))], check=True)
+
+
+def cycles(event):
+    """CL_EVENT_DEVICE_CYCLES_TANDEM, which PyOpenCL does not know."""
+    event.wait()
+    count = ctypes.c_uint64()
+    status = ctypes.CDLL("libOpenCL.so.1").clGetEventInfo(ctypes.c_void_p(event.int_ptr), 0x7E00,
+                                                          ctypes.c_size_t(8), ctypes.byref(count), None)
+    assert status == 0, status
+    return count.value
 
 
 def portable(source):

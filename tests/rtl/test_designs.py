@@ -28,7 +28,9 @@ class SynthesisTest(DesignTest):
                        cwd=self.folder, check=True)
 
     def test_report_has_the_counts_of_yosys(self):
-        report = support.generate([path for path in support.EXAMPLES if path.stem == "dot"], self.folder)
+        result = support.tandem_cc([path for path in support.EXAMPLES if path.stem == "dot"], self.folder)
+        self.assertRegex(result.stderr, r"Counting cells with Yosys: \d+ s, at [A-Z_]+\.")
+        report = result.stdout
         self.assertIn("counted by Yosys", report)
         self.assertLess(float(re.search(r"longest path of ([\d.]+) ns", report).group(1)), 10)
         row = re.search(r"dot_product .* ns +1 +(\d+) +(\d+) +(\d+)", report)
@@ -52,16 +54,19 @@ class EngineTest(DesignTest):
     ROUGH = ["--fault", "stall=0.05", "--fault", "short=0.5", "--buffer-bytes", "256"]
 
     def test_same_bits_as_the_cpu(self):
-        files = [support.HERE / "kernels/engines.cl"]
+        files = [support.HERE / "kernels/engines.cl", support.HERE / "kernels/habits.cl"]
         support.generate(files, self.folder, "--sizing", "unlimited", "--lanes", "2")
         support.lint(self.folder)
         self.assertTrue(support.gives_the_cpus_bits(files, self.folder, 1))
         self.assertTrue(support.gives_the_cpus_bits(files, self.folder, 2, *self.ROUGH))
 
     def test_large_buffers_faults_and_runaways(self):
-        support.generate([support.HERE / "kernels/large.cl"], self.folder, "--sizing", "estimate")
+        support.generate([support.HERE / "kernels/large.cl"], self.folder, "--sizing", "unlimited",
+                         "-b", "-cl-std=CL3.0", "--local-bytes", "65536")
         damage = ["--fault", "garbage=0.01", "--fault", "bad-request=0.02"]
-        for case, options, timeout in (("Launches", [], 60000), ("Launches", self.ROUGH[:4], 60000),
+        for case, options, timeout in (("Launches", [], 60000),
+                                       ("Launches", [*self.ROUGH[:4]], 60000),
+                                       ("SlowHost", ["--round-trip", "5000"], 60000),
                                        ("Runaway", [], 2000), ("Damage", damage, 2000)):
             with self.subTest(case=case, options=options):
                 self.assertTrue(support.simulate(

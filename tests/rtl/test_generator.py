@@ -54,7 +54,8 @@ class GeneratorTest(unittest.TestCase):
 
     def test_hashes_in_users_bitstreams_stay_valid(self):
         pinned = dict(line.split() for line in (support.HERE / "hashes.txt").read_text().splitlines())
-        self.assertEqual(self.hashes([*support.ALL_KERNELS, KERNELS / "engines.cl"]), pinned)
+        files = [*support.ALL_KERNELS, KERNELS / "engines.cl", KERNELS / "habits.cl"]
+        self.assertEqual(self.hashes(files), pinned)
 
     def test_hashes_of_engines_ignore_names_and_nothing_else(self):
         text = "kernel void {}(global int* p, int n) {{ for (int {i} = 0; {i} < n; ++{i}) p[{i}] {}; }}\n"
@@ -76,6 +77,20 @@ class GeneratorTest(unittest.TestCase):
         for copies, words in ((1, "1 iteration of"), (3, "3 iterations of")):
             report = support.generate(self.source(text.format(copies)), self.folder, "--sizing", "estimate")
             self.assertRegex(report, rf"loop at kernels.cl:3: interval [\d.]+, for {words} .*limited by")
+
+    def test_habits_get_their_own_forms(self):
+        for kernel, words in (("filter_task", r"interval [12]\.0, for 1 iteration"),
+                              ("clamped_2d", r"'in': .* of (1[5-9]|[2-9]\d) bytes a clock"),
+                              ("summed_in_place", r"interval 1\.0"),
+                              ("shared_units", r"float operations share")):
+            options = ["--sizing", "estimate", "--kernel", kernel, "--lanes", "1"]
+            self.assertRegex(support.generate([KERNELS / "habits.cl"], self.folder, *options), words)
+
+    def test_a_table_is_bounded_by_the_block_ram(self):
+        text = "constant uchar t[{}] = {{1, 2, [70000] = 3}};\n" \
+               "kernel void k(global uint* p) {{ p[get_global_id(0)] = t[p[get_global_id(0)]]; }}"
+        support.generate(self.source(text.format(100000)), self.folder, "--sizing", "estimate")
+        self.assertIn("pass it in a buffer", self.refusal(self.source(text.format(600000))))
 
     def test_designs_that_cannot_fit(self):
         body = "kernel void large(global ulong* x) {{\n ulong v = x[get_global_id(0)];\n" \

@@ -51,6 +51,9 @@ add_board_test(source SIMULATOR COMMAND ${source})
 set(with_version1 --bitstream ${CMAKE_CURRENT_SOURCE_DIR}/stored/version1)
 add_board_test(version1.source SIMULATOR ${with_version1} COMMAND ${source})
 add_board_test(version1.transfers SIMULATOR ${with_version1} COMMAND ${transfer})
+# Engines as version 2 made them, likewise.
+add_board_test(version2 SIMULATOR --bitstream ${CMAKE_CURRENT_SOURCE_DIR}/stored/version2 ENVIRONMENT CXXFLAGS=-O0
+  COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/stored/version2_test.py)
 add_board_test(pipeline SIMULATOR COMMAND $<TARGET_FILE:tandem-pipeline> ENVIRONMENT "POCL_DEVICES=pthread xillybus")
 
 set(with_streams --bitstream ${CMAKE_CURRENT_BINARY_DIR}/streams)

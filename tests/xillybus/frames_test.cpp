@@ -60,6 +60,34 @@ TEST(Frames, RowsThatAreWalkedTogetherAreSentOnce) {
   }
 }
 
+TEST(Frames, TheStartsOfLongRowsAreForeseen) {
+  constexpr uint32_t rows = 24;
+  constexpr uint32_t length = 6;
+  Cache cache(128, 8 * rows * length, false);
+  for (uint32_t first = 0; first < 8 * rows; first += rows) {
+    for (uint32_t step = 0; step < length; ++step) {
+      for (uint32_t row = first; row < first + rows; ++row) cache.touch(row * length + step);
+    }
+  }
+  EXPECT_LE(cache.misses, 4);
+}
+
+// As when only some of the work-items of a loop that steps by the range's size are under way.
+TEST(Frames, AStridedWalkIsSentAheadWithFewOtherPages) {
+  for (const int stride : {7, -7}) {
+    Cache cache(64, 7000, false);
+    for (int step = 0; step < 1000; ++step) cache.touch((stride < 0 ? 6999 : 0) + step * stride);
+    EXPECT_LE(cache.misses, 5) << stride;
+    EXPECT_LE(std::ranges::count(cache.sent, 1), 1040) << stride;
+  }
+}
+
+TEST(Frames, OnlyAFirstTouchIsProgress) {
+  Cache cache(8, 100, false);
+  for (uint32_t step = 0; step < 1000; ++step) cache.touch(step % 20 * 3);
+  EXPECT_EQ(cache.frames.pages_touched(), 20);
+}
+
 TEST(Frames, ASweepThatAlmostFitsKeepsMostOfItsPages) {
   Cache cache(64, 65, false);
   for (uint32_t step = 0; step < 100 * 65; ++step) cache.touch(step % 65);

@@ -88,7 +88,7 @@ TEST(Manifest, AFaultIsRefusedWithItsLine) {
       {" shift-scale=\"-4\"", "", "m.xml:12: ", "go together"},
       {"\"own\"", "\"filter\"", "m.xml:16: ", "two kernels"},
       {"\"0102\"", "\"01\"", "m.xml:16: ", "whole number of items"},
-      {"version=\"1\"", "version=\"3\" new=\"\"", "m.xml:2: ", "later Tandem"},
+      {"version=\"1\"", "version=\"4\" new=\"\"", "m.xml:2: ", "later Tandem"},
       {"manifest", "project", "m.xml:2: ", "project"},
   };
   for (const auto& fault : faults) {

@@ -51,8 +51,9 @@ void write_file(const fs::path& path, const std::string& text) {
 
 void make_logic(Kernel& kernel, const Job& job, const CellCounts& share) {
   const CellCounts device = job.sizing == Sizing::unlimited ? CellCounts() : room;
-  kernel.pipeline = generate(*kernel.program,
-                             rtl::PipelineRequest{kernel.info, kernel.module_name, share, device, job.lanes});
+  kernel.pipeline =
+      generate(*kernel.program, rtl::PipelineRequest{kernel.info, kernel.module_name, share, device,
+                                                     job.lanes, job.local_argument_bytes});
 }
 
 void add_kernel(Design& design, const Job& job, const Module& program, const KernelInfo& info, size_t count) {

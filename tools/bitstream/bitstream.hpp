@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "binary/logic.hpp"
 #include "binary/module.hpp"
 #include "bitstream/refusal.hpp"
 
@@ -23,6 +24,7 @@ struct Job {
   Sizing sizing = Sizing::synthesis;
   std::vector<std::string> kernels{};  // those to turn into logic; none for all
   unsigned lanes = 0;                  // of every kernel; zero leaves them to the compiler
+  uint32_t local_argument_bytes = logic_local_bytes;
 };
 
 bool is_chosen(const Job& job, const KernelInfo& kernel);

@@ -11,6 +11,7 @@ namespace tandem::bitstream {
 namespace {
 
 constexpr unsigned link_bytes = 4;
+constexpr double estimate_margin = 0.93;  // spares most designs a second synthesis
 
 struct Resource {
   const char* name;
@@ -113,7 +114,8 @@ CellCounts share_of_room(const Design& design, const Kernel& kernel, size_t shar
   const CellCounts taken = design.cells();
   CellCounts share;
   for (const Resource& resource : resources) {
-    const double free = static_cast<double>(room_for(resource)) - taken.*resource.count;
+    const bool is_guess = !design.synthesised && resource.count == &CellCounts::luts;
+    const double free = room_for(resource) * (is_guess ? estimate_margin : 1) - taken.*resource.count;
     const double own = kernel.cells().*resource.count;
     // The compiler goes by estimates, which synthesis may have corrected.
     const double correction = own == 0 ? 1 : kernel.pipeline.estimate.*resource.count / own;

@@ -88,6 +88,9 @@ void add_engine(const Element& shell, const Kernel& kernel) {
   if (kernel.info.required_group_size[0] != 0)
     element.set("group-size", fmt::format("{}", fmt::join(kernel.info.required_group_size, " ")));
   if (kernel.info.local_bytes != 0) element.set("local-bytes", kernel.info.local_bytes);
+  if (engine.local_argument_bytes != logic_local_bytes)
+    element.set("local-argument-bytes", engine.local_argument_bytes);
+  if (engine.id_limit != INT32_MAX) element.set("id-limit", engine.id_limit);
   add_arguments(element, kernel);
   for (uint32_t number = 0; const EngineArgument& argument : engine.arguments) {
     const Element binding = element.child("binding").set("argument", number++).set("at", argument.at);
@@ -119,9 +122,8 @@ void add_kernel(const Element& shell, const Kernel& kernel) {
 std::string manifest_xml(const Design& design) {
   const std::unique_ptr<xmlDoc, decltype(&xmlFreeDoc)> document(xmlNewDoc(BAD_CAST "1.0"), xmlFreeDoc);
   xmlDocSetRootElement(document.get(), xmlNewDocNode(document.get(), nullptr, BAD_CAST "manifest", nullptr));
-  const Element shell = Element(xmlDocGetRootElement(document.get()))
-                            .set("version", design.engine_count() ? 2 : 1)
-                            .child("shell");
+  const Element shell =
+      Element(xmlDocGetRootElement(document.get())).set("version", logic_manifest_version).child("shell");
   for (const Kernel& kernel : design.kernels) (kernel.is_engine() ? add_engine : add_kernel)(shell, kernel);
 
   xmlChar* bytes = nullptr;

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <fstream>
@@ -22,12 +23,14 @@ constexpr const char* script =
     "tee -q -o cells.txt stat -top tandem_top; setattr -mod -unset keep_hierarchy; flatten; "
     "read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v; tee -q -o paths.txt sta tandem_top";
 
+constexpr std::chrono::seconds first_progress{2};
 constexpr std::chrono::seconds progress_interval{10};
 
-// From headings such as "2.41. Executing ABC pass (technology mapping using ABC)."
+// From headings such as "2.41. Executing ABC pass (technology mapping using ABC).", but not those of their
+// steps.
 void show_progress(int log) {
   const auto start = std::chrono::steady_clock::now();
-  auto next = start + progress_interval;
+  auto next = start + first_progress;
   std::string text;
   std::string step = "starting";
   for (std::array<char, 65536> bytes{};;) {
@@ -37,9 +40,13 @@ void show_progress(int log) {
       if (count <= 0) return;
       text.append(bytes.data(), count);
       const size_t end = text.rfind('\n') + 1;
-      const std::string_view lines(text.data(), end);
-      if (const size_t at = lines.rfind(". Executing "); at != lines.npos) {
-        step = lines.substr(at + 12, lines.find_first_of(" \n", at + 12) - at - 12);
+      std::istringstream lines(text.substr(0, end));
+      for (std::string line; std::getline(lines, line);) {
+        std::istringstream words(line);
+        std::string number;
+        std::string verb;
+        if (words >> number >> verb && verb == "Executing" && std::ranges::count(number, '.') <= 2)
+          words >> step;
       }
       text.erase(0, end);
     }

@@ -15,6 +15,7 @@ namespace {
 Dialect logic_dialect() {
   DeviceTraits traits;
   traits.extensions.assign(std::begin(logic_extensions), std::end(logic_extensions));
+  traits.extensions.emplace_back(logic_half_extension);
   traits.address_bits = logic_address_bits;
   traits.embedded_profile = true;
   return dialect_of(traits);

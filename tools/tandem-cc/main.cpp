@@ -20,6 +20,7 @@ struct Request {
   std::string sizing = "synthesis";
   std::vector<std::string> kernels;
   unsigned lanes = 0;
+  uint32_t local_bytes = logic_local_bytes;
   bool general = false;
   bool list_targets = false;
 };
@@ -55,6 +56,10 @@ void declare_options(CLI::App& app, Request& request) {
                  "a pragma (default: whatever is fastest and fits)")
       ->type_name("N")
       ->check(CLI::Range(1, 64));
+  app.add_option("--local-bytes", request.local_bytes,
+                 "For xillybus: the room for each local argument (default: 32768)")
+      ->type_name("N")
+      ->check(CLI::Range(logic_local_bytes, logic_most_local_bytes));
   app.add_option("--sizing", request.sizing,
                  "How xillybus checks that the design fits: by Yosys where it is installed (default),\n"
                  "by an estimate, or not at all, for the simulator")
@@ -85,14 +90,15 @@ void compile(const Request& request) {
   Sources sources(request.files, request.options);
   const size_t for_logic = std::ranges::count(request.targets, logic_target);
   if (for_logic == 0) {
-    if (!request.kernels.empty() || request.lanes != 0)
-      throw std::runtime_error("--kernel and --lanes are for --target xillybus");
+    if (!request.kernels.empty() || request.lanes != 0 || request.local_bytes != logic_local_bytes)
+      throw std::runtime_error("--kernel, --lanes and --local-bytes are for --target xillybus");
     write_file(request.output, make_cpu_binary(sources, request.targets, request.general));
   } else if (for_logic == request.targets.size()) {
     make_logic_folder(sources, {.folder = request.output,
                                 .sizing = sizings().at(request.sizing),
                                 .kernels = request.kernels,
-                                .lanes = request.lanes});
+                                .lanes = request.lanes,
+                                .local_argument_bytes = request.local_bytes});
   } else {
     throw std::runtime_error("xillybus makes a folder and processors a binary: give them separate commands");
   }

@@ -25,6 +25,10 @@ constexpr unsigned tail_cycles = 32;  // in which the end of a reply may still l
 constexpr size_t unread_bytes = 512;
 constexpr std::chrono::milliseconds reader_patience{20};
 
+// With a round trip, words reach the host in batches, and after each the clock stops for it to answer.
+constexpr unsigned batch_cycles = 128;
+constexpr std::chrono::milliseconds answer_patience{4};
+
 void size_buffers(Stream& stream, size_t given_bytes) {
   constexpr size_t kibibyte = 1024;
   const bool is_narrow = stream.port.word_bytes == 1;
@@ -58,6 +62,7 @@ void Board::close(Stream& stream) {
   *stream.port.open = 0;
   stream.bytes.clear();
   stream.sent.clear();
+  stream.arrivals.clear();
   stream.unsent = 0;
   stream.at_end = false;
   if (std::ranges::none_of(streams_, &Stream::is_open)) {
@@ -109,19 +114,20 @@ ssize_t Board::write(Stream& stream, std::span<const uint8_t> data) {
 
 ssize_t Board::read(Stream& stream, std::span<uint8_t> data) {
   if (broken_) return -EIO;
-  if (stream.bytes.empty() || data.empty()) return stream.at_end || data.empty() ? 0 : -EAGAIN;
-  const ssize_t count = disturb(std::min(data.size(), stream.bytes.size()));
+  if (stream.readable() == 0 || data.empty()) return stream.has_ended() || data.empty() ? 0 : -EAGAIN;
+  const ssize_t count = disturb(std::min(data.size(), stream.readable()));
   if (count < 0) return count;
   if (faults_.strikes(Fault::garbage)) spoil(stream.bytes, 0, count);
   std::copy_n(stream.bytes.begin(), count, data.begin());
   stream.bytes.erase(stream.bytes.begin(), stream.bytes.begin() + count);
+  if (stream.readable() == 0) resume_at_ = std::min(resume_at_, Clock::now() + answer_patience);
   return count;
 }
 
 short Board::poll(const Stream& stream) const {
   const short error = broken_ ? POLLERR : 0;
   if (stream.port.to_fpga) return error | (room(stream) ? POLLOUT : 0);
-  return error | (!stream.bytes.empty() || stream.at_end ? POLLIN : 0);
+  return error | (stream.readable() != 0 || stream.has_ended() ? POLLIN : 0);
 }
 
 // Bytes short of a word stay behind.
@@ -129,6 +135,9 @@ void Board::flush(Stream& stream) {
   const size_t left = stream.unsent % stream.port.word_bytes;
   if (stream.unsent > left) stream.sent.push_back(stream.unsent - left);
   stream.unsent = left;
+  if (std::ranges::all_of(streams_,
+                          [](const Stream& each) { return each.port.to_fpga || each.readable() == 0; }))
+    resume_at_ = {};
 }
 
 int Board::drained(const Stream& stream) const {
@@ -202,6 +211,11 @@ void Board::clock() {
     const auto* word = static_cast<const uint8_t*>(port.data);
     for (unsigned byte = 0; *port.enable && byte < port.word_bytes; ++byte)
       stream.bytes.push_back(word[byte]);
+    if (*port.enable && options_.round_trip != 0) stream.arrivals.push_back(cycles_ + options_.round_trip);
+    while (cycles_ % batch_cycles == 0 && !stream.arrivals.empty() && stream.arrivals.front() <= cycles_) {
+      stream.arrivals.pop_front();
+      resume_at_ = Clock::now() + reader_patience;
+    }
     if (*port.eof && *port.blocked) stream.at_end = true;
   }
 }
@@ -212,7 +226,7 @@ bool Board::awaits_answer() {
       waiting_cycles_ > tail_cycles &&
       std::ranges::any_of(
           streams_,
-          [](const Stream& stream) { return !stream.port.to_fpga && stream.bytes.size() >= unread_bytes; }) &&
+          [](const Stream& stream) { return !stream.port.to_fpga && stream.readable() >= unread_bytes; }) &&
       std::ranges::none_of(streams_,
                            [this](const Stream& stream) { return stream.port.to_fpga && can_move(stream); });
   if (!is_waiting) {
@@ -227,11 +241,13 @@ bool Board::run() {
   autoflush();
   const unsigned settled = model_->working ? settling_cycles : blind_settling_cycles;
   const auto has_work = [&] {
-    is_paused_ = awaits_answer();
+    is_paused_ = awaits_answer() || (options_.round_trip != 0 && Clock::now() < resume_at_);
     if (is_paused_) return false;
     if (model_->working && *model_->working && !broken_ && !hung_) quiet_cycles_ = 0;
     return quiet_cycles_ < settled ||
-           std::ranges::any_of(streams_, [this](const Stream& stream) { return can_move(stream); });
+           std::ranges::any_of(
+               streams_,
+               [this](const Stream& stream) { return can_move(stream) || !stream.arrivals.empty(); });
   };
 
   std::vector<uint64_t> moved_before;

@@ -24,6 +24,7 @@ inline constexpr std::chrono::seconds close_patience{1};
 struct BoardOptions {
   size_t buffer_bytes = 0;  // of each of a stream's four DMA buffers; zero for those of Xillinux
   int autoflush_ms = 10;    // never, if negative
+  unsigned round_trip = 0;  // the cycles in which a word from the logic reaches the host and is answered
   FaultRates fault_rates{};
   uint64_t seed = 1;
 };
@@ -34,16 +35,19 @@ struct Stream {
   std::string file_name;
   size_t buffer_bytes = 0;
   size_t buffers = 0;
-  std::deque<size_t> sent;    // what the core has yet to take from each buffer that it was given
-  std::deque<uint8_t> bytes;  // in the driver's buffers
-  size_t unsent = 0;          // at their end: the part-filled buffer, which the core cannot see yet
-  bool at_end = false;        // the logic has raised eof
-  unsigned pause = 0;         // cycles
+  std::deque<size_t> sent;        // what the core has yet to take from each buffer that it was given
+  std::deque<uint8_t> bytes;      // in the driver's buffers
+  std::deque<uint64_t> arrivals;  // the cycles at which the last words of `bytes` reach the host
+  size_t unsent = 0;              // at their end: the part-filled buffer, which the core cannot see yet
+  bool at_end = false;            // the logic has raised eof
+  unsigned pause = 0;             // cycles
   uint64_t words_moved = 0;
   Clock::time_point last_write;
   Clock::time_point last_progress;
 
   bool is_open() const { return *port.open; }
+  bool has_ended() const { return at_end && arrivals.empty(); }
+  size_t readable() const { return bytes.size() - arrivals.size() * port.word_bytes; }
 };
 
 // The file operations never block, and return a negated errno as the kernel's do.
@@ -86,6 +90,7 @@ class Board {
   unsigned quiet_cycles_ = 0;
   uint64_t waiting_cycles_ = 0;
   std::optional<Clock::time_point> waiting_since_;
+  Clock::time_point resume_at_;  // unless the host answers before
   bool is_paused_ = false;
   bool dead_ = false;  // the driver never forgets a fatal error
   // Otherwise both last until every file is closed.

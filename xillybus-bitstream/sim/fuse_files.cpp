@@ -70,7 +70,7 @@ class FuseFiles final : public DeviceFiles {
   std::vector<pollfd> wake_sources() const override { return {{fuse_session_fd(session_), POLLIN, 0}}; }
 
   bool has_timer() const override {
-    return std::ranges::any_of(calls_, [](const Call& call) { return !call.stream->bytes.empty(); });
+    return std::ranges::any_of(calls_, [](const Call& call) { return call.stream->readable() != 0; });
   }
 
  private:
@@ -214,7 +214,7 @@ class FuseFiles final : public DeviceFiles {
     Stream& stream = *call.stream;
     if (call.kind == Call::Kind::write) return board_.write(stream, call.data);
     if (call.kind == Call::Kind::drain) return board_.drained(stream);
-    const bool hopes_for_more = call.blocks && stream.bytes.size() < call.data.size() && !stream.at_end &&
+    const bool hopes_for_more = call.blocks && stream.readable() < call.data.size() && !stream.has_ended() &&
                                 Clock::now() - call.started < read_patience;
     return hopes_for_more ? -EAGAIN : board_.read(stream, call.data);
   }

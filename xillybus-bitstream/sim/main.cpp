@@ -72,6 +72,9 @@ void describe(CLI::App& app, Options& options) {
                  "Give each stream four DMA buffers of this size, not Xillinux's")
       ->default_str("")
       ->check(CLI::IsMember({32, 64, 256, 1024, 4096, 16384, 65536, 262144, 1048576}));
+  app.add_option("--round-trip", board.round_trip, "The cycles that the host takes to answer the logic")
+      ->type_name("CYCLES")
+      ->check(CLI::Range(0, 1000000));
   app.add_option("--autoflush-ms", board.autoflush_ms, "Delay until a part-filled buffer is sent; -1: never");
   app.add_option("command", options.command, "The command to run, after --")->required()->default_str("");
   app.positionals_at_end();

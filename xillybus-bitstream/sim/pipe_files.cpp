@@ -71,7 +71,7 @@ class PipeFiles final : public DeviceFiles {
     for (const Pipe& pipe : pipes_) {
       const Stream& stream = *pipe.stream;
       if (!stream.port.to_fpga) {
-        const bool has_data = !pipe.held.empty() || !stream.bytes.empty();
+        const bool has_data = !pipe.held.empty() || stream.readable() != 0;
         sources.push_back({pipe.fd, static_cast<short>(has_data ? POLLOUT : 0), 0});
       } else if (!pipe.closing && board_.room(stream)) {
         sources.push_back({pipe.fd, POLLIN, 0});

@@ -171,6 +171,8 @@ class Lowering {
 
 }  // namespace
 
+void lower_half_to_conversions(Function& function) { Lowering(function, true).run(); }
+
 void lower_half(Function& function, const TargetMachine& machine) {
   const auto has = [&](StringRef feature) { return machine.getMCSubtargetInfo()->checkFeatures(feature); };
   const Triple& triple = machine.getTargetTriple();

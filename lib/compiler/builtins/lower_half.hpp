@@ -14,4 +14,7 @@ namespace tandem::compiler {
 // It leaves pairs of casts for early-cse to remove. instcombine would undo its work.
 void lower_half(llvm::Function& function, const llvm::TargetMachine& machine);
 
+// The same for a target that has the conversions.
+void lower_half_to_conversions(llvm::Function& function);
+
 }  // namespace tandem::compiler

@@ -90,6 +90,7 @@ class Dataflow {
   std::vector<Store> stores;        // by place; no two overlap
   std::vector<Reduction> reductions;
   std::map<unsigned, std::set<unsigned>> may_overlap;  // per written argument, those read only before it is
+  bool asks_beyond_row = false;  // for an id or a size, and takes it that the range has one row
 
  private:
   std::unique_ptr<Graph> graph_ = std::make_unique<Graph>();

@@ -31,12 +31,14 @@ struct PipelineRequest {
   CellCounts room;          // that an engine may grow into
   CellCounts device;        // all that the design may take; zeros for no limit
   uint32_t lanes = 0;       // of an engine; zero leaves them, and the unrolling of loops, to the compiler
+  uint32_t local_argument_bytes = logic_local_bytes;
 };
 
 inline void fields(Archive& archive, HashRequest& request) { archive(request.kernel); }
 
 inline void fields(Archive& archive, PipelineRequest& request) {
-  archive(request.kernel, request.module_name, request.room, request.device, request.lanes);
+  archive(request.kernel, request.module_name, request.room, request.device, request.lanes,
+          request.local_argument_bytes);
 }
 
 }  // namespace rtl
@@ -63,7 +65,8 @@ inline void fields(Archive& archive, EngineArgument& argument) {
 
 inline void fields(Archive& archive, LogicEngine& engine) {
   archive.choice(engine.groups, EngineGroups::cooperation);
-  archive(engine.lanes, engine.seats, engine.slots, engine.arguments, engine.report);
+  archive(engine.lanes, engine.seats, engine.slots, engine.arguments, engine.report,
+          engine.local_argument_bytes, engine.id_limit);
 }
 
 inline void fields(Archive& archive, LogicPipeline& pipeline) {

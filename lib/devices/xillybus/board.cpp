@@ -33,7 +33,9 @@ void Board::find_shell(const Manifest& expected) {
   shell_ = std::make_unique<Shell>(LinkFiles{parameters_.path(parameters_.write_file),
                                              parameters_.path(parameters_.read_file), parameters_.timeout});
   simulated_ = shell_->simulated();
-  kernels_ = parse_manifest(shell_->manifest_text(), "the manifest in the logic").shell_kernels;
+  const Manifest manifest = parse_manifest(shell_->manifest_text(), "the manifest in the logic");
+  kernels_ = manifest.shell_kernels;
+  takes_halves_ = manifest.version >= 3;
   has_pipelines_ = kernels_.empty() || !std::ranges::all_of(kernels_, &LogicKernel::is_engine);
   for (const LogicKernel& kernel : expected.shell_kernels) {
     if (std::ranges::any_of(kernels_, [&](const LogicKernel& held) { return same_kernel(held, kernel); }))
@@ -41,6 +43,31 @@ void Board::find_shell(const Manifest& expected) {
     fail(CL_DEVICE_NOT_FOUND, "the loaded logic does not hold the kernel " + kernel.info.name + " of " +
                                   parameters_.manifest +
                                   ": load the bitstream that was made with that manifest");
+  }
+}
+
+size_t Board::local_bytes() const {
+  size_t most = logic_local_bytes;
+  for (const LogicKernel& kernel : kernels_) {
+    const size_t arguments =
+        std::ranges::count(kernel.info.arguments, ArgumentKind::local_pointer, &ArgumentInfo::kind);
+    most = std::max<size_t>(most, kernel.info.local_bytes + arguments * kernel.engine.local_argument_bytes);
+  }
+  return most;
+}
+
+void Board::run_rows(const LogicKernel& kernel, const Launch& launch) {
+  const Launch row{launch.executable, launch.kernel, range_in_logic(kernel, launch.range), launch.arguments,
+                   launch.values};
+  const Size3& size = launch.range.global;
+  for (size_t left = kernel.rows == Rows::one_by_one ? size[1] * size[2] : 1; left > 0; --left) {
+    if (kernel.plain) {
+      run_plain(shell_.get(), parameters_, kernel, row);
+    } else if (kernel.is_engine()) {
+      run_in_engine(*shell_, kernel, row, parameters_.timeout);
+    } else {
+      run_in_shell(*shell_, kernel, row);
+    }
   }
 }
 
@@ -52,14 +79,7 @@ uint64_t Board::run(const Command& command) {
     run_fill(shell_.get(), *fill);
   } else {
     const auto& launch = std::get<Launch>(command);
-    const LogicKernel& kernel = logic_of(launch);
-    if (kernel.plain) {
-      run_plain(shell_.get(), parameters_, kernel, launch);
-    } else if (kernel.is_engine()) {
-      run_in_engine(*shell_, kernel, launch, parameters_.timeout);
-    } else {
-      run_in_shell(*shell_, kernel, launch);
-    }
+    run_rows(logic_of(launch), launch);
   }
   return shell_ ? shell_->take_cycles() : 0;
 }

@@ -16,11 +16,11 @@ struct LogicProgram final : Executable {
   std::span<const KernelInfo> kernels() const override { return infos; }
 
   std::vector<KernelInfo> infos;
-  std::vector<const LogicKernel*> logic;
+  std::vector<LogicKernel> logic;
 };
 
 inline const LogicKernel& logic_of(const Launch& launch) {
-  return *static_cast<const LogicProgram&>(*launch.executable).logic[launch.kernel];
+  return static_cast<const LogicProgram&>(*launch.executable).logic[launch.kernel];
 }
 
 // Construct it and run commands on one thread at a time, which must block SIGPIPE.
@@ -29,6 +29,9 @@ class Board {
   explicit Board(Parameters parameters);
 
   const std::vector<LogicKernel>& kernels() const { return kernels_; }
+  bool takes_halves() const { return takes_halves_; }
+  // The most that any kernel can have.
+  size_t local_bytes() const;
   bool simulated() const { return simulated_; }
   size_t memory_bytes() const { return shell_ ? shell_->memory().size() : 0; }
 
@@ -41,11 +44,13 @@ class Board {
 
  private:
   void find_shell(const Manifest& expected);
+  void run_rows(const LogicKernel& kernel, const Launch& launch);
 
   Parameters parameters_;
   std::unique_ptr<Shell> shell_;  // null if the logic is all plain
   std::vector<LogicKernel> kernels_;
   bool simulated_ = false;
+  bool takes_halves_ = false;
   bool has_pipelines_ = false;  // in the shell; engines take their pages from the host
 };
 

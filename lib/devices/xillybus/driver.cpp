@@ -39,6 +39,10 @@ DeviceTraits describe(const Board& board) {
   traits.address_bits = logic_address_bits;
   traits.extensions = {std::begin(logic_extensions), std::end(logic_extensions)};
   traits.extensions.emplace_back("cl_tandem_event_cycles");
+  if (board.takes_halves()) {
+    traits.extensions.emplace_back(logic_half_extension);
+    traits.half_fp = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA | CL_FP_DENORM;
+  }
   for (const LogicKernel& kernel : board.kernels()) traits.builtin_kernels.push_back(kernel.info.name);
   traits.clock_mhz = clock_mhz;
   traits.max_group_size = max_group_size;
@@ -49,7 +53,7 @@ DeviceTraits describe(const Board& board) {
     required = std::max(required, size_t{x} * y * z);
   }
   traits.max_group_size = std::max(traits.max_group_size, std::min(required, max_group_size));
-  traits.local_memory_bytes = logic_local_bytes;
+  traits.local_memory_bytes = board.local_bytes();
   traits.has_own_memory = true;
   traits.global_memory_bytes = usable_memory();
   traits.max_allocation_bytes = traits.max_constant_bytes =

@@ -81,6 +81,7 @@ class EngineLaunchRun {
                             fetch(nullptr, buffer.memory, int64_t{page} * logic_page_bytes,
                                   std::span(waiting_).last(logic_page_bytes));
                           });
+    buffer.frames->start();
   }
 
   void return_to_chip(const Span& span, const Buffer& buffer) {
@@ -123,7 +124,7 @@ class EngineLaunchRun {
       uint32_t word = argument.memory.host != nullptr;
       if (kind == ArgumentKind::local_pointer) {
         word = std::bit_width((std::max<size_t>(argument.size, 1) - 1) / logic_local_unit);
-        range.slots = std::min(range.slots, logic_local_bytes / logic_local_unit >> word);
+        range.slots = std::min(range.slots, engine_.local_argument_bytes / logic_local_unit >> word);
       }
       const bool is_value = kind == ArgumentKind::value;
       put(engine_.arguments[index].at,
@@ -169,7 +170,7 @@ class EngineLaunchRun {
       return receive_run(reply, buffer, subject, word >> 12 & 0xF, word & longest_run);
     }
     if (!buffer.frames) fail_garbled();
-    const size_t before = buffer.frames->pages_sent();
+    const size_t before = buffer.frames->pages_touched();
     if (kind == FromLogic::miss) {
       buffer.frames->miss(subject);
     } else if (kind == FromLogic::used && subject < buffer.frames->count()) {
@@ -178,7 +179,7 @@ class EngineLaunchRun {
       fail_garbled();
     }
     ++unanswered_;
-    return buffer.frames->pages_sent() != before;
+    return buffer.frames->pages_touched() != before;
   }
 
   // A window may start before its buffer, so positions wrap around.

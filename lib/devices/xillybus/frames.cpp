@@ -4,19 +4,44 @@
 #include "devices/xillybus/frames.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace tandem::xillybus {
 namespace {
 
 // In events for each frame. A page that has waited so long was a wrong guess.
 constexpr uint64_t stale_age = 16;
+constexpr int64_t most_skipped = 32;
 constexpr uint64_t golden_ratio = 0x9E3779B97F4A7C15;  // scatters consecutive numbers
 
 }  // namespace
 
-bool Frames::holds(uint32_t page) const {
-  return std::ranges::any_of(
+void Starts::add(uint32_t page) {
+  if (steps_ > 0) {
+    const double stride = static_cast<double>(last_ - first_) / steps_;
+    const int64_t steps = std::llround((page - last_) / stride);
+    // Uses are not reported quite in order, and a start that follows its neighbour's end is not seen as one.
+    if (std::abs(steps) <= std::min(steps_, most_skipped) && std::abs(page - last_ - steps * stride) <= 1) {
+      if (steps > 0) last_ = page;
+      steps_ += std::max<int64_t>(steps, 0);
+      predicted_ = std::max(predicted_, steps_);
+      return;
+    }
+  }
+  first_ = last_;
+  last_ = page;
+  predicted_ = steps_ = steps_ >= 0 && first_ != last_;
+}
+
+std::optional<int64_t> Starts::peek() const {
+  if (steps_ < 2) return std::nullopt;
+  return last_ + std::llround(static_cast<double>(last_ - first_) * (predicted_ + 1 - steps_) / steps_);
+}
+
+Frames::Frame* Frames::find(uint32_t page) {
+  const auto found = std::ranges::find_if(
       frames_, [&](const Frame& frame) { return frame.state != State::free && frame.page == page; });
+  return found == frames_.end() ? nullptr : &*found;
 }
 
 bool Frames::place(uint32_t page, State state) {
@@ -32,18 +57,23 @@ bool Frames::place(uint32_t page, State state) {
   const auto any = frames_.begin() + (time_ * golden_ratio >> 32) % count();
   if (!is_new && victim->state == State::used && any->state == State::used) victim = any;
   if (is_new) was_sent_[page] = true;
-  pages_sent_ += is_new;
+  if (victim->state != State::free && victim->page < was_sent_.size() && !is_written_)
+    was_sent_[victim->page] = was_touched_[victim->page];
   *victim = {state, page, ++time_, !is_new};
   send_(page, victim - frames_.begin());
   return true;
 }
 
+void Frames::start() {
+  for (uint32_t page = 0; send_ahead(page, count());) ++page;
+}
+
 void Frames::miss(uint32_t page) {
-  if (holds(page)) return;
+  if (find(page)) return;
   const bool is_repeat = page < was_sent_.size() && was_sent_[page];
   lead_ = is_repeat ? (lead_ + 1) / 2 : std::min(lead_ + 2, count());
   place(page, State::missed);
-  read_ahead(page, is_repeat && holds(page - 1));
+  touch(*find(page), is_repeat && find(page - 1));
 }
 
 void Frames::use(uint32_t number) {
@@ -53,27 +83,97 @@ void Frames::use(uint32_t number) {
   frame.state = State::used;
   frame.time = ++time_;
   if (!was_ahead) return;
-  lead_ = std::min(lead_ + 1, count());
-  read_ahead(frame.page, frame.is_repeat);
+  lead_ = std::min(lead_ + 2, count());
+  touch(frame, frame.is_repeat);
 }
 
-// First the page after this one, for each of many rows that are walked at once; then those that nobody has
-// had.
-void Frames::read_ahead(uint32_t page, bool may_repeat) {
-  const bool all_fit = was_sent_.size() <= count();
-  size_t ahead = std::ranges::count(frames_, State::ahead, &Frame::state);
-  const size_t next = size_t{page} + 1;
-  if (next >= was_sent_.size()) return;
-  const bool is_wanted = !was_sent_[next] || (may_repeat && !is_written_ && !holds(next));
-  if (is_wanted && ahead < (all_fit ? lead_ : std::min(lead_, count() * 5 / 8)))
-    ahead += place(next, State::ahead);
+bool Frames::may_lead(size_t limit) const {
+  const size_t ahead = std::ranges::count(frames_, State::ahead, &Frame::state);
+  return ahead < std::min(lead_, limit);
+}
 
-  const size_t limit = all_fit ? lead_ : std::min(lead_ * 3 / 4, count() / 2);
-  for (frontier_ = std::max(frontier_, next); frontier_ < was_sent_.size() && ahead < limit; ++frontier_) {
-    if (was_sent_[frontier_]) continue;
-    if (!place(frontier_, State::ahead)) return;
-    ++ahead;
+// False if that many are ahead already, or there is no room. A page that has been sent before is passed over.
+bool Frames::send_ahead(int64_t page, size_t limit) {
+  if (page < 0 || page >= std::ssize(was_sent_)) return false;
+  if (was_sent_[page]) return true;
+  return may_lead(limit) && place(page, State::ahead);
+}
+
+void Frames::touch(Frame& frame, bool may_repeat) {
+  const uint32_t page = frame.page;
+  frame.touch = ++touches_;
+  if (page >= was_sent_.size()) return;
+  const bool is_first = !was_touched_[page];
+  was_touched_[page] = true;
+  pages_touched_ += is_first;
+  if (was_sent_.size() <= count()) {
+    for (size_t step = 1; step < was_sent_.size() && send_ahead((page + step) % was_sent_.size(), count());)
+      ++step;
+  } else if (!is_first) {
+    const bool is_wanted = may_repeat && !is_written_ && page + 1 < was_sent_.size() && !find(page + 1);
+    if (is_wanted && may_lead(count() * 5 / 8)) place(page + 1, State::ahead);
+  } else if (const Frame* before = find(page - 1); before && before->touch != 0) {
+    go_on(page, touches_ - before->touch);
+  } else {
+    start_row(page);
   }
+}
+
+// The more rows are walked at once, the longer each page lasts. What would lie beyond a row's end is taken
+// from the row that will follow it.
+void Frames::go_on(uint32_t page, uint64_t rows) {
+  lone_starts_ = 0;
+  has_gone_on_ = true;
+  const auto is_touched = [&](size_t other) { return other < was_touched_.size() && was_touched_[other]; };
+  if (is_touched(page + 1)) {
+    if (!send_second_page()) send_next_start(page);
+    return;
+  }
+  send_ahead(int64_t{page} + 1, count() * 3 / 4);
+  for (size_t step = 2; step <= std::max<size_t>(count() / 2 / rows, 2); ++step) {
+    if (is_touched(page + step)) send_next_start(page);
+    if (is_touched(page + step) || !send_ahead(page + step, count() / 2)) return;
+  }
+}
+
+bool Frames::send_second_page() {
+  const auto rank = [&](const Frame& frame) {
+    const bool lacks = frame.is_start && frame.state == State::ahead && frame.page + 1 < was_sent_.size() &&
+                       !was_sent_[frame.page + 1];
+    return lacks ? frame.time : UINT64_MAX;
+  };
+  const Frame& oldest = *std::ranges::min_element(frames_, {}, rank);
+  return rank(oldest) != UINT64_MAX && send_ahead(oldest.page + 1, count() * 3 / 4);
+}
+
+// Where no row goes on for long, as in a loop that steps by the range's size, next pages were wrong guesses.
+void Frames::start_row(uint32_t page) {
+  starts_.add(page);
+  const bool are_lone = ++lone_starts_ > count() / 2;
+  if (!are_lone) send_ahead(int64_t{page} + 1, count() * 3 / 4);
+  if (!are_lone && has_gone_on_) send_ahead(int64_t{page} + 2, count() / 2);
+  if (lone_starts_ == count() / 2 + 1 && !is_written_) {
+    for (Frame& frame : frames_) {
+      if (frame.state == State::ahead && frame.page > 0 && was_touched_[frame.page - 1])
+        frame.state = State::used;
+    }
+  }
+  while (send_next_start(page)) {
+  }
+}
+
+// Short rows are simply sent in order.
+bool Frames::send_next_start(uint32_t page) {
+  if (starts_.are_close() && lone_starts_ <= count() / 2) {
+    for (frontier_ = std::max<size_t>(frontier_, page); frontier_ < was_sent_.size() && was_sent_[frontier_];)
+      ++frontier_;
+    return send_ahead(frontier_, count() / 2);
+  }
+  const std::optional<int64_t> start = starts_.peek();
+  if (!start || !send_ahead(*start, count() / 2)) return false;
+  if (Frame* frame = find(*start)) frame->is_start = true;
+  starts_.skip();
+  return true;
 }
 
 }  // namespace tandem::xillybus

@@ -48,7 +48,8 @@ std::vector<Footprint> footprints(const LogicKernel& kernel, const Launch& launc
   }
   for (const bool written : {false, true}) {
     for (const StreamLayout& stream : written ? kernel.outputs : kernel.inputs) {
-      add(stream.argument, written, stream_start(stream, launch), stream_bytes(stream, launch.range));
+      add(stream.argument, written, stream_start(stream, launch),
+          stream_bytes(stream, range_in_logic(kernel, launch.range)));
     }
     for (const Field& field : written ? kernel.results : kernel.scalars) {
       if (field.kind == Field::Kind::buffer)
@@ -78,6 +79,19 @@ void check_overlaps(const LogicKernel& kernel, const Launch& launch) {
 }
 
 }  // namespace
+
+Range range_in_logic(const LogicKernel& kernel, Range range) {
+  if (kernel.rows != Rows::one_by_one && kernel.rows != Rows::joined) return range;
+  const auto bounded = [](uint64_t items) { return std::min(items, position_limit + 1); };
+  for (size_t d = 1; d < 3; ++d) {
+    if (kernel.rows == Rows::joined)
+      range.global[0] = bounded(bounded(range.global[0]) * bounded(range.global[d]));
+    range.global[d] = 1;
+    range.offset[d] = 0;
+    range.local[d] = std::min<size_t>(range.local[d], 1);
+  }
+  return range;
+}
 
 int64_t stream_start(const StreamLayout& layout, const Launch& launch) {
   const int64_t first_id = layout.from_launch ? 0 : launch.range.offset[0];
@@ -111,16 +125,24 @@ uint64_t tiles_together(const LogicEngine& engine, const Size3& group) {
 }
 
 void check_launch(const LogicKernel& kernel, const Launch& launch) {
-  const Range& range = launch.range;
+  const Range range = range_in_logic(kernel, launch.range);
   if (tiles_together(kernel.engine, group_size(kernel, range)) > std::max(kernel.engine.seats, 1U)) {
     fail(CL_INVALID_WORK_GROUP_SIZE, "in the logic, a work-group of " + kernel.info.name + " has at most " +
                                          std::to_string(kernel.engine.seats) + " rows of " +
                                          std::to_string(kernel.engine.lanes) + " work-items");
   }
-  require(kernel.is_engine() ||
+  require(kernel.rows == Rows::by_logic ||
               (range.global[1] == 1 && range.global[2] == 1 && range.offset[1] == 0 && range.offset[2] == 0),
           CL_INVALID_WORK_DIMENSION,
-          "this kernel asks only for dimension 0, and its logic runs over that alone");
+          "the logic that stands for this kernel runs over dimension 0 alone: make it anew with tandem-cc");
+  for (size_t index = 0; index < kernel.engine.arguments.size(); ++index) {
+    if (kernel.info.arguments[index].kind != ArgumentKind::local_pointer ||
+        launch.arguments[index].size <= kernel.engine.local_argument_bytes)
+      continue;
+    fail(CL_OUT_OF_RESOURCES, "in the logic, a local argument of " + kernel.info.name + " has at most " +
+                                  std::to_string(kernel.engine.local_argument_bytes) +
+                                  " bytes: give tandem-cc more with --local-bytes");
+  }
 
   uint64_t limit = kernel.id_limit;
   for (const auto* streams : {&kernel.inputs, &kernel.outputs}) {

@@ -14,6 +14,9 @@ inline constexpr uint64_t position_limit = uint64_t{1} << 31;
 inline constexpr size_t max_group_size = 4096;
 inline constexpr size_t default_group_limit = 256;
 
+// One row, unless the logic runs the whole range or none of it.
+Range range_in_logic(const LogicKernel& kernel, Range range);
+
 // Fails unless the logic would give what the kernel's source does.
 void check_launch(const LogicKernel& kernel, const Launch& launch);
 // Tells the core which bytes of each argument the logic reads and writes.

@@ -17,7 +17,6 @@ constexpr std::string_view schema =
 #include "manifest_schema.inc"
     ;
 
-constexpr int64_t manifest_version = 2;
 constexpr size_t largest_file = size_t{1} << 20;
 constexpr uint32_t most_frames = 128;
 constexpr size_t most_streams = 16;
@@ -156,7 +155,8 @@ LogicKernel engine_kernel(const Element& element, uint32_t number) {
                    groups == "none"  ? EngineGroups::none
                    : groups == "ids" ? EngineGroups::ids
                                      : EngineGroups::cooperation};
-  kernel.id_limit = INT32_MAX;
+  kernel.id_limit = std::min<int64_t>(element.number("id-limit", INT32_MAX), INT32_MAX);
+  kernel.engine.local_argument_bytes = element.number("local-argument-bytes", logic_local_bytes);
   const std::vector<std::string> sizes = words_of(element, "group-size");
   element.require(sizes.empty() || sizes.size() == 3, "group-size has three numbers");
   for (size_t i = 0; i < sizes.size(); ++i) kernel.info.required_group_size[i] = std::stoul(sizes[i]);
@@ -212,11 +212,11 @@ LogicKernel plain_kernel(const Element& element) {
 Manifest parse_manifest(std::string_view text, const std::string& name) {
   const Document document(text, name);
   const Element root = document.root();
-  root.require(root.name() != "manifest" || root.number("version") <= manifest_version,
+  root.require(root.name() != "manifest" || root.number("version") <= logic_manifest_version,
                "the manifest has version " + root.text("version") + ", which needs a later Tandem");
   document.validate(schema);
 
-  Manifest manifest;
+  Manifest manifest{.version = static_cast<uint32_t>(root.number("version"))};
   std::set<std::string> names;
   const auto require_new_name = [&](const Element& kernel) {
     kernel.require(names.insert(kernel.text("name")).second, "two kernels are called " + kernel.text("name"));

@@ -56,6 +56,9 @@ struct PlainLogic {
   Bytes test_output;
 };
 
+// How a range of more than one row is run.
+enum class Rows : uint8_t { refused, by_logic, one_by_one, joined };
+
 struct LogicKernel {
   KernelInfo info;
   std::string hash;  // or several, with spaces between
@@ -70,11 +73,13 @@ struct LogicKernel {
 
   bool is_engine() const { return engine.lanes != 0; }
 
-  uint32_t number = 0;  // in the shell
+  Rows rows = Rows::refused;  // for the program that it stands for
+  uint32_t number = 0;        // in the shell
   std::optional<PlainLogic> plain;
 };
 
 struct Manifest {
+  uint32_t version = 1;
   bool has_shell = false;
   std::vector<LogicKernel> shell_kernels;
   std::vector<LogicKernel> plain_kernels;

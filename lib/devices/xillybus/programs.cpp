@@ -38,6 +38,20 @@ bool share_a_hash(const std::string& first, const std::string& second) {
   return std::ranges::find_first_of(hashes, split(second, ' ')) != hashes.end();
 }
 
+// `hashes` are those of the kernel that the program wants.
+LogicKernel standing_for(LogicKernel held, const std::string& hashes) {
+  const std::vector<std::string> own = split(held.hash, ' ');
+  for (const std::string& hash : split(hashes, ' ')) {
+    if (held.is_engine() && !hash.starts_with("1:") && std::ranges::count(own, hash) != 0) {
+      held.rows = Rows::by_logic;
+      break;
+    }
+    if (hash.starts_with(hash_of_equal_rows)) held.rows = Rows::one_by_one;
+    if (hash.starts_with(hash_of_joined_rows)) held.rows = Rows::joined;
+  }
+  return held;
+}
+
 const std::string* stored_hash(const Module& module, const KernelInfo& kernel) {
   for (const MachineCode& machine_code : module.machine_code) {
     for (const NamedCode& each : machine_code.kernels) {
@@ -79,7 +93,7 @@ std::shared_ptr<Executable> match_module(const Board& board, const Module& modul
       continue;
     }
     program->infos.push_back(kernel);
-    program->logic.push_back(&*found);
+    program->logic.push_back(standing_for(*found, hash));
   }
   if (!missing.empty()) fail(CL_BUILD_PROGRAM_FAILURE, missing + remedy);
   return program;
@@ -91,7 +105,8 @@ std::shared_ptr<Executable> match_names(const Board& board, std::span<const std:
     const LogicKernel* kernel = named(board, name);
     if (!kernel) fail(CL_INVALID_VALUE, "the loaded logic has no kernel " + name);
     program->infos.push_back(kernel->info);
-    program->logic.push_back(kernel);
+    program->logic.push_back(standing_for(*kernel, kernel->hash));
+    if (kernel->is_engine()) program->logic.back().rows = Rows::by_logic;  // even without a hash
   }
   return program;
 }

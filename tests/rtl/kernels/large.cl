@@ -25,5 +25,15 @@ kernel void runaway(global uint* data, uint step) {
   for (uint k = 0; k != 9; k += step) data[k & 1023] = k;
 }
 
+kernel void reversed(global uint* data, local uint* spare, int n) {
+  for (int i = get_local_id(0); i < n; i += get_local_size(0)) spare[i] = data[i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int i = get_local_id(0); i < n; i += get_local_size(0)) data[i] = spare[n - 1 - i];
+}
+
+// Pipelines, for ranges of several rows.
+kernel void add_ids(global uint* total) { atomic_add(total, get_global_id(0)); }
+kernel void number(global uint* data) { data[get_global_linear_id()] += get_global_linear_id(); }
+
 // A pipeline, so that small buffers lie on the chip.
 kernel void increment(global uint* data) { ++data[get_global_id(0)]; }

@@ -9,8 +9,8 @@ kernel void talkative(global int* data) {
   printf("done\n");  // refused: printf is not available
 }
 
-kernel void roomy(global int* out) {  // refused: 40000 bytes of local memory
-  local int tile[10000];
+kernel void roomy(global int* out) {  // refused: 800000 bytes of local memory
+  local int tile[200000];
   tile[out[0]] = 1;
   barrier(CLK_LOCAL_MEM_FENCE);
   out[get_global_id(0)] = tile[out[1]];

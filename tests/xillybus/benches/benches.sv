@@ -1,10 +1,11 @@
 // Runs the benches side by side. Each drives one module with random stalls, and counts what it has checked.
 
 module benches;
-  localparam BENCHES = 18, CLOCKS = 30000, LEAST_CHECKS = 100;
+  localparam BENCHES = 29, CLOCKS = 30000, LEAST_CHECKS = 100;
 
   reg clk = 0, reset = 1;
   wire [32*BENCHES-1:0] checks;
+  bit [32*BENCHES-1:0] halfway;
 
   queue_bench queue (clk, reset, checks[0+:32]);
   gearbox_bench gearbox (clk, reset, checks[32+:32]);
@@ -24,15 +25,27 @@ module benches;
   memory_bench memory (clk, reset, checks[480+:32]);
   sender_bench sender (clk, reset, checks[512+:32]);
   crc_bench crc (clk, reset, checks[544+:32]);
+  link_bench link (clk, reset, checks[576+:32]);
+  control_bench control (clk, reset, checks[608+:32]);
+  shell_bench shell (clk, reset, checks[640+:32]);
+  stream_bench stream (clk, reset, checks[672+:32]);
+  turns_bench turns (clk, reset, checks[704+:32]);
+  inputs_bench inputs (clk, reset, checks[736+:32]);
+  outputs_bench outputs (clk, reset, checks[768+:32]);
+  adapter_bench adapter (clk, reset, checks[800+:32]);
+  fifo_bench fifo (clk, reset, checks[832+:32]);
+  banks_bench banks (clk, reset, checks[864+:32]);
+  directory_bench directory (clk, reset, checks[896+:32]);
 
   initial begin
     for (int clock = 0; clock < CLOCKS; ++clock) begin
       #1 clk = 1;
       #1 clk = 0;
       reset = clock < 16;
+      if (clock == CLOCKS / 2) halfway = checks;
     end
     for (int bench = 0; bench < BENCHES; ++bench)
-      if (checks[32*bench+:32] < LEAST_CHECKS) $fatal(1, "bench %0d has stood still", bench);
+      if (checks[32*bench+:32] - halfway[32*bench+:32] < LEAST_CHECKS) $fatal(1, "bench %0d has stood still", bench);
     $finish;
   end
 endmodule

@@ -147,3 +147,54 @@ endmodule
     if (phase == 3) `CHECK(read_data == due)
   end
 endmodule
+
+// Windows of nine bytes at any address, between fills.
+`BENCH(banks)
+  bit [7:0] model[64];
+  bit [71:0] write_data, due;
+  bit was_read;
+  wire fill = &dice[1:0];
+  wire [1:0] write = {2{dice[2]}}, read = {2{dice[3]}};
+  wire [5:0] fill_address = {dice[7:4], 2'd0}, write_address = dice[13:8], read_address = dice[19:14];
+  wire [8:0] write_enable = dice[28:20];
+  wire [31:0] fill_word = ~dice;
+  wire [71:0] read_data;
+  tandem_banks #(.ADDRESS_BITS(6), .BANKS(4), .WINDOW(9)) dut (.*);
+  always @(posedge clk) begin
+    write_data <= {dice[7:0], $urandom, $urandom};
+    for (int b = 0; b < 9; ++b) begin
+      if (fill && b < 4) model[fill_address+b] <= fill_word[8*b+:8];
+      if (!fill && write[0] && write_enable[b]) model[6'(write_address + b)] <= write_data[8*b+:8];
+      due[8*b+:8] <= model[6'(read_address + b)];
+    end
+    was_read <= read[0];
+    if (was_read) `CHECK(read_data == due)
+  end
+endmodule
+
+// Eight frames for pages that all share their low bits, so that guesses are often wrong.
+`BENCH(directory)
+  bit [7:0][12:0] model;
+  bit [11:0] sought;
+  bit again;
+  wire [11:0] new_page = {dice[7:4], 8'h21};
+  wire [2:0] changed_frame = dice[10:8], frame;
+  wire found, absent, is_filled = dice[11];
+  bit is_held, is_new;
+  always_comb begin
+    {is_held, is_new} = 2'b01;
+    for (int f = 0; f < 8; ++f) begin
+      is_held |= model[f] == {1'b1, sought};
+      is_new &= model[f] != {1'b1, new_page};
+    end
+  end
+  wire changes = &dice[2:0] && is_new && !again;
+  tandem_directory #(.PAGE_BITS(12), .FRAME_BITS(3)) dut (.*);
+  always @(posedge clk) begin
+    if (changes) model[changed_frame] <= {is_filled, new_page};
+    if (found) `CHECK(model[frame] == {1'b1, sought})
+    if (absent) `CHECK(!is_held)
+    again <= !found && !absent;
+    if (found || absent) sought <= {dice[15:12], 8'h21};
+  end
+endmodule

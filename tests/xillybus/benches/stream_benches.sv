@@ -130,3 +130,21 @@ endmodule
     end
   end
 endmodule
+
+// The writer has up to three words under way when it sees that there is room.
+`BENCH(fifo)
+  bit [2:0] under_way;
+  bit [7:0] next, expected;
+  bit arrives;
+  wire full, room, empty, write = under_way[2], read = !reset && !empty && dice[1] && (dice[2] || next[7]);
+  wire [7:0] read_data, level = next - expected - arrives;
+  tandem_fifo #(.WIDTH(8), .ADDRESS_BITS(3)) dut (.*, .write_data(next));
+  always @(posedge clk)
+    if (!reset) begin
+      `CHECK(empty == (level == 0) && full == (level == 8) && !(write && full))
+      under_way <= {under_way[1:0], room && (dice[0] || !next[7])};
+      if (write) next <= next + 1;
+      arrives <= read;
+      if (arrives) begin `CHECK(read_data == expected) expected <= expected + 1; end
+    end
+endmodule

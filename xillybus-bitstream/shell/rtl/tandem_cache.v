@@ -48,19 +48,23 @@ module tandem_cache #(
   wire [7:0] fill_index = supply[39:32];
   wire unused = &{supply, read_address, write_request, writes, store_granted};
 
-  reg [PAGE_BITS*FRAMES-1:0] pages;
-  reg [FRAMES-1:0] present, used, unreported;
-  wire [COPIES-1:0] misses, busy;
+  wire [COPIES-1:0] misses, busy, has_used;
   wire [PAGE_BITS*COPIES-1:0] missing_pages;
-  wire [FRAMES*COPIES-1:0] all_hits;
+
+  // After a reset the scan empties every frame, which is over before a first page can be complete.
+  reg [FRAME_BITS-1:0] scan;
+  reg [PAGE_BITS-1:0] new_page;
+  reg clearing;
+  reg unreported[0:FRAMES-1];
+  wire completes = fills && &fill_index;
+  wire changes = clearing || announces || completes;
+  wire [FRAME_BITS-1:0] changed_frame = clearing ? scan : fill_frame;
 
   // One question at a time: a miss, or else the first use of the frame that the scan has come to.
   reg asking, is_miss, is_second;
   reg [21:0] subject, missing_page;
-  reg [FRAME_BITS-1:0] scan;
-  reg [FRAMES-1:0] matched;
   wire [COPIES-1:0] first_miss = misses & -misses;
-  wire reports = !asking && misses == 0 && used[scan] && unreported[scan];
+  wire reports = !asking && misses == 0 && !changes && has_used != 0 && unreported[scan];
   wire speaks = asking && (is_second || !is_miss || stores_idle);
 
   assign flush = asking && is_miss;
@@ -70,15 +74,11 @@ module tandem_cache #(
   integer i;
   always @* begin
     missing_page = 0;
-    matched = 0;
-    for (i = 0; i < COPIES; i = i + 1) begin
+    for (i = 0; i < COPIES; i = i + 1)
       if (first_miss[i] || COPIES == 1)
         missing_page[PAGE_BITS-1:0] = missing_page[PAGE_BITS-1:0] | missing_pages[PAGE_BITS*i+:PAGE_BITS];
-      matched = matched | all_hits[FRAMES*i+:FRAMES];
-    end
   end
 
-  integer f;
   always @(posedge clk) begin
     if (!asking) begin
       asking <= misses != 0 || reports;
@@ -86,16 +86,10 @@ module tandem_cache #(
       subject <= misses != 0 ? missing_page : {{22 - FRAME_BITS{1'b0}}, scan};
       scan <= scan + 1'b1;
     end else if (speaks && message_ready) {asking, is_second} <= {2{!is_second}};
-    used <= (used | matched) & present;
-    unreported <= unreported | ~present;
-    for (f = 0; f < FRAMES; f = f + 1) begin
-      if (reports && scan == f[FRAME_BITS-1:0]) unreported[f] <= 1'b0;
-      if (fill_frame == f[FRAME_BITS-1:0]) begin
-        if (announces) pages[PAGE_BITS*f+:PAGE_BITS] <= supply[PAGE_BITS-1:0];
-        if (announces || (fills && &fill_index)) present[f] <= fills;
-      end
-    end
-    if (reset) {asking, is_second, scan, present} <= 0;
+    if (announces) new_page <= supply[PAGE_BITS-1:0];
+    if (changes || reports) unreported[changes ? changed_frame : scan] <= completes;
+    if (&scan) clearing <= 1'b0;
+    if (reset) {clearing, asking, is_second, scan} <= {1'b1, {FRAME_BITS + 2{1'b0}}};
   end
 
   genvar c, p;
@@ -123,7 +117,8 @@ module tandem_cache #(
       wire can_pass = hit && !(stores && fills);
       wire passes = holds && can_pass && (!stores || !ends || store_granted);
       wire leaves = !holds || (passes && ends);
-      wire [PAGE_BITS-1:0] sought = leaves ? next_address[ADDRESS_BITS-1:10] : passes ? page + 1'b1 : page;
+      wire lacks = holds && !hit;
+      wire [PAGE_BITS-1:0] sought = lacks ? page : holds && !ends ? page + 1'b1 : next_address[ADDRESS_BITS-1:10];
       wire [1:0] parts = !passes ? 2'b00 : !straddles ? 2'b11 : is_rest ? 2'b10 : 2'b01;
       wire [FRAME_BITS-1:0] start_frame = is_rest ? frame - 1'b1 : frame;
       wire [10:0] next_end = {1'b0, next_address[9:0]} + {3'd0, next_last};
@@ -153,20 +148,21 @@ module tandem_cache #(
           .clk(clk), .reset(reset), .request(request), .payloads(payloads), .granted(granted),
           .label(next_label), .payload({next_bytes, next_last, next_address}), .ready(leaves));
 
-      reg [FRAMES-1:0] hits, last_hits;
-      reg [FRAME_BITS-1:0] matching_frame;
-      integer m;
-      always @* begin
-        matching_frame = 0;
-        for (m = 0; m < FRAMES; m = m + 1) begin
-          hits[m] = present[m] && pages[PAGE_BITS*m+:PAGE_BITS] == sought;
-          if (hits[m]) matching_frame = matching_frame | m[FRAME_BITS-1:0];
-        end
-      end
+      wire found, absent;
+      wire [FRAME_BITS-1:0] found_frame;
+      tandem_directory #(.PAGE_BITS(PAGE_BITS), .FRAME_BITS(FRAME_BITS)) directory (
+          .clk(clk), .changes(changes), .changed_frame(changed_frame), .is_filled(completes), .new_page(new_page),
+          .sought(sought), .again(lacks && !clearing), .found(found), .frame(found_frame), .absent(absent));
+
+      // A page has more words than there are frames, so not all of them can meet a first use.
+      reg used[0:FRAMES-1];
+      wire first_use = holds && hit && !used[frame];
+      always @(posedge clk) if (first_use || fills) used[first_use ? frame : fill_frame] <= first_use;
 
       always @(posedge clk) begin
-        {page, frame, hit, last_hits} <= {sought, matching_frame, hits != 0, hits};
-        asked <= holds && !hit && (asked || (first_miss[c] && !asking));
+        if (!holds || !hit || passes) {page, frame, hit} <= {sought, found_frame, found && !clearing};
+        else if (fills && fill_frame == frame) hit <= 1'b0;
+        asked <= lacks && (asked || (first_miss[c] && !asking));
         answer_label <= leaves ? label[READERS-1:0] : {READERS{1'b0}};
         if (passes) is_rest <= 1'b1;
         if (leaves) begin
@@ -178,10 +174,10 @@ module tandem_cache #(
         if (reset) {label, answer_label} <= 0;
       end
 
-      assign misses[c] = holds && !hit && !asked;
+      assign misses[c] = absent && !asked;
       assign busy[c] = holds || next_label != 0;
       assign missing_pages[PAGE_BITS*c+:PAGE_BITS] = page;
-      assign all_hits[FRAMES*c+:FRAMES] = holds ? last_hits : {FRAMES{1'b0}};
+      assign has_used[c] = used[scan];
 
       tandem_banks #(.ADDRESS_BITS(FRAME_BITS + 10), .BANKS(BANKS), .WINDOW(WINDOW), .ALIGN(ALIGN)) banks (
           .clk(clk), .fill(fills), .fill_address({fill_frame, fill_index, 2'd0}), .fill_word(supply[31:0]),

@@ -1,10 +1,11 @@
 // The tiles that wait for a block: those that come from the block before it, and those that go round its loop
-// again. The two take turns. There is room for every seat, so nobody waits to come in.
+// again. Those go first, so that tiles leave as evenly as they came. There is room for every seat.
 `default_nettype none
 
 module tandem_entry #(
     parameter SEAT_BITS = 5,
-    parameter LOOPS = 1
+    parameter LOOPS = 1,
+    parameter FAIR = 0  // the two take turns, since a tile in the loop may wait for one outside
 ) (
     input  wire                 clk,
     input  wire                 reset,
@@ -23,7 +24,7 @@ module tandem_entry #(
   wire [SEAT_BITS-1:0] new_seat, old_seat;
   reg was_first;
 
-  assign first = !has_old || (has_new && !was_first);
+  assign first = !has_old || (FAIR && has_new && !was_first);
   assign valid = has_new || has_old;
   assign seat = first ? new_seat : old_seat;
 

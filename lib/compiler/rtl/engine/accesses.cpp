@@ -1,5 +1,6 @@
 #include "compiler/rtl/engine/accesses.hpp"
 
+#include "compiler/rtl/engine/clamps.hpp"
 #include "compiler/rtl/graph/bits.hpp"
 
 namespace tandem::rtl {
@@ -34,7 +35,7 @@ Bits Accesses::own_part(const Object& object) {
     part = part >> trace_.scalar(offsetof(EngineLaunch, seat_shift), 4);
   if (object.kind != Object::Kind::local_argument)
     return zero_extend(part, offset_width) << llvm::Log2_64_Ceil(object.bytes);
-  part = part << trace_.scalar(trace_.survey.positions[object.argument()], 3);
+  part = part << trace_.scalar(trace_.survey.positions[object.argument()], 4);
   return zero_extend(part, offset_width) << llvm::Log2_32(logic_local_unit);
 }
 
@@ -57,6 +58,21 @@ bool Accesses::must_follow(const Access& later, const Access& earlier) const {
          allowed->second.contains(other.argument());
 }
 
+// What the work-item has just stored there, if that is certain.
+Bits Accesses::stored_value(const Access& load, const History& history) const {
+  if (load.kind != Access::Kind::load || load.is_fence || history.fenced != 0) return {};
+  for (const unsigned index : llvm::reverse(history.accesses)) {
+    const Access& earlier = trace_.accesses[index];
+    if (!must_follow(load, earlier)) continue;
+    const bool is_same = earlier.kind == Access::Kind::store && earlier.bytes == load.bytes &&
+                         constant_difference(load.form, earlier.form) == 0;
+    return is_same && (earlier.enable == load.enable || earlier.enable == like(load.enable, 1))
+               ? earlier.value
+               : Bits();
+  }
+  return {};
+}
+
 // The highest of the answers in this block that the value needs.
 unsigned Accesses::level_of(Bits value) {
   if (!value || value->id < trace_.blocks.back().first_node) return 0;
@@ -71,13 +87,18 @@ Bits Accesses::add(Access access, unsigned lane) {
     throw Refusal("unrolled, it has far more accesses than an XC7Z020 can serve");
   History& history = history_of(lane);
   const Object& object = trace_.survey.objects[access.object];
+  // Of the parts, since their sum may become wiring, which hides what an index was multiplied by.
+  access.form = forms_.of(access.address, offset_width);
+  access.form.add(forms_.of(own_part(object), offset_width), 1);
   const bool has_offset = access.address->op == Op::add && access.address->operands[1]->is_constant();
   access.address = has_offset ? access.address->operands[0] + own_part(object) + access.address->operands[1]
                               : access.address + own_part(object);
   access.lane = object.kind == Object::Kind::private_array ? lane : 0;
-  access.form = forms_.of(access.address, offset_width);
+  find_clamp(access, trace_, forms_);
   access.block = history.block;
   access.origin = trace_.graph.origin();
+
+  if (const Bits value = stored_value(access, history)) return value;
 
   unsigned after = history.fenced;
   for (const unsigned index : history.accesses) {

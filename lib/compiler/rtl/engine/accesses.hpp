@@ -29,6 +29,7 @@ class Accesses {
   History& history_of(unsigned lane);
   Bits own_part(const Object& object);
   bool must_follow(const Access& later, const Access& earlier) const;
+  Bits stored_value(const Access& load, const History& history) const;
   unsigned level_of(Bits value);
 
   Trace& trace_;

@@ -10,6 +10,7 @@ namespace {
 constexpr unsigned scratch_latency = 3;
 constexpr unsigned cache_latency = 4;
 constexpr unsigned atomic_latency = 8;
+constexpr unsigned sharing_clocks = 2;  // beyond the unit's own
 constexpr Picoseconds answer_delay = 1300;
 constexpr Picoseconds write_setup = 600;
 
@@ -37,7 +38,7 @@ Bits restore(Bits narrow, Bits original) {
 class BlockBuilder {
  public:
   BlockBuilder(Circuit& circuit, Trace& trace, FloatModules& floats, Requests& requests, unsigned number,
-               unsigned seat_bits)
+               Sharing sharing, unsigned seat_bits)
       : circuit_(circuit),
         trace_(trace),
         floats_(floats),
@@ -45,11 +46,16 @@ class BlockBuilder {
         number_(number),
         logic_(circuit.blocks[number]),
         graph_(logic_.graph),
+        sharing_(std::move(sharing)),
+        overlaps_(number < trace.blocks.size() && trace.blocks[number].starts_loop &&
+                  trace.survey.loops.at(trace.blocks[number].loop).overlaps),
         is_deep_(seat_bits > shallow_seat_bits),
         seat_(input(logic_.prefix + "seat", seat_bits, false)) {}
 
   void build(const std::vector<EngineMemory>& memories) {
+    for (const auto& [op, users] : sharing_) logic_.turns = std::max(logic_.turns, users);
     add_ports(memories);
+    if (overlaps_) order_passes(memories);
     for (const auto& [value, kept] : requests_.saves[number_])
       kept->writer = write(low(copy(value), kept->width));
     for (const auto& [index, variable] : llvm::enumerate(trace_.variables)) {
@@ -57,8 +63,13 @@ class BlockBuilder {
       const bool reads_here = trace_.block_of(variable.current) == number_;
       requests_.variable_writers[index] =
           write(copy(variable.next), reads_here ? copy(variable.current) : Bits());
+      if (overlaps_) recurrences_.push_back({copy(variable.current)->parameter, effects_.back()->parameter});
     }
     const Bits again = trace_.blocks[number_].again;
+    if (overlaps_) {
+      logic_.repeats = effects_.emplace_back(graph_.unit(1, {copy(again)}, {1, write_setup}))->parameter;
+      recurrences_.push_back({std::nullopt, *logic_.repeats});
+    }
     finish({seat_, again ? copy(again) : graph_.constant(1, 0)}, false);
   }
 
@@ -79,10 +90,34 @@ class BlockBuilder {
         Schedule::Job{logic_.outputs,
                       {roots.begin() + outputs, roots.end()},
                       [&](Bits input) { return logic_.inputs[input->parameter].is_steady; },
-                      registers_outputs});
+                      registers_outputs,
+                      recurrences_});
     logic_.units.resize(graph_.size());
     for (Bits node : logic_.schedule->nodes()) {
       if (node->op == Op::unit) logic_.units[node->parameter] = node;
+    }
+    for (const auto& [unit, module] : sharers_) {
+      if (!logic_.units[unit]) continue;
+      const auto open = llvm::find_if(logic_.shared, [&](const SharedUnit& shared) {
+        return shared.module == module && shared.users.size() < sharing_.at(module->op);
+      });
+      (open == logic_.shared.end() ? logic_.shared.emplace_back(module) : *open).users.push_back(unit);
+    }
+  }
+
+  // Accesses that may meet keep their order from one pass to the next.
+  void order_passes(const std::vector<EngineMemory>& memories) {
+    const LoopFacts& facts = trace_.survey.loops.at(trace_.blocks[number_].loop);
+    const auto is_here = [&](const Port& port) { return port.first().block == number_; };
+    for (const EngineMemory& memory : memories) {
+      if (facts.separate_objects.contains(trace_.survey.number_of(memory.object->value))) continue;
+      for (const Port& store : llvm::make_filter_range(memory.writes, is_here)) {
+        for (const Port& other : llvm::concat<const Port>(memory.reads, memory.writes)) {
+          if (!is_here(other)) continue;
+          recurrences_.push_back({circuit_.ports[&store].unit, circuit_.ports[&other].unit});
+          recurrences_.push_back({circuit_.ports[&other].unit, circuit_.ports[&store].unit});
+        }
+      }
     }
   }
 
@@ -100,7 +135,8 @@ class BlockBuilder {
   UnitUse write(Bits value, Bits after = {}) {
     llvm::SmallVector<Bits, 3> operands{seat_, value};
     if (after) operands.push_back(after);
-    return use_of(effects_.emplace_back(graph_.unit(1, operands, {2, write_setup})));
+    return use_of(effects_.emplace_back(graph_.unit(
+        1, operands, {.wired = overlaps_ && after ? 3U : 2U, .setup = write_setup, .follows = true})));
   }
 
   Bits copy(Bits node) {
@@ -125,7 +161,8 @@ class BlockBuilder {
     }
     if (source && source->kind == Source::Kind::first_pass) return input(logic_.prefix + "first", 1, false);
     if (source && source->kind == Source::Kind::variable) {
-      const Bits value = read(node->width);
+      const Bits value =
+          overlaps_ ? graph_.unit(node->width, {seat_}, {.wired = 1, .is_late = true}) : read(node->width);
       requests_.variable_readers[source->index] = use_of(value);
       return value;
     }
@@ -137,11 +174,21 @@ class BlockBuilder {
     if (node->op == Op::table) return graph_.lookup(trace_.graph.table(node->parameter), operands.front());
     if (!FloatModules::is_float(node->op))
       return graph_.make(node->op, node->width, operands, node->parameter);
+    if (sharing_.contains(node->op)) return take_turns(floats_.for_any_operands(*node), operands);
     const FloatModule& module = floats_.of(*node);
     llvm::SmallVector<Bits, 3> taken;
     for (const unsigned index : module.operands) taken.push_back(operands[index]);
     const Bits result = graph_.unit(node->width, taken, module.timing);
     logic_.floats.emplace_back(result->parameter, &module);
+    return result;
+  }
+
+  // A full block moves on once in `turns` clocks, so the answer needs fewer stages than clocks.
+  Bits take_turns(const FloatModule& module, llvm::SmallVector<Bits, 3> operands) {
+    const unsigned latency = llvm::divideCeil(module.timing.latency + sharing_clocks, logic_.turns);
+    operands.push_back(seat_);
+    const Bits result = graph_.unit(32, operands, {module.timing.wired, stage_budget, latency, answer_delay});
+    sharers_.emplace_back(result->parameter, &module);
     return result;
   }
 
@@ -211,8 +258,21 @@ class BlockBuilder {
     const Bits unit = effects_.emplace_back(graph_.unit(has_answer ? 8 * port.bytes : 1, operands, timing));
     circuit_.ports[&port] = use_of(unit);
     for (const auto& [access, offset] : port.parts) {
-      if (has_answer) copies_[access->answer->id] = slice(unit, 8 * offset, 8 * access->bytes);
+      if (!has_answer) break;
+      copies_[access->answer->id] =
+          access->clamped ? clamped_part(unit, first, *access) : slice(unit, 8 * offset, 8 * access->bytes);
     }
+  }
+
+  // The window starts at the element of its first part.
+  Bits clamped_part(Bits window, const Access& first, const Access& access) {
+    const Clamp& clamp = *access.clamped;
+    std::vector<Bits> places;
+    for (unsigned step = 0; step <= clamp.shift - first.clamped->shift; ++step)
+      places.push_back(slice(window, 8 * (step * clamp.element + clamp.within), 8 * access.bytes));
+    const unsigned bits = llvm::Log2_32_Ceil(places.size());
+    return bits == 0 ? places.front()
+                     : pick(places, low(copy(clamp.index), bits) - low(copy(first.clamped->index), bits));
   }
 
   void add_bytes(const Port& port, std::vector<Bits>& operands) {
@@ -237,10 +297,14 @@ class BlockBuilder {
   unsigned number_;
   BlockLogic& logic_;
   Graph& graph_;
+  Sharing sharing_;
+  bool overlaps_;
   bool is_deep_;
   Bits seat_;
   llvm::DenseMap<unsigned, Bits> copies_;  // by the id in the trace
   std::vector<Bits> effects_;
+  std::vector<Schedule::Recurrence> recurrences_;
+  std::vector<std::pair<unsigned, const FloatModule*>> sharers_;
 };
 
 }  // namespace
@@ -249,7 +313,7 @@ Bits UnitUse::node() const { return block->units[unit]; }
 unsigned UnitUse::start() const { return block->schedule->slot(node()).start; }
 
 void build_circuit(Circuit& circuit, Trace& trace, const std::vector<EngineMemory>& memories,
-                   FloatModules& floats, unsigned seat_bits) {
+                   FloatModules& floats, llvm::ArrayRef<Sharing> sharing, unsigned seat_bits) {
   const unsigned count = trace.blocks.size();
   circuit = {};
   for (unsigned number = 0; number <= count; ++number) {
@@ -257,19 +321,19 @@ void build_circuit(Circuit& circuit, Trace& trace, const std::vector<EngineMemor
   }
   Requests requests;
   for (unsigned number = count; number-- > 0;)
-    BlockBuilder(circuit, trace, floats, requests, number, seat_bits).build(memories);
-  BlockBuilder(circuit, trace, floats, requests, count, seat_bits).build_steady();
+    BlockBuilder(circuit, trace, floats, requests, number, sharing[number], seat_bits).build(memories);
+  BlockBuilder(circuit, trace, floats, requests, count, {}, seat_bits).build_steady();
 
   for (const auto& [index, reader] : requests.variable_readers) {
-    requests.kept.push_back(
-        {trace.variables[index].current->width, reader, requests.variable_writers.at(index)});
+    requests.kept.push_back({trace.variables[index].current->width, reader,
+                             requests.variable_writers.at(index), "", reader.block->repeats.has_value()});
   }
-  std::map<std::tuple<std::string, unsigned, std::string, unsigned>, std::vector<Kept>> tables;
+  std::map<std::tuple<std::string, unsigned, std::string, unsigned, bool>, std::vector<Kept>> tables;
   for (const Kept& kept : requests.kept) {
     if (!kept.reader.node()) continue;
     const bool is_id = !kept.id.empty();
     tables[{kept.reader.block->prefix, kept.reader.start(), is_id ? "" : kept.writer.block->prefix,
-            is_id ? 0 : kept.writer.start()}]
+            is_id ? 0 : kept.writer.start(), kept.is_register}]
         .push_back(kept);
   }
   for (auto& [key, table] : tables) circuit.tables.push_back(std::move(table));

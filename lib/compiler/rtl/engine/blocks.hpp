@@ -27,8 +27,18 @@ struct Kept {
   unsigned width;
   UnitUse reader;
   UnitUse writer{};
-  std::string id{};  // the dispatcher's wire, in the place of a writer
+  std::string id{};          // the dispatcher's wire, in the place of a writer
+  bool is_register = false;  // of a loop that overlaps its passes; it is read at once
 };
+
+// A float unit that several operations of a block take turns at, through ports.
+struct SharedUnit {
+  const FloatModule* module;
+  std::vector<unsigned> users;  // their units
+};
+
+// For each kind of operation that a block shares, how many use one unit.
+using Sharing = std::map<Op, unsigned>;
 
 struct BlockLogic {
   struct Input {
@@ -42,6 +52,9 @@ struct BlockLogic {
   std::vector<Bits> outputs;  // the seat and `again`; of the steady block, its values
   std::vector<Bits> units;    // by number; null for one that is not needed
   std::vector<std::pair<unsigned, const FloatModule*>> floats;
+  std::vector<SharedUnit> shared;
+  unsigned turns = 1;               // at the busiest of those
+  std::optional<unsigned> repeats;  // the unit that starts the next pass, where they overlap
   std::optional<Schedule> schedule;
 };
 
@@ -54,6 +67,6 @@ struct Circuit {
 };
 
 void build_circuit(Circuit& circuit, Trace& trace, const std::vector<EngineMemory>& memories,
-                   FloatModules& floats, unsigned seat_bits);
+                   FloatModules& floats, llvm::ArrayRef<Sharing> sharing, unsigned seat_bits);
 
 }  // namespace tandem::rtl

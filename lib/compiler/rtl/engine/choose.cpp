@@ -22,6 +22,9 @@ constexpr double spare_seats = 1.1;          // since tiles bunch up
 constexpr double smaller_cache_cost = 1.04;  // for each halving
 constexpr unsigned frames_for_each_row = 4;  // which leaves room to read ahead
 constexpr unsigned most_slot_bytes_bits = 15;
+constexpr double shared_load = 0.8;  // of a shared unit, at the speed of the rest
+constexpr unsigned usual_turns = 4;  // more would cost dearly where a loop is shorter than was guessed
+constexpr unsigned most_turns = 32;
 
 // Of a work-group of that many, or of the required size.
 unsigned tiles_in_group(const Trace& trace, unsigned items) {
@@ -64,7 +67,23 @@ double busiest_part(const Engine& engine) {
     clocks =
         std::max(clocks, memory.clocks([&](unsigned block) { return engine.trace->blocks[block].passes; }));
   }
+  for (const auto& [block, logic] : llvm::zip(engine.trace->blocks, engine.circuit.blocks))
+    clocks = std::max(clocks, block.passes * logic.turns);
   return clocks;
+}
+
+// Of a block that may take that many clocks for each pass.
+Sharing share_units(const BlockLogic& block, double clocks) {
+  std::map<Op, unsigned> counts;
+  for (const auto& [unit, module] : block.floats) {
+    if (block.units[unit] && FloatModules::is_large(module->op)) ++counts[module->op];
+  }
+  Sharing sharing;
+  for (const auto& [op, count] : counts) {
+    const unsigned users = divideCeil(count, divideCeil(count, std::max<unsigned>(clocks, 1)));
+    if (users > 1) sharing[op] = users;
+  }
+  return sharing;
 }
 
 // Each work-item walks a row of its own, about as fast as the link brings it.
@@ -80,10 +99,15 @@ double seat_clocks(const Engine& engine) {
   double clocks = queue_clocks + tiles;
   for (const auto& [number, block] : llvm::enumerate(trace.blocks)) {
     const double stages = engine.circuit.blocks[number].schedule->stages() + (block.gathers ? tiles : 0);
+    if (const BlockLogic& logic = engine.circuit.blocks[number]; logic.repeats) {
+      clocks += block.passes * (logic.schedule->interval() + engine.interval(number).first - 1) +
+                trace.blocks[number - 1].passes * stages;
+      continue;
+    }
     clocks += block.passes *
               (stages * engine.interval(number).first + queue_clocks + (block.gathers ? gather_clocks : 0));
   }
-  return clocks * spare_seats * llvm::PowerOf2Ceil(tiles) / tiles;
+  return clocks * (engine.seats() > 1 ? spare_seats : 1) * llvm::PowerOf2Ceil(tiles) / tiles;
 }
 
 void set_seats(Engine& engine, unsigned seat_bits) {
@@ -91,7 +115,8 @@ void set_seats(Engine& engine, unsigned seat_bits) {
   engine.seat_bits = seat_bits;
   engine.slot_bits = seat_bits - std::min(seat_bits, Log2_64_Ceil(tiles_in_group(trace, small_group)));
   if (const uint64_t bytes = trace.survey.info.local_bytes) {
-    engine.slot_bits = std::min(engine.slot_bits, most_slot_bytes_bits - Log2_64_Ceil(bytes));
+    engine.slot_bits = std::min(engine.slot_bits,
+                                most_slot_bytes_bits - std::min(most_slot_bytes_bits, Log2_64_Ceil(bytes)));
   }
   engine.cells = estimate_engine(engine);
 }
@@ -121,13 +146,26 @@ bool shrink(Engine& engine, const CellCounts& room, unsigned least_seat_bits, bo
          (is_last_resort && (halve_cache(8) || halve_seats(least_seat_bits)));
 }
 
-std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatModules& floats, double target,
+void build(Engine& engine, FloatModules& floats) {
+  build_circuit(engine.circuit, *engine.trace, engine.memories, floats, engine.sharing, engine.seat_bits);
+}
+
+std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatModules& floats, double slack,
                                     const CellCounts& room, bool is_last_resort) {
   const Survey& survey = trace->survey;
-  auto engine = std::make_unique<Engine>(trace, plan_memories(*trace, target));
+  const double target = slack * least_clocks(*trace);
+  auto engine = std::make_unique<Engine>(trace, plan_memories(*trace, target),
+                                         std::vector<Sharing>(trace->blocks.size()));
   if (const double reached = busiest_part(*engine); reached > target)
     engine->memories = plan_memories(*trace, reached);
-  build_circuit(engine->circuit, *trace, engine->memories, floats, engine->seat_bits);
+  build(*engine, floats);
+  const bool must_slow = is_last_resort && slack > 1;
+  const double available = must_slow ? target : shared_load * busiest_part(*engine);
+  for (const auto& [block, logic, sharing] :
+       llvm::zip(trace->blocks, engine->circuit.blocks, engine->sharing))
+    sharing =
+        share_units(logic, std::min<double>(available / block.passes, must_slow ? most_turns : usual_turns));
+  if (!llvm::all_of(engine->sharing, std::mem_fn(&Sharing::empty))) build(*engine, floats);
 
   // A group may have a single work-item in each row.
   const bool is_any_shape = survey.groups == EngineGroups::cooperation && !survey.is_flat &&
@@ -157,20 +195,24 @@ std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatMo
     while (is_crowded() && engine->seat_bits > least_seat_bits) set_seats(*engine, engine->seat_bits - 1);
   }
   engine->clocks_per_item =
-      penalty * std::max(busiest, occupied / (1 << engine->seat_bits)) / likely_items_in_tile(*trace);
+      penalty * std::max(busiest, occupied / engine->seats()) / likely_items_in_tile(*trace);
   return engine;
 }
 
-// With slower memories if need be. Null if that is not enough.
+// With slower memories, or as a last resort fewer float units, if need be. Null if that is not enough.
 std::unique_ptr<Engine> fit_engine(const std::shared_ptr<Trace>& trace, FloatModules& floats,
                                    const CellCounts& room, bool is_last_resort) {
-  std::unique_ptr<Engine> engine;
-  for (const double slack : {1.0, 2.0, 1e9}) {
-    engine = make_engine(trace, floats, slack * least_clocks(*trace), room, is_last_resort);
-    if (is_within(engine->cells, room)) return engine;
-    if (!is_last_resort && slack > 1) break;
+  std::unique_ptr<Engine> best;
+  for (const double slack : {1.0, 2.0, 3.0, 4.0, 8.0, 1e9}) {
+    const bool has_one = best && is_within(best->cells, room);
+    if (has_one && (!is_last_resort || best->clocks_per_item * trace->lanes <= slack * least_clocks(*trace)))
+      break;
+    if (!is_last_resort && slack > 2) return nullptr;
+    std::unique_ptr<Engine> engine = make_engine(trace, floats, slack, room, is_last_resort);
+    if (!has_one || (is_within(engine->cells, room) && engine->clocks_per_item < best->clocks_per_item))
+      best = std::move(engine);
   }
-  return is_last_resort ? std::move(engine) : nullptr;
+  return best;
 }
 
 }  // namespace
@@ -184,13 +226,13 @@ unsigned Engine::address_bits(const EngineMemory& memory) const {
   const Object& object = *memory.object;
   const unsigned bits =
       object.kind == Object::Kind::local_argument
-          ? llvm::Log2_32(logic_local_bytes)
+          ? llvm::Log2_32(trace->survey.local_argument_bytes)
           : Log2_64_Ceil(object.bytes) + (object.kind == Object::Kind::private_array ? seat_bits : slot_bits);
   return std::max(bits, llvm::Log2_32(8 * memory.banks));
 }
 
 std::pair<double, const EngineMemory*> Engine::interval(unsigned block) const {
-  std::pair<double, const EngineMemory*> worst{1, nullptr};
+  std::pair<double, const EngineMemory*> worst{circuit.blocks[block].turns, nullptr};
   for (const EngineMemory& memory : memories) {
     const double clocks = memory.clocks([&](unsigned each) { return each == block ? 1.0 : 0.0; });
     if (clocks > worst.first) worst = {clocks, &memory};
@@ -232,15 +274,19 @@ std::unique_ptr<Engine> choose_engine(const Survey& survey, FloatModules& floats
   // A little speed is not worth much logic.
   const double tolerance = survey.is_single_item ? 1.3 : 1.05;
   const double best = (*std::ranges::min_element(engines, {}, &Engine::clocks_per_item))->clocks_per_item;
-  std::unique_ptr<Engine> chosen =
-      std::move(*std::ranges::min_element(engines, {}, [&](const std::unique_ptr<Engine>& engine) {
-        return std::pair(engine->clocks_per_item > tolerance * best, weight_of(engine->cells));
-      }));
+  const auto smallest_within = [&](double factor) -> std::unique_ptr<Engine>& {
+    return *std::ranges::min_element(engines, {}, [&](const std::unique_ptr<Engine>& engine) {
+      return std::pair(engine->clocks_per_item > factor * best, weight_of(engine->cells));
+    });
+  };
+  const bool halves =
+      2 * weight_of(smallest_within(1.15)->cells) < weight_of(smallest_within(tolerance)->cells);
+  std::unique_ptr<Engine> chosen = std::move(smallest_within(halves ? 1.15 : tolerance));
   for (const EngineMemory& memory : chosen->memories) {
     if (memory.is_buffer() || chosen->address_bits(memory) <= scratch_address_width) continue;
     throw Refusal("its private arrays are far too large for an XC7Z020; keep them in a buffer");
   }
-  build_circuit(chosen->circuit, *chosen->trace, chosen->memories, floats, chosen->seat_bits);
+  build(*chosen, floats);
   chosen->cells = estimate_engine(*chosen);
   return chosen;
 }

@@ -8,15 +8,17 @@ namespace tandem::rtl {
 struct Engine {
   std::shared_ptr<Trace> trace;
   std::vector<EngineMemory> memories;
+  std::vector<Sharing> sharing;  // by block
   Circuit circuit;
   unsigned seat_bits = 5;
   unsigned slot_bits = 5;
   CellCounts cells;
   double clocks_per_item = 0;  // by the model, for loops of the lengths that the survey guesses
 
+  unsigned seats() const { return trace->survey.overlaps_passes() ? 1 : 1U << seat_bits; }
   // Of a memory that is no buffer.
   unsigned address_bits(const EngineMemory& memory) const;
-  // The clocks between a block's tiles, and the memory that makes them more than one.
+  // The clocks between a block's tiles, and the memory, if that is what makes them so many.
   std::pair<double, const EngineMemory*> interval(unsigned block) const;
 };
 

@@ -26,6 +26,8 @@ CellCounts arbiter(uint64_t ports, uint64_t width) {
   return {ports <= 1 ? 2 : 4 * ports + width * divideCeil(2 * ports, 5), width + 2 * ports};
 }
 
+CellCounts port(uint64_t bytes) { return {12 + 6 * bytes, 12}; }
+
 // Four-way multiplexers that turn a row by any multiple of the alignment, and keep a window of it.
 uint64_t rotator_luts(const EngineMemory& memory) {
   uint64_t luts = 0;
@@ -37,7 +39,7 @@ uint64_t rotator_luts(const EngineMemory& memory) {
 }
 
 CellCounts writer(const EngineMemory& memory, uint64_t ports) {
-  CellCounts cells{190 + 5 * memory.window, 200, 0, 1};
+  CellCounts cells{170 + 10 * memory.window, 200, 0, 1};
   cells.add(arbiter(ports, 32 + 9 * memory.window));
   return cells;
 }
@@ -46,7 +48,7 @@ CellCounts writer(const EngineMemory& memory, uint64_t ports) {
 
 CellCounts estimate_memory(const EngineMemory& memory, uint64_t bytes) {
   CellCounts cells;
-  for (const Port& port : memory.reads) cells.add({12 + 6 * port.used_bytes(), 12});
+  for (const Port& each : memory.reads) cells.add(port(each.used_bytes()));
   for (const Port& port : memory.atomics) cells.add({14 + (port.first().is_blind ? 0 : 6 * port.bytes), 18});
   cells.add({3, 1}, memory.writes.size() + memory.tallies.size());
   for (const unsigned width : memory.atomic_bytes) {
@@ -72,12 +74,13 @@ CellCounts estimate_memory(const EngineMemory& memory, uint64_t bytes) {
   copy.luts += rotator_luts(memory) + (memory.window > memory.align ? 10 * memory.banks : 0);
   if (writes != 0) {
     cells.add(arbiter(writes, address_bits + 9 * memory.window));
-    copy.luts += rotator_luts(memory) * 9 / 8 + (memory.is_buffer() ? 45 : 10) * memory.banks;
+    cells.luts += rotator_luts(memory) * 9 / 8 + (memory.is_buffer() ? 45 : 10) * memory.banks;
   }
   if (memory.is_buffer()) {
     const uint64_t page_bits = address_bits - llvm::Log2_32(logic_page_bytes);
-    copy.add({25 + 3 * page_bits + memory.frames * (2 + 2 * divideCeil(page_bits, 3)), 70 + memory.frames});
-    cells.add({30 + 2 * page_bits + 10 * memory.frames, 30 + memory.frames * (page_bits + 3)});
+    const uint64_t directory = page_bits <= 8 ? 20 : 130 + 2 * memory.frames;
+    copy.add({25 + 3 * page_bits + directory, 90});
+    cells.add({40 + 2 * page_bits, 40 + page_bits});
     if (writes != 0) cells.add(writer(memory, 1));
   }
   cells.add(copy, memory.copies);
@@ -99,6 +102,11 @@ CellCounts estimate_engine(const Engine& engine) {
   for (const BlockLogic& block : engine.circuit.blocks) {
     cells.add(block.schedule->area());
     for (const auto& [unit, module] : block.floats) cells.add(module->cells, block.units[unit] ? 1 : 0);
+    for (const SharedUnit& shared : block.shared) {
+      cells.add(shared.module->cells);
+      cells.add(arbiter(shared.users.size(), 32 * shared.module->operands.size()));
+      cells.add(port(4), shared.users.size());
+    }
   }
   for (const std::vector<Kept>& table : engine.circuit.tables) {
     uint64_t width = 0;

@@ -5,6 +5,13 @@
 
 namespace tandem::rtl {
 
+const FloatModule& FloatModules::for_any_operands(const Node& operation) {
+  Graph graph;
+  llvm::SmallVector<Bits, 3> operands;
+  for (Bits operand : operation.operands) operands.push_back(graph.input(operands.size(), operand->width));
+  return of(*graph.make(operation.op, operation.width, operands, operation.parameter));
+}
+
 const FloatModule& FloatModules::of(const Node& operation) {
   std::string key = std::string(name_of(operation.op)) + " " + std::to_string(operation.width) + " " +
                     std::to_string(operation.parameter);
@@ -39,13 +46,15 @@ const FloatModule& FloatModules::of(const Node& operation) {
   const Schedule schedule(
       {.outputs = {result}, .is_steady = [](Bits) { return false; }, .registers_outputs = false});
   const StagePrinter printer(schedule, "");
+  module.op = operation.op;
   module.name =
       "unit" + std::to_string(modules_.size()) + "_" + name_of(operation.op) + "_of_" + kernel_module_;
   module.timing = {static_cast<unsigned>(module.operands.size()), stage_budget, schedule.latency(),
                    schedule.output_delay()};
   module.cells = schedule.area();
   // Synthesis merges most of the small multiplexers and gates that these units are made of.
-  module.cells.luts = module.cells.luts * (operation.op == Op::float_multiply_add ? 56 : 64) / 100;
+  const bool has_product = operation.op == Op::float_multiply || operation.op == Op::float_multiply_add;
+  module.cells.luts = module.cells.luts * (has_product ? 76 : 86) / 100;
   module.verilog = "module " + module.name + " (\n    input wire clk,\n    input wire advance,\n" + ports +
                    "  " + declare("output wire", {0, operation.width}, "result") + "\n);" +
                    printer.stages({}, "advance") +

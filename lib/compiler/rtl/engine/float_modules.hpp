@@ -11,6 +11,7 @@ namespace tandem::rtl {
 
 // Its ports are clk, advance, input0 and so on, and result.
 struct FloatModule {
+  Op op;
   std::string name;
   std::string verilog;
   std::vector<unsigned> operands;  // those that it takes: no constant, and none twice
@@ -23,7 +24,10 @@ class FloatModules {
   explicit FloatModules(std::string kernel_module) : kernel_module_(std::move(kernel_module)) {}
 
   static bool is_float(Op op) { return op >= Op::float_add; }
+  // It costs several times what it takes to share it.
+  static bool is_large(Op op) { return op >= Op::float_add && op <= Op::float_root; }
   const FloatModule& of(const Node& operation);
+  const FloatModule& for_any_operands(const Node& operation);
 
  private:
   std::string kernel_module_;

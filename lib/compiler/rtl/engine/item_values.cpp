@@ -1,10 +1,12 @@
 #include "compiler/rtl/engine/item_values.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
 
 #include "binary/cpu_abi.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/ir/program.hpp"
+#include "compiler/rtl/engine/halves.hpp"
 #include "compiler/rtl/graph/bits.hpp"
 #include "compiler/rtl/lower/arithmetic.hpp"
 
@@ -19,9 +21,9 @@ using llvm::isa;
 
 constexpr unsigned id_width = 31;
 constexpr unsigned local_id_width = 13;
-constexpr unsigned space_position = 16;  // in the high half of a pointer
-constexpr uint64_t most_table_entries = 65536;
-constexpr unsigned most_hoisted_bits = 14;  // a larger constant is no distance between neighbours
+constexpr unsigned space_position = 16;           // in the high half of a pointer
+constexpr uint64_t most_table_bytes = 256 << 10;  // the largest power of two that the block RAM holds
+constexpr unsigned most_hoisted_bits = 14;        // a larger constant is no distance between neighbours
 
 struct Sum {
   Bits base;
@@ -47,6 +49,11 @@ Sum split(Bits value) {
     }
   }
   return {value, APInt::getZero(value->width)};
+}
+
+bool is_between_half_and_float(const Instruction& conversion) {
+  return conversion.getType()->getScalarSizeInBits() <= 32 &&
+         conversion.getOperand(0)->getType()->getScalarSizeInBits() <= 32;
 }
 
 std::optional<AtomicOp> atomic_op(llvm::AtomicRMWInst::BinOp operation) {
@@ -180,7 +187,10 @@ Bits ItemValues::primitive(const llvm::CallInst& call) {
       first = zero_extend(slice(id("local_id", argument, local_id_width), zeros, bits - zeros), id_width)
               << zeros;
   }
-  if (primitive == Primitive::global_id) first = first + id("first_id", argument, id_width);
+  if (primitive == Primitive::global_id) {
+    first = first + id("first_id", argument, id_width);
+    if (!llvm::is_contained(trace_.global_ids, first)) trace_.global_ids.push_back(first);
+  }
   return offset_by(zero_extend(first, width), argument == 0 ? lane_ : 0);
 }
 
@@ -192,6 +202,14 @@ void ItemValues::execute(const Instruction& instruction, Predicate when) {
     set(instruction, access_memory(instruction, when));
   } else if (isa<llvm::FenceInst>(instruction)) {
     accesses_.fence(lane_);
+  } else if (isa<llvm::FPExtInst, llvm::FPTruncInst>(instruction) && is_between_half_and_float(instruction)) {
+    set(instruction,
+        llvm::map_to_vector<2>(of(*instruction.getOperand(0)),
+                               isa<llvm::FPExtInst>(instruction) ? half_to_float : float_to_half));
+  } else if (call && call->getIntrinsicID() == llvm::Intrinsic::is_fpclass) {  // of halves too
+    set(instruction, llvm::map_to_vector<2>(of(*call->getArgOperand(0)), [&](Bits x) {
+          return lower_intrinsic(call->getIntrinsicID(), 1, {x, of(*call->getArgOperand(1)).front()});
+        }));
   } else if (!call || isa<llvm::IntrinsicInst>(call)) {
     set(instruction, evaluate(instruction));
   } else if (!execute_builtin(*call)) {
@@ -267,19 +285,22 @@ Bits ItemValues::look_up(const Object& table, Bits offset, unsigned bytes) {
     const auto* variable = dyn_cast<llvm::GlobalVariable>(table.value);
     if (!variable) return trace_.scalar(trace_.survey.positions[table.argument()] + at, 8 * bytes);
     if (!variable->isConstant() || !variable->hasInitializer()) throw Unavailable("a program-scope variable");
-    llvm::Constant* value = llvm::ConstantFoldLoadFromConst(
-        const_cast<llvm::Constant*>(variable->getInitializer()),
-        llvm::IntegerType::get(variable->getContext(), 8 * bytes), APInt(64, at), layout_);
-    if (!value) throw Unavailable("this read of a table that holds pointers");
+    const auto fold = [&](llvm::Type* type) {
+      return llvm::ConstantFoldLoadFromConst(const_cast<llvm::Constant*>(variable->getInitializer()), type,
+                                             APInt(64, at), layout_);
+    };
+    llvm::Constant* value = fold(llvm::IntegerType::get(variable->getContext(), 8 * bytes));
+    // It can fold anything but a part of a pointer, which has no meaning.
+    if (!value || layout_.getTypeStoreSize(value->getType()) != bytes) return graph_.constant(8 * bytes, 0);
     return of(*value).front();
   };
   if (offset->is_constant()) return entry(offset->value().getZExtValue());
   const LinearForm form = LinearForms().of(offset, offset_width);
   uint64_t step = llvm::PowerOf2Ceil(table.bytes);
   for (const LinearForm::Term& term : form.terms) step = llvm::MinAlign(step, term.factor);
-  if (table.bytes / step > most_table_entries) {
-    throw Refusal("this table has more than " + std::to_string(most_table_entries) +
-                  " entries; pass it in a buffer");
+  if (table.bytes / step * bytes > most_table_bytes) {
+    throw Refusal("the table '" + table.name +
+                  "' needs more block RAM than an XC7Z020 has; pass it in a buffer");
   }
   std::vector<Bits> entries{entry(form.constant % step)};
   for (uint64_t at = form.constant % step + step; at + bytes <= table.bytes; at += step)

@@ -10,8 +10,9 @@ constexpr unsigned most_banks = 64;
 constexpr unsigned most_copies = 16;
 constexpr unsigned least_address_bits = 11;
 constexpr unsigned most_tally_bits = 11;
-constexpr unsigned header_words = 2;  // of a run of stores
-constexpr double contention = 0.3;    // blocks that share a port also hold each other up
+constexpr unsigned frames_for_round_trip = 64;  // the driver reads half as many ahead, which last 80 us
+constexpr unsigned header_words = 2;            // of a run of stores
+constexpr double contention = 0.3;              // blocks that share a port also hold each other up
 
 using Group = std::vector<const Access*>;
 
@@ -21,15 +22,21 @@ unsigned alignment_of_terms(const LinearForm& form) {
   return align;
 }
 
-int64_t constant_of(const Access& access) { return llvm::SignExtend64<offset_width>(access.form.constant); }
+// Without its clamp, if it has one.
+int64_t constant_of(const Access& access) {
+  const std::optional<Clamp>& clamp = access.clamped;
+  return clamp ? clamp->shift * clamp->element + clamp->within
+               : llvm::SignExtend64<offset_width>(access.form.constant);
+}
 
 // A window that may start inside a word reaches further.
 unsigned reach_of(unsigned bytes, unsigned align) { return bytes + word_bytes - std::min(align, word_bytes); }
 
 Port port_at(const Access& access) {
   const unsigned align = alignment_of_terms(access.form);
-  const unsigned lead =
-      access.kind == Access::Kind::atomic ? 0 : access.form.constant % std::min(align, word_bytes);
+  const unsigned lead = access.kind == Access::Kind::atomic ? 0
+                        : access.clamped ? access.clamped->within
+                                         : access.form.constant % std::min(align, word_bytes);
   return {{{&access, lead}},
           lead + access.bytes,
           static_cast<unsigned>(llvm::MinAlign(align, access.form.constant - lead))};
@@ -42,7 +49,13 @@ std::vector<Group> group_accesses(const Group& accesses) {
   for (const Access* access : accesses) {
     if (access->kind == Access::Kind::atomic) continue;
     std::vector<uint64_t> key{access->block, access->level, static_cast<uint64_t>(access->kind)};
-    for (const auto& [atom, factor] : access->form.terms) key.insert(key.end(), {atom->id, factor});
+    for (const auto& [atom, factor] : access->form.terms) {
+      if (!access->clamped || atom != access->clamped->index) key.insert(key.end(), {atom->id, factor});
+    }
+    if (access->clamped) {
+      key.push_back(UINT64_MAX);
+      llvm::append_range(key, access->clamped->family);
+    }
     const auto [entry, is_new] = numbers.try_emplace(key, groups.size());
     if (is_new) groups.emplace_back();
     groups[entry->second].push_back(access);
@@ -98,13 +111,11 @@ void add_atomics(EngineMemory& memory, const Group& accesses, uint64_t end) {
   memory.tally_copies = tallies;
 }
 
-unsigned frames_for(const EngineMemory& memory, size_t groups) {
+unsigned frames_for(const EngineMemory& memory) {
   const Object::Reuse reuse = memory.object->reuse;
-  const unsigned wanted = reuse == Object::Reuse::row_for_each_item ? 128
-                          : !memory.tallies.empty()                 ? 8
-                          : reuse == Object::Reuse::much            ? 64
-                          : groups > 2                              ? 32
-                                                                    : 16;
+  const unsigned wanted = reuse != Object::Reuse::stream ? 128
+                          : !memory.tallies.empty()      ? 8
+                                                         : frames_for_round_trip;
   return std::min<uint64_t>(wanted, (uint64_t{1} << memory.address_bits) / logic_page_bytes);
 }
 
@@ -126,7 +137,7 @@ EngineMemory plan(const Trace& trace, const Group& accesses, double target) {
   for (unsigned banks = 1; banks <= most_banks; banks *= 2) {
     EngineMemory memory = bare;
     pack(memory, groups, banks);
-    if (memory.is_buffer() && memory.read_ports() != 0) memory.frames = frames_for(memory, groups.size());
+    if (memory.is_buffer() && memory.read_ports() != 0) memory.frames = frames_for(memory);
     const bool is_written_buffer = memory.is_buffer() && memory.write_ports() != 0;
     const size_t limit = std::clamp<size_t>(!memory.tallies.empty() ? memory.tallies.size()
                                             : is_written_buffer     ? 1
@@ -144,6 +155,7 @@ EngineMemory plan(const Trace& trace, const Group& accesses, double target) {
 }  // namespace
 
 unsigned Port::used_bytes() const {
+  if (first().clamped) return bytes;
   unsigned used = 0;
   unsigned end = 0;
   for (const auto& [access, offset] : parts) {

@@ -29,13 +29,18 @@ string answer_of(const string& name, const EngineMemory& memory, size_t port, un
 string EnginePrinter::print_port(const Port& port, const string& granted, const string& answered,
                                  const string& answer) {
   const UnitUse& use = engine_.circuit.ports.at(&port);
+  line("  // from {0}", describe(trace_.origins[port.first().origin]));
+  return print_port(use, is_occupied(use) + " && " + operand(use, 0), granted, answered, answer);
+}
+
+string EnginePrinter::print_port(const UnitUse& use, const string& wanted, const string& granted,
+                                 const string& answered, const string& answer) {
   const string name = "port" + to_string(ports_++);
-  line("  wire {0}_ready, {0}_request;  // from {1}", name, describe(trace_.origins[port.first().origin]));
+  line("  wire {0}_ready, {0}_request;", name);
   line(
       "  tandem_port #(.WIDTH({1}), .LATENCY({2})) {0} (\n      .clk(clk), .reset(reset), "
-      ".advance({3}advance), .wanted({4} && {5}),",
-      name, use.node()->width, use.block->graph.timing(use.unit).latency, use.block->prefix, is_occupied(use),
-      operand(use, 0));
+      ".advance({3}advance), .wanted({4}),",
+      name, use.node()->width, use.block->graph.timing(use.unit).latency, use.block->prefix, wanted);
   line(
       "      .ready({0}_ready), .request({0}_request), .granted({1}),\n      .answered({2}), .answer({3}), "
       ".data({4}));",

@@ -19,21 +19,26 @@ std::string describe_loop(const Engine& engine, const llvm::Loop& loop) {
   const std::string start = "  loop at " + describe(trace.survey.loops.at(&loop).line) + ": ";
   std::pair<double, const EngineMemory*> worst{0, nullptr};
   double round_trip = 0;
+  unsigned recurrence = 0;
   for (const auto& [number, block] : llvm::enumerate(trace.blocks)) {
     if (block.loop != &loop) continue;
     if (const auto interval = engine.interval(number); interval.first > worst.first) worst = interval;
-    round_trip += engine.circuit.blocks[number].schedule->stages() + 2;
+    const BlockLogic& logic = engine.circuit.blocks[number];
+    round_trip += logic.repeats ? 0 : logic.schedule->stages() + 2;
+    if (logic.repeats) recurrence = logic.schedule->interval();
   }
   if (worst.first == 0) return start + "unrolled\n";
   const double by_seats = round_trip / (trace.survey.is_single_item ? 1 : 1 << engine.seat_bits);
   const std::string limit =
       by_seats > worst.first
           ? "the " + counted(round_trip, "clock") + " that a pass takes, with too few work-items to overlap"
-      : worst.second ? "the ports of " + named(*worst.second)
-                     : "nothing";
+      : recurrence > worst.first ? "what each pass needs of the one before"
+      : worst.second             ? "the ports of " + named(*worst.second)
+      : worst.first > 1          ? "shared float units"
+                                 : "nothing";
   return llvm::formatv("{0}interval {1:f1}, for {2} of {3}; limited by {4}\n", start,
-                       std::max(worst.first, by_seats), counted(copies, "iteration"),
-                       counted(trace.lanes, "work-item"), limit);
+                       std::max<double>({worst.first, by_seats, 1.0 * recurrence}),
+                       counted(copies, "iteration"), counted(trace.lanes, "work-item"), limit);
 }
 
 std::string describe_memory(const Engine& engine, const EngineMemory& memory) {
@@ -50,12 +55,19 @@ std::string describe_memory(const Engine& engine, const EngineMemory& memory) {
 std::string report_of(const Engine& engine) {
   const Trace& trace = *engine.trace;
   const bool waits_for_link = engine.clocks_per_item <= 1.05 * trace.survey.link_bytes / 4;
-  std::string text = counted(trace.lanes, "lane") + ", " + counted(1 << engine.seat_bits, "tile") +
-                     " under way" +
+  std::string text = counted(trace.lanes, "lane") + ", " + counted(engine.seats(), "tile") + " under way" +
                      (waits_for_link ? "; as fast as the link, so a CPU may well be faster\n" : "\n");
   for (const llvm::Loop* loop : trace.survey.flow.loops().getLoopsInPreorder()) {
     if (trace.copies.contains(loop)) text += describe_loop(engine, *loop);
   }
+  size_t units = 0;
+  size_t users = 0;
+  for (const BlockLogic& block : engine.circuit.blocks) {
+    units += block.shared.size();
+    for (const SharedUnit& shared : block.shared) users += shared.users.size();
+  }
+  if (units != 0)
+    text += "  " + counted(users, "float operation") + " share " + counted(units, "unit") + "\n";
   for (const EngineMemory& memory : engine.memories) {
     const std::string line = describe_memory(engine, memory);
     if (!text.ends_with(line)) text += line;
@@ -73,11 +85,14 @@ LogicPipeline describe_engine(const Engine& engine, const std::string& module_na
                       .may_overlap = survey.may_overlap,
                       .estimate = engine.cells,
                       .engine = {engine.trace->lanes,
-                                 1U << engine.seat_bits,
-                                 1U << engine.slot_bits,
+                                 engine.seats(),
+                                 std::min(1U << engine.slot_bits, engine.seats()),
                                  survey.groups,
                                  {},
                                  report_of(engine)}};
+  logic.engine.local_argument_bytes = survey.local_argument_bytes;
+  if (llvm::any_of(engine.trace->accesses, [](const Access& access) { return access.clamped.has_value(); }))
+    logic.engine.id_limit -= id_margin;
   Picoseconds longest = 0;
   for (const BlockLogic& block : engine.circuit.blocks) {
     logic.stages += block.schedule->stages();

@@ -10,12 +10,13 @@
 
 #include "binary/logic.hpp"
 #include "compiler/analysis/evolution.hpp"
-#include "compiler/builtins/soft_half.hpp"
+#include "compiler/builtins/lower_half.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/passes/calls.hpp"
 #include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
+#include "compiler/rtl/engine/accumulators.hpp"
 #include "compiler/rtl/lower/origins.hpp"
 #include "compiler/rtl/lower/values.hpp"
 
@@ -62,9 +63,9 @@ bool should_dissolve(const Loop& loop, unsigned trips) {
   }
   const unsigned asked = copies_by_pragma(loop);
   if (asked == 0 && hasUnrollTransformation(&loop) != TM_ForcedByUser) {
-    // A large array stays in memory, where each copy would need a port.
-    return loop.isInnermost() && !has_barrier && largest_array <= small_array_bytes &&
-           weight <= (largest_array != 0 ? array_loop_weight : short_loop_weight);
+    const bool frees_array = largest_array != 0 && largest_array <= small_array_bytes;
+    return loop.isInnermost() && !has_barrier &&
+           weight <= (frees_array ? array_loop_weight : short_loop_weight);
   }
   if (weight > most_unrolled_weight && (asked == 0 || asked >= trips)) {
     throw Obstacles(
@@ -108,7 +109,6 @@ void spell_out(Function& kernel) {
   expand_memory_intrinsics(kernel);
   const TargetTransformInfo costs(kernel.getDataLayout());
   for (Instruction* each : SmallVector<Instruction*>(make_pointer_range(instructions(kernel)))) {
-    builtins::Builder builder(each);
     const auto* call = dyn_cast<CallInst>(each);
     if (auto* copy = dyn_cast<MemCpyInst>(each)) {
       expandMemCpyAsLoop(copy, costs);
@@ -116,12 +116,8 @@ void spell_out(Function& kernel) {
       expandMemSetAsLoop(fill);
     } else if (auto* move = dyn_cast<MemMoveInst>(each)) {
       if (!expandMemMoveAsLoop(move, costs)) continue;
-    } else if (isa<FPExtInst>(each) && each->getOperand(0)->getType()->getScalarType()->isHalfTy()) {
-      each->replaceAllUsesWith(builtins::soft_half_to_float(builder, each->getOperand(0)));
-    } else if (isa<FPTruncInst>(each) && each->getType()->getScalarType()->isHalfTy()) {
-      each->replaceAllUsesWith(builtins::soft_float_to_half(builder, each->getOperand(0)));
     } else if (call && call->getCalledFunction()->getName() == "__tandem_has_fma") {
-      each->replaceAllUsesWith(builder.getInt32(1));
+      each->replaceAllUsesWith(ConstantInt::get(each->getType(), 1));
     } else {
       continue;
     }
@@ -140,11 +136,11 @@ void refuse_obstacles(const llvm::Module& module, const KernelInfo& kernel) {
         start, kernel.name,
         "the argument '" + argument.name + "' is an image or a sampler; pass the pixels in a buffer");
   }
-  if (kernel.local_bytes > logic_local_bytes) {
+  if (kernel.local_bytes > logic_most_local_bytes) {
     refusals.emplace_back(start, kernel.name,
                           "it declares " + std::to_string(kernel.local_bytes) +
-                              " bytes of local memory, and the device has " +
-                              std::to_string(logic_local_bytes) + "; use smaller tiles");
+                              " bytes of local memory, and an XC7Z020 has room for " +
+                              std::to_string(logic_most_local_bytes) + "; use smaller tiles");
   }
   for (const Function& function : module) {
     for (const Instruction& each : instructions(function)) {
@@ -213,7 +209,10 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
     run_llvm_passes(kernel, tidy);
     normalize_flow(kernel);
   } while (dissolve_loops(kernel));
+  hold_accumulators(kernel);
+  run_llvm_passes(kernel, tidy);
   uncover_variables(kernel);
+  lower_half_to_conversions(kernel);
   spell_out(kernel);
   normalize_flow(kernel);
   // The analyses expect constants on the right.

@@ -13,6 +13,7 @@
 #include "compiler/analysis/waits.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/ir/program.hpp"
+#include "compiler/rtl/engine/accumulators.hpp"
 #include "compiler/rtl/engine/simplify.hpp"
 #include "compiler/rtl/lower/origins.hpp"
 
@@ -26,6 +27,7 @@ namespace {
 constexpr double usual_trips = 256;
 constexpr double usual_trips_in_nest = 32;
 constexpr double usual_trips_with_barrier = 10;
+constexpr double usual_trips_by_group = 4;
 
 bool moves_with_group(const Value* pointer, unsigned dimension) {
   SmallSetVector<const Value*, 16> parts;
@@ -44,6 +46,21 @@ bool moves_with_group(const Value* pointer, unsigned dimension) {
 const SCEV* offset_of(const Instruction& access, ScalarEvolution& scalars) {
   const SCEV* offset = scalars.removePointerBase(scalars.getSCEV(accessed_pointer(access)));
   return scalars.getTruncateOrNoop(offset, Type::getInt32Ty(access.getContext()));
+}
+
+const Value* base_of(const Instruction& access, ScalarEvolution& scalars) {
+  return cast<SCEVUnknown>(scalars.getPointerBase(scalars.getSCEV(accessed_pointer(access))))->getValue();
+}
+
+// As one that fills local memory does, up to a constant: `for (i = local id; i < 256; i += local size)`.
+bool steps_by_group(const Loop& loop, ScalarEvolution& scalars) {
+  const ICmpInst* test = loop.getLatchCmpInst();
+  if (!test || !isa<Constant>(test->getOperand(1))) return false;
+  return SCEVExprContains(scalars.getSCEV(test->getOperand(0)), [](const SCEV* part) {
+    const auto* unknown = dyn_cast<SCEVUnknown>(part);
+    return unknown && primitive_of(unknown->getValue()) == Primitive::group_word &&
+           primitive_argument(unknown->getValue()) / 3 * 3 * sizeof(size_t) == offsetof(cpu::WorkGroup, size);
+  });
 }
 
 bool is_never_zero(const SCEV* step) {
@@ -68,6 +85,26 @@ bool walks_ahead(const Instruction& load, const Instruction& store, Evolution& e
          layout.getTypeStoreSize(load.getType()) == layout.getTypeStoreSize(getLoadStoreType(&store));
 }
 
+// They walk together by a constant step, and in one pass span no more than that.
+bool stay_within_step(ArrayRef<const Instruction*> accesses, Evolution& evolution) {
+  constexpr unsigned most_step_bits = 16;  // so the passes under way do not wrap around onto each other
+  ScalarEvolution& scalars = evolution.scalars;
+  const auto* walk = dyn_cast<SCEVAddRecExpr>(offset_of(*accesses.front(), scalars));
+  if (!walk || walk->getLoop() != evolution.loops.getLoopFor(accesses.front()->getParent())) return false;
+  const auto* step = dyn_cast<SCEVConstant>(walk->getStepRecurrence(scalars));
+  if (!step || step->getAPInt().getSignificantBits() > most_step_bits) return false;
+  int64_t start = 0;
+  int64_t end = 0;
+  for (const Instruction* access : accesses) {
+    const auto* distance = dyn_cast<SCEVConstant>(scalars.getMinusSCEV(offset_of(*access, scalars), walk));
+    if (!distance || !isa<Argument, GlobalVariable, AllocaInst>(base_of(*access, scalars))) return false;
+    const int64_t at = distance->getAPInt().getSExtValue();
+    start = std::min(start, at);
+    end = std::max<int64_t>(end, at + access->getDataLayout().getTypeStoreSize(getLoadStoreType(access)));
+  }
+  return end - start <= std::abs(step->getAPInt().getSExtValue());
+}
+
 }  // namespace
 
 Value* accessed_pointer(const Instruction& instruction) {
@@ -75,8 +112,9 @@ Value* accessed_pointer(const Instruction& instruction) {
   return isa<StoreInst>(instruction) ? instruction.getOperand(1) : nullptr;
 }
 
-Survey::Survey(Function& kernel, KernelInfo kernel_info)
+Survey::Survey(Function& kernel, KernelInfo kernel_info, uint32_t local_room)
     : info(std::move(kernel_info)),
+      local_argument_bytes(PowerOf2Ceil(local_room)),
       flow(kernel),
       groups(static_cast<EngineGroups>(kernel.getFnAttributeAsParsedInteger(group_use_attribute))),
       is_single_item(dimensions_used(kernel).empty() && groups == EngineGroups::none),
@@ -146,7 +184,8 @@ void Survey::study_loops(Evolution& evolution) {
       facts.trip_multiple = evolution.scalars.getSmallConstantTripMultiple(twin);
     }
     const unsigned most = evolution.scalars.getSmallConstantMaxTripCount(twin);
-    const double guess = has_barrier                                  ? usual_trips_with_barrier
+    const double guess = steps_by_group(*twin, evolution.scalars)     ? usual_trips_by_group
+                         : has_barrier                                ? usual_trips_with_barrier
                          : loop->isOutermost() && loop->isInnermost() ? usual_trips
                                                                       : usual_trips_in_nest;
     facts.trips = facts.exact_trips ? facts.exact_trips : most ? std::min<double>(most, guess) : guess;
@@ -154,12 +193,34 @@ void Survey::study_loops(Evolution& evolution) {
     facts.asked_copies = copies_by_pragma(*loop);
     facts.may_unroll = loop->isInnermost() && !has_barrier && !may_wait;
     facts.votes = has_barrier && !in_group.divergence().runs_together(loop->getHeader());
+    if (is_single_item && facts.may_unroll) study_passes(*loop, evolution);
     most_runs = std::max(most_runs, facts.runs);
     for (PHINode& phi : loop->getHeader()->phis()) {
       if (phi.getType()->isIntegerTy())
         ranges.emplace(&phi, evolution.scalars.getSignedRange(evolution.scalars.getSCEV(&phi)));
     }
   }
+}
+
+// A single work-item has nothing but its own passes to fill a pipeline with.
+void Survey::study_passes(const Loop& loop, Evolution& evolution) {
+  std::map<unsigned, std::vector<const Instruction*>> by_object;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& each : *block) {
+      if (each.isAtomic() || each.isVolatile()) return;
+      if (!accessed_pointer(each)) continue;
+      for (const unsigned number : objects_behind(accessed_pointer(each))) by_object[number].push_back(&each);
+    }
+  }
+  LoopFacts& facts = loops[&loop];
+  facts.overlaps = true;
+  for (const auto& [number, accesses] : by_object) {
+    if (stay_within_step(accesses, evolution)) facts.separate_objects.insert(number);
+  }
+}
+
+bool Survey::overlaps_passes() const {
+  return any_of(make_second_range(loops), [](const LoopFacts& facts) { return facts.overlaps; });
 }
 
 void Survey::study_traffic() {
@@ -184,10 +245,12 @@ void Survey::study_traffic() {
     for (const unsigned number : objects_behind(pointer)) {
       Object& object = objects[number];
       if (object.kind != Object::Kind::buffer) continue;
-      if (!dimensions.empty() && (innermost || !stride))
-        object.reuse = std::max(object.reuse, Object::Reuse::much);
       if (is_shared || access.isAtomic() || (!stride && steps == 1)) continue;
-      if (!stride && !dimensions.empty()) object.reuse = Object::Reuse::row_for_each_item;
+      if (!stride && !dimensions.empty()) {
+        const bool is_once = steps >= loops[innermost].runs;
+        object.reuse = std::max(object.reuse,
+                                is_once ? Object::Reuse::row_for_each_item : Object::Reuse::row_walked_again);
+      }
       auto& [touched, passed] = touched_and_passed[{number, isa<StoreInst>(access)}];
       touched += steps * access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)).getFixedValue();
       passed = std::max(passed, stride ? leaps * std::abs(*stride) : touched);
@@ -218,6 +281,8 @@ void Survey::study_overlaps(Evolution& evolution) {
                  !walks_ahead(*load, *store, evolution);
         });
       };
+      const Function& kernel = flow.function();
+      if (were_stores_delayed(*kernel.getArg(written), *kernel.getArg(other))) continue;
       if (!writes.contains(other) && none_of(stores, may_be_seen)) may_overlap[written].insert(other);
     }
   }

@@ -19,7 +19,7 @@ namespace tandem::rtl {
 struct Object {
   enum class Kind : uint8_t { buffer, local_argument, local_variable, private_array, constant };
   // How much of a buffer is likely to be in use at once. It only guides the size of its cache.
-  enum class Reuse : uint8_t { stream, much, row_for_each_item };
+  enum class Reuse : uint8_t { stream, row_walked_again, row_for_each_item };
 
   Kind kind;
   const llvm::Value* value;
@@ -38,19 +38,25 @@ struct LoopFacts {
   unsigned asked_copies = 0;   // by a pragma
   double runs = 0;             // of its body, for one work-item
   bool may_unroll = false;
-  bool votes = false;  // it has a barrier, and the tiles of a group may disagree on going round
+  bool votes = false;     // it has a barrier, and the tiles of a group may disagree on going round
+  bool overlaps = false;  // a pass starts before the last has ended
+  std::set<unsigned> separate_objects{};  // of which no two passes touch the same byte
 };
 
 class Survey {
  public:
   // The kernel has been through simplify_for_engine.
-  Survey(llvm::Function& kernel, KernelInfo kernel_info);
+  Survey(llvm::Function& kernel, KernelInfo kernel_info, uint32_t local_room);
+
+  // Then it has one seat.
+  bool overlaps_passes() const;
 
   // By their numbers.
   llvm::SmallVector<unsigned, 2> objects_behind(const llvm::Value* pointer) const;
   unsigned number_of(const llvm::Value* object) const { return numbers_.at(object); }
 
   KernelInfo info;
+  uint32_t local_argument_bytes;  // for each
   compiler::Flow flow;
   EngineGroups groups;
   bool is_single_item;  // it asks for no id
@@ -68,6 +74,7 @@ class Survey {
  private:
   void find_objects();
   void study_loops(compiler::Evolution& evolution);
+  void study_passes(const llvm::Loop& loop, compiler::Evolution& evolution);
   void study_traffic();
   void study_overlaps(compiler::Evolution& evolution);
 

@@ -9,6 +9,8 @@ namespace tandem::rtl {
 
 constexpr unsigned seat_width = 12;
 constexpr unsigned offset_width = 32;  // a pointer's low half; the high half names its object
+// An engine that relies on sums of ids not wrapping around takes ids up to this far below 2^31.
+constexpr uint32_t id_margin = 65536;
 
 // An input of the graph.
 struct Source {
@@ -47,6 +49,15 @@ enum class AtomicOp : uint8_t {
   compare_exchange
 };
 
+// Of a read at index * element + within + the rest, where the index is some sum + shift, clamped.
+struct Clamp {
+  Bits index{};
+  int64_t shift = 0;
+  unsigned element = 0;
+  unsigned within = 0;
+  std::vector<uint64_t> family{};  // equal where only `shift` and `within` differ
+};
+
 struct Access {
   enum class Kind : uint8_t { load, store, atomic };
 
@@ -65,6 +76,7 @@ struct Access {
   Bits answer{};
   unsigned origin = 0;
   LinearForm form{};  // of the address
+  std::optional<Clamp> clamped{};
   unsigned block = 0;
   unsigned level = 0;       // it needs only those of lower levels in its block
   bool is_ordered = false;  // and it must follow them even where it uses none of their answers
@@ -106,6 +118,7 @@ struct Trace {
   std::vector<Block> blocks;
   std::map<const llvm::Loop*, unsigned> copies;  // of each loop's body
   std::map<std::string, Bits> wires;
+  std::vector<Bits> global_ids;           // of the first lane
   llvm::DenseMap<unsigned, bool> steady;  // by node
   unsigned nodes = 0;                     // at the end of the kernel; later ones belong to no block
 };

@@ -76,6 +76,7 @@ string EnginePrinter::print(const string& module_name) {
     for (const auto& [unit, module] : block.floats) {
       if (block.units[unit]) modules[module->name] = module;
     }
+    for (const SharedUnit& shared : block.shared) modules[shared.module->name] = shared.module;
   }
   for (const auto& [name, module] : modules) text_ += "\n" + module->verilog;
   line("\n/* verilator lint_on DECLFILENAME */\n/* verilator lint_on UNUSED */\n`default_nettype wire");
@@ -131,6 +132,53 @@ void EnginePrinter::print_block(const BlockLogic& block) {
     line("  {0} {1}_instance (\n      .clk(clk), .advance({2}advance),{3} .result({1}));", module->name,
          printer.name(block.units[unit]), b, inputs);
   }
+  for (const auto& [number, shared] : llvm::enumerate(block.shared))
+    print_shared(block, b + "shared" + to_string(number), shared);
+}
+
+// The unit never stands still. Its labels need no reset, since the engine's lasts longer than they do.
+void EnginePrinter::print_shared(const BlockLogic& block, const string& name, const SharedUnit& shared) {
+  const size_t users = shared.users.size();
+  const unsigned operands = shared.module->operands.size();
+  const unsigned latency = shared.module->timing.latency;
+  line("\n  wire [{1}:0] {0}_granted, {0}_label;\n  reg [{2}:0] {0}_labels;", name, users - 1,
+       users * latency - 1);
+  line("  wire [{1}:0] {0}_operands;\n  wire [31:0] {0}_result;", name, 32 * operands - 1);
+  line("  always @(posedge clk) {0}_labels <= {1};", name,
+       joined(
+           {name + "_label", name + "_labels" + bounds({0, static_cast<unsigned>(users) * (latency - 1)})}));
+  Bus bus;
+  for (const auto& [index, unit] : llvm::enumerate(shared.users)) {
+    const UnitUse use{&block, unit};
+    bus.requests.push_back(print_port(use, is_occupied(use), name + "_granted[" + to_string(index) + "]",
+                                      name + "_labels[" + to_string(users * (latency - 1) + index) + "]",
+                                      name + "_result"));
+    for (unsigned each = 0; each < operands; ++each) bus.payloads.push_back(operand(use, each));
+  }
+  line(
+      "  tandem_arbiter #(.PORTS({1}), .WIDTH({2})) {0}_turns (\n      .clk(clk), .reset(reset), "
+      ".request({3}),\n"
+      "      .payloads({4}),\n      .granted({0}_granted), .label({0}_label), .payload({0}_operands), "
+      ".ready(1'b1));",
+      name, users, 32 * operands, joined(bus.requests), joined(bus.payloads));
+  string inputs;
+  for (unsigned index = 0; index < operands; ++index)
+    inputs += llvm::formatv(" .input{0}({1}_operands[{2}+:32]),", index, name, 32 * index);
+  line("  {0} {1} (\n      .clk(clk), .advance(1'b1),{2} .result({1}_result));", shared.module->name, name,
+       inputs);
+}
+
+// The next pass starts a whole interval after this one. There is one seat, so no other tile can want to.
+void EnginePrinter::print_repeat(const BlockLogic& block) {
+  const UnitUse use{&block, *block.repeats};
+  const unsigned delay = block.schedule->interval() - use.start();
+  line("\n  wire {0}enters, {0}unused;\n  reg [{1}:1] {0}repeating;\n  wire [{1}:0] {0}repeats = {2};",
+       block.prefix, delay,
+       joined({is_occupied(use) + " && " + operand(use, 0), block.prefix + "repeating"}));
+  line("  always @(posedge clk) if (reset || {0}advance) {0}repeating <= reset ? 0 : {0}repeats[{1}:0];",
+       block.prefix, delay - 1);
+  line("  assign {0}waits = {0}enters || {0}repeating[{1}];\n  assign {0}first = {0}enters;", block.prefix,
+       delay);
 }
 
 // How tiles come into a block, and leave it.
@@ -143,16 +191,19 @@ void EnginePrinter::print_route(unsigned number) {
       llvm::find_if(trace_.blocks, [&](const Block& other) { return other.returns_to == number; });
   const string back =
       engine_.circuit.blocks[block.starts_loop ? latch - trace_.blocks.begin() : number].prefix;
+  if (logic.repeats) print_repeat(logic);
   line(
-      "\n  tandem_entry #(.SEAT_BITS(SEAT_BITS), .LOOPS({1})) {0}entry (\n      .clk(clk), .reset(reset), "
+      "\n  tandem_entry #(.SEAT_BITS(SEAT_BITS), .LOOPS({1}), .FAIR({4})) {0}entry (\n      .clk(clk), "
+      ".reset(reset), "
       ".enters({2}), .entering_seat({3}),",
-      b, static_cast<int>(block.starts_loop),
+      b, static_cast<int>(block.starts_loop && !logic.repeats),
       number == 0 ? "starts" : before + "leaves && !" + before + "again",
-      number == 0 ? "start_seat" : before + "leaving_seat");
+      number == 0 ? "start_seat" : before + "leaving_seat",
+      static_cast<int>(trace_.survey.may_wait || trace_.survey.groups == EngineGroups::cooperation));
   line(
       "      .returns({1}leaves && {1}again), .returning_seat({1}leaving_seat),\n"
-      "      .valid({0}waits), .seat({0}seat), .first({0}first), .advance({0}advance));",
-      b, back);
+      "      .valid({0}{2}), .seat({0}seat), .first({0}{3}), .advance({0}advance));",
+      b, back, logic.repeats ? "enters" : "waits", logic.repeats ? "unused" : "first");
 
   const unsigned last = logic.schedule->latency();
   const string ends = b + "advance && " + b + "valid[" + to_string(last) + "]";
@@ -187,6 +238,11 @@ void EnginePrinter::print_table(unsigned number, const std::vector<Kept>& table)
     users.push_back(printer_of(*kept.reader.block).name(kept.reader.node()));
   }
   const Kept& first = table.front();
+  if (first.is_register) {
+    line("\n  reg [{1}:0] kept{0};\n  assign {2} = kept{0};", number, width - 1, joined(users));
+    return line("  always @(posedge clk) if ({1}advance && {2}) kept{0} <= {3};", number,
+                first.writer.block->prefix, is_occupied(first.writer), joined(values));
+  }
   const bool is_id = !first.id.empty();
   line(
       "\n  reg [{1}:0] kept{0}[0:(1<<SEAT_BITS)-1];\n  reg [{1}:0] kept{0}_read;\n  always @(posedge clk) "

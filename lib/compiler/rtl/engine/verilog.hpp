@@ -31,10 +31,14 @@ class EnginePrinter {
 
   void print_dispatcher();
   void print_block(const BlockLogic& block);
+  void print_shared(const BlockLogic& block, const std::string& name, const SharedUnit& shared);
+  void print_repeat(const BlockLogic& block);
   void print_route(unsigned number);
   void print_table(unsigned number, const std::vector<Kept>& table);
 
   void print_memory(const std::string& name, const EngineMemory& memory);
+  std::string print_port(const UnitUse& use, const std::string& wanted, const std::string& granted,
+                         const std::string& answered, const std::string& answer);
   std::string print_port(const Port& port, const std::string& granted, const std::string& answered = "1'b0",
                          const std::string& answer = "");
   void print_atomics(const std::string& name, const EngineMemory& memory, unsigned bytes, Bus& reads,

@@ -31,6 +31,12 @@ Bits append_zeros(Bits a, unsigned count) {
   return count == 0 ? a : concat({a->graph->constant(count, 0), a});
 }
 
+unsigned zeros_below(Bits a) {
+  if (a->is_constant()) return a->value().countr_zero();
+  if (a->op != Op::concat || !a->operands[0]->is_constant()) return 0;
+  return a->operands[0]->value().countr_zero();
+}
+
 Bits choose(Bits condition, Bits if_true, Bits if_false) {
   const Op test = (is_not(condition) ? condition->operands[0] : condition)->op;
   if (test == Op::less_unsigned || test == Op::less_signed) {

@@ -22,6 +22,7 @@ Bits concat(llvm::ArrayRef<Bits> lowest_first);
 Bits zero_extend(Bits a, unsigned width);  // or truncate
 Bits sign_extend(Bits a, unsigned width);  // or truncate
 Bits append_zeros(Bits a, unsigned count);
+unsigned zeros_below(Bits a);  // those that are wired so
 
 inline Bits operator+(Bits a, Bits b) { return make(Op::add, a, b); }
 inline Bits operator-(Bits a, Bits b) { return make(Op::sub, a, b); }

@@ -114,6 +114,7 @@ struct UnitTiming {
   unsigned latency = 0;   // stages
   Picoseconds delay = 0;  // of its result, in that stage
   bool is_late = false;   // it starts as late as its users allow
+  bool follows = false;   // nothing waits for it, so it may start later if its operands do
 };
 
 class Graph {

@@ -19,7 +19,7 @@ Bits unary(Op op, unsigned width, Bits a, unsigned parameter = 0) {
   return a->graph->make(op, width, {a}, parameter);
 }
 
-Bits float_magnitude(Bits a) { return low(a, 31); }
+Bits float_magnitude(Bits a) { return low(a, a->width - 1); }
 Bits float_negate(Bits a) { return concat({float_magnitude(a), ~sign_of(a)}); }
 Bits magnitude_below(Bits a, int64_t limit) {
   return less_unsigned(float_magnitude(a), like(float_magnitude(a), limit));
@@ -67,11 +67,13 @@ Bits is_in_classes(Bits a, unsigned classes) {
     unsigned negative;
     int64_t last;  // magnitude
   };
-  static constexpr Band bands[] = {{llvm::fcPosZero, llvm::fcNegZero, 0},
-                                   {llvm::fcPosSubnormal, llvm::fcNegSubnormal, float_smallest_normal - 1},
-                                   {llvm::fcPosNormal, llvm::fcNegNormal, float_infinity - 1},
-                                   {llvm::fcPosInf, llvm::fcNegInf, float_infinity},
-                                   {llvm::fcSNan, llvm::fcSNan, quiet_nan - 1}};
+  const int64_t smallest_normal = a->width == 16 ? 0x400 : float_smallest_normal;
+  const int64_t infinity = a->width == 16 ? 0x7c00 : float_infinity;
+  const Band bands[] = {{llvm::fcPosZero, llvm::fcNegZero, 0},
+                        {llvm::fcPosSubnormal, llvm::fcNegSubnormal, smallest_normal - 1},
+                        {llvm::fcPosNormal, llvm::fcNegNormal, infinity - 1},
+                        {llvm::fcPosInf, llvm::fcNegInf, infinity},
+                        {llvm::fcSNan, llvm::fcSNan, infinity + smallest_normal / 2 - 1}};
   const Bits sign = sign_of(a);
   const auto has = [&](unsigned one) { return like(sign, (classes & one) != 0); };
   Bits result = has(llvm::fcQNan);

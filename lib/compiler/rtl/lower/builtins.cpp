@@ -118,10 +118,13 @@ Definitions float_builtins() {
   };
 }
 
+// Engines take the kernel library's forms for it.
+bool is_half(const library::Scalar& scalar) { return scalar.is_floating() && scalar.bits == 16; }
+
 // `suffix` is what follows "convert_".
 LaneFunction conversion(std::string_view suffix, const library::Scalar& from) {
   const library::Scalar* to = library::take_scalar(suffix);
-  if (!to) return {};
+  if (!to || is_half(*to)) return {};
   library::take_width(suffix);
   const bool saturates = library::take(suffix, "_sat");
   RoundingMode mode = to->is_floating() ? RoundingMode::NearestTiesToEven : RoundingMode::TowardZero;
@@ -155,6 +158,7 @@ LaneFunction exact_builtin(std::string_view symbol) {
   if (!signature || signature->parameters.empty()) return {};
   if (!std::ranges::all_of(signature->parameters, &library::Parameter::is_number)) return {};
   const library::Parameter first = signature->parameters.front();
+  if (is_half(*first.scalar)) return {};
   std::string_view name = signature->name;
   if (library::take(name, "convert_")) return conversion(name, *first.scalar);
 

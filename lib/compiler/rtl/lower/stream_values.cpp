@@ -152,6 +152,7 @@ Lanes StreamValues::call_primitive(const llvm::CallInst& call) {
   if (call.getDebugLoc() || !dimension->is_constant()) {
     throw Refusal(name + " must ask for dimension 0, since logic runs one-dimensional ranges");
   }
+  flow_.asks_beyond_row = true;
   return {flow_.graph().constant(width, name.ends_with("size") || name.ends_with("groups") ? 1 : 0)};
 }
 

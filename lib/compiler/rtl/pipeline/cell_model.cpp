@@ -1,5 +1,7 @@
 #include "compiler/rtl/pipeline/cell_model.hpp"
 
+#include "compiler/rtl/graph/bits.hpp"
+
 namespace tandem::rtl {
 namespace {
 
@@ -19,7 +21,8 @@ bool has_constant_operand(const Node& cell) { return cell.operands.back()->is_co
 
 // Of four-way multiplexers.
 unsigned shifter_levels(const Node& cell) {
-  return divideCeil(std::min(cell.operands[1]->width, llvm::Log2_32_Ceil(cell.width) + 1), 2);
+  const unsigned bits = std::min(cell.operands[1]->width, llvm::Log2_32_Ceil(cell.width) + 1);
+  return divideCeil(std::max<int>(bits - zeros_below(cell.operands[1]), 1), 2);
 }
 
 unsigned compared_bits(const Node& cell) {

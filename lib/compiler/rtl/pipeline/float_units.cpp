@@ -35,13 +35,33 @@ struct Unpacked {
   Bits sign, exponent, significand, zero, infinite, nan;
 };
 
-// Shifts right by a non-negative amount. Whether any one was lost ends up in the lowest bit.
+// With gates, which for a few bits are smaller and quicker than a carry chain.
+Bits exceeds(Bits digit, unsigned limit) {
+  Bits result = digit->graph->constant(1, 0);
+  if (limit >> digit->width) return result;
+  for (unsigned i = 0; i < digit->width; ++i)
+    result = limit >> i & 1 ? result & bit(digit, i) : result | bit(digit, i);
+  return result;
+}
+
+// Shifts right by a non-negative amount. Whether any one was lost ends up in the lowest bit. Each step is one
+// level of four-way multiplexers.
 Bits shift_right_sticky(Bits a, Bits amount) {
   const unsigned bits = llvm::Log2_32_Ceil(a->width + 1);
   amount = low(amount, bits) | sign_extend(any(above(amount, bits)), bits);
-  const Bits shifted = a >> amount;
-  const Bits lost = any(a & ~(like(a, -1) << amount));
-  return concat({bit(shifted, 0) | lost, above(shifted, 1)});
+  Bits lost = a->graph->constant(1, 0);
+  for (unsigned level = 0; level < bits;) {
+    const Bits digit = slice(amount, level, bits - level == 3 ? 3 : std::min(bits - level, 2U));
+    for (unsigned step = 0; step + 1 < 1U << digit->width && step << level < a->width; ++step) {
+      const Bits group = slice(a, step << level, std::min(1U << level, a->width - (step << level)));
+      lost = lost | (any(group) & exceeds(digit, step));
+    }
+    const unsigned zeros = zeros_below(a);
+    const unsigned spared = zeros - std::min(zeros, ((1U << digit->width) - 1) << level);
+    if (spared < a->width) a = append_zeros(above(a, spared) >> append_zeros(digit, level), spared);
+    level += digit->width;
+  }
+  return concat({bit(a, 0) | lost, above(a, 1)});
 }
 
 // One adder, with the carry in through an extra low bit.
@@ -62,29 +82,88 @@ Bits rounds_outwards(Bits kept, Bits sign, llvm::RoundingMode mode) {
   return any(low(kept, 2)) & (mode == llvm::RoundingMode::TowardNegative ? sign : ~sign);
 }
 
+// Of a significand that starts with its one, or is that of a denormal, and has two bits after its last.
+Bits pack(const Exact& exact, Bits kept, Bits round_up) {
+  const Bits is_normal = sign_of(kept);
+  const Bits is_special =
+      exact.nan | exact.infinite | (is_normal & ~less_signed(exact.exponent, like(exact.exponent, 255)));
+  const Bits field = low(exact.exponent, 8) & sign_extend(is_normal, 8);
+  const Bits special = concat({kept->graph->constant(fraction_bits - 1, 0), exact.nan, like(field, -1)});
+  // A carry out of the fraction raises the exponent, if need be to that of infinity.
+  const Bits rounded = select(is_special, special, concat({slice(kept, 2, fraction_bits), field})) +
+                       zero_extend(round_up & ~is_special, 31);
+  return concat({rounded, exact.sign & ~exact.nan});
+}
+
 Bits round_normal(const Exact& exact) {
   const Bits wide =
       append_zeros(exact.significand, std::max<int>(precision + 2 - exact.significand->width, 0));
-  Bits kept = concat({any(low(wide, wide->width - precision - 1)), high(wide, precision + 1)});
-  const Bits nonzero = sign_of(kept);
   const Bits denormal = less_signed(exact.exponent, like(exact.exponent, 1));
-  kept = shift_right_sticky(
-      kept, select(denormal, like(exact.exponent, 1) - exact.exponent, like(exact.exponent, 0)));
-
-  const Bits field = low(exact.exponent, 8) & sign_extend(nonzero & ~denormal, 8);
-  const Bits round_up = rounds_outwards(kept, exact.sign, exact.mode);
-  // A carry out of the fraction raises the exponent, if need be to that of infinity.
-  const Bits rounded = concat({slice(kept, 2, fraction_bits), field}) + zero_extend(round_up, 31);
-  const Bits overflow = nonzero & ~less_signed(exact.exponent, like(exact.exponent, 255));
-  const Bits special = concat({rounded->graph->constant(fraction_bits - 1, 0), exact.nan, like(field, -1)});
-  return concat({select(exact.nan | exact.infinite | overflow, special, rounded), exact.sign & ~exact.nan});
+  const Bits kept =
+      shift_right_sticky(concat({any(low(wide, wide->width - precision - 1)), high(wide, precision + 1)}),
+                         select(denormal, like(exact.exponent, 1) - exact.exponent, like(exact.exponent, 0)));
+  return pack(exact, kept, rounds_outwards(kept, exact.sign, exact.mode));
 }
 
-Bits round(Exact exact) {
-  const Normalised normal = normalise(exact.significand);
-  exact.significand = normal.value;
+// Moves the leading one to the top, but by no more than `room`, so a denormal needs no shift back. It goes by
+// 16 bits, by 4 and by 1, and each time drops what can no longer reach the result.
+class Normaliser {
+ public:
+  Normaliser(Bits significand, Bits negative, Bits room)
+      : value(significand), sticky(like(negative, 0)), negative_(negative) {
+    const unsigned coarse_steps = (significand->width - 1) / 16;
+    const unsigned coarse_bits = llvm::Log2_32_Ceil(coarse_steps + 1);
+    is_tight_ = is_zero(above(room, 4 + coarse_bits));
+    const Bits coarse = step(4, coarse_steps, slice(room, 4, coarse_bits));
+    const Bits middle = step(2, 3, slice(room, 2, 2));
+    shift = concat({step(0, 3, low(room, 2)), middle, coarse});
+  }
+
+  Bits value;  // the result's bits and the next
+  Bits sticky;
+  Bits shift;
+
+ private:
+  Bits step(unsigned level, unsigned most, Bits allowed) {
+    const unsigned unit = 1U << level;
+    const unsigned kept = std::min(value->width, precision + unit);
+    std::vector<Bits> digit(allowed->width, like(sticky, 0));
+    Bits goes_on = like(sticky, 1);
+    Bits uses_all = is_zero(allowed);
+    unsigned rest = value->width - kept;
+    for (unsigned count = 1; count <= most; ++count) {
+      const Bits group = slice(value, value->width - count * unit, unit);
+      goes_on = goes_on &
+                (is_zero(group ^ sign_extend(negative_, unit)) & (~is_tight_ | exceeds(allowed, count - 1)));
+      uses_all = uses_all | (goes_on & ~exceeds(allowed, count));
+      for (unsigned i = 0; i < digit.size(); ++i) {
+        if (count % (1U << i) == 0) digit[i] = digit[i] ^ goes_on;
+      }
+      const unsigned rising = std::min(rest, unit);
+      rest -= rising;
+      if (rising != 0) sticky = sticky | (any(slice(value, rest, rising)) & ~goes_on);
+    }
+    if (rest != 0) sticky = sticky | any(low(value, rest));
+    is_tight_ = is_tight_ & uses_all;
+    value = high(value << append_zeros(concat(digit), level), kept);
+    return concat(digit);
+  }
+
+  Bits negative_;
+  Bits is_tight_;  // the steps so far have used all the room that they had
+};
+
+// The exponent is at least 1. If `negative` holds, the significand is the two's complement of its size: it is
+// only inverted, and rounding makes up for the one that this lacks.
+Bits round(Exact exact, Bits negative = {}) {
+  const unsigned padding = std::max<int>(precision + 2 - exact.significand->width, negative ? 1 : 0);
+  if (!negative) negative = like(exact.sign, 0);
+  const Normaliser normal(append_zeros(exact.significand, padding), negative, exact.exponent - 1);
+  const Bits kept = concat({normal.sticky, normal.value ^ sign_extend(negative, precision + 1)});
   exact.exponent = exact.exponent - zero_extend(normal.shift, exponent_bits);
-  return round_normal(exact);
+  return pack(exact, kept,
+              select(negative & ~normal.sticky, bit(kept, 1) | bit(kept, 2),
+                     rounds_outwards(kept, exact.sign, exact.mode)));
 }
 
 Bits product_of(const Unpacked& a, const Unpacked& b) {
@@ -116,8 +195,13 @@ Bits build_float_add(Bits a, Bits b) {
 Bits build_float_multiply(Bits a, Bits b) {
   const Unpacked x(a);
   const Unpacked y(b);
-  return round({x.sign ^ y.sign, x.exponent + y.exponent - (bias - 1), product_of(x, y),
-                x.infinite | y.infinite, product_is_nan(x, y)});
+  // Zeros in front keep the exponent positive, but for products that round to zero.
+  constexpr unsigned lead = precision + 1;
+  const Bits exponent = x.exponent + y.exponent - (bias - 1 - static_cast<int>(lead));
+  const Bits vanishes = less_signed(exponent, like(exponent, 1));
+  return round({x.sign ^ y.sign, select(vanishes, like(exponent, 1), exponent),
+                zero_extend(product_of(x, y), 2 * precision + lead), x.infinite | y.infinite,
+                product_is_nan(x, y)});
 }
 
 // The addend starts two bits above the product and is shifted down to its place. Where it belongs higher
@@ -143,10 +227,11 @@ Bits build_float_multiply_add(Bits a, Bits b, Bits c) {
 
   const Bits product_infinite = x.infinite | y.infinite;
   const Bits finite_sign = (product_sign ^ sign_of(sum)) & ~(subtract & is_zero(sum));
-  return round({select(product_infinite, product_sign, select(z.infinite, z.sign, finite_sign)),
-                select(addend_leads, z.exponent, level) + 1, negate_if(sign_of(sum), low(sum, width - 1)),
-                product_infinite | z.infinite,
-                product_is_nan(x, y) | z.nan | (product_infinite & z.infinite & subtract)});
+  return round(
+      {select(product_infinite, product_sign, select(z.infinite, z.sign, finite_sign)),
+       select(addend_leads, z.exponent, level) + 1, low(sum, width - 1), product_infinite | z.infinite,
+       product_is_nan(x, y) | z.nan | (product_infinite & z.infinite & subtract)},
+      sign_of(sum));
 }
 
 Bits build_float_divide(Bits a, Bits b) {

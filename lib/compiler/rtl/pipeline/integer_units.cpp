@@ -12,12 +12,6 @@ constexpr unsigned dsp_short_bits = 18;
 // Up to this many shifted copies, adders are the better way to multiply by a constant.
 constexpr size_t max_constant_terms = 4;
 
-unsigned zeros_below(Bits a) {
-  if (a->is_constant()) return a->value().countr_zero();
-  if (a->op != Op::concat || !a->operands[0]->is_constant()) return 0;
-  return a->operands[0]->value().countr_zero();
-}
-
 // An adder over only the bits that can differ and carry.
 Bits narrow_add(Bits a, Bits b) {
   if (zeros_below(a) > zeros_below(b)) std::swap(a, b);

@@ -1,5 +1,7 @@
 #include "compiler/rtl/pipeline/schedule.hpp"
 
+#include <map>
+
 #include "compiler/rtl/refusal.hpp"
 
 namespace tandem::rtl {
@@ -47,7 +49,17 @@ Schedule::Schedule(const Job& job) {
   llvm::append_range(roots, job.effects);
   nodes_ = reachable_from(roots);
   if (!nodes_.empty()) slots_.resize(nodes_.back()->id + 1);
-  place(job);
+  place(job, std::vector<unsigned>(slots_.size()));
+  if (!job.recurrences.empty()) {
+    interval_ = stages_;
+    for (unsigned too_short = 0; too_short + 1 < interval_;) {
+      const unsigned middle = (too_short + interval_) / 2;
+      (overlap(job, middle) ? interval_ : too_short) = middle;
+    }
+    overlap(job, interval_);
+  } else {
+    delay_early_work(job);
+  }
   delay_late_units(job);
   for (Bits output : job.outputs) carry(output, {0, output->width}, latency_);
   uint64_t registers = 0;
@@ -60,13 +72,15 @@ Schedule::Schedule(const Job& job) {
 }
 
 // Every cell goes as early as it can: after its operands in their stage if there is time, else in the next.
-void Schedule::place(const Job& job) {
+void Schedule::place(const Job& job, llvm::ArrayRef<unsigned> earliest) {
+  stages_ = 1;
+  longest_ = output_delay_ = 0;
   std::vector<Moment> ready(slots_.size());
   for (Bits node : nodes_) {
     const bool is_unit = node->op == Op::unit;
     Slot& slot = slots_[node->id];
     slot.is_steady = !is_unit && (node->op != Op::input || job.is_steady(node));
-    Moment start;
+    Moment start{earliest[node->id]};
     for (Bits operand : wired_operands(node)) {
       start = std::max(start, ready[operand->id]);
       slot.is_steady = slot.is_steady && slots_[operand->id].is_steady;
@@ -89,6 +103,59 @@ void Schedule::place(const Job& job) {
   for (Bits output : job.outputs) {
     if (ready[output->id].stage == latency_) output_delay_ = std::max(output_delay_, ready[output->id].time);
   }
+}
+
+// Puts off the units that would come too early, until none does. Around a cycle that is too long, that never
+// ends.
+bool Schedule::overlap(const Job& job, unsigned interval) {
+  std::map<unsigned, unsigned> ids;  // by unit
+  for (Bits node : nodes_) {
+    if (node->op == Op::unit) ids[node->parameter] = node->id;
+  }
+  std::vector<unsigned> earliest(slots_.size());
+  for (size_t round = 0; round <= std::min(job.recurrences.size(), ids.size()) + 1; ++round) {
+    place(job, earliest);
+    bool is_settled = true;
+    for (const auto& [early, late] : job.recurrences) {
+      if (early && !ids.contains(*early)) continue;
+      const unsigned end = slots_[ids.at(late)].start + 1;
+      if (end <= interval + (early ? slots_[ids[*early]].start : 0)) continue;
+      if (!early) return false;
+      earliest[ids[*early]] = std::max(earliest[ids[*early]], end - interval);
+      is_settled = false;
+    }
+    if (is_settled) return true;
+  }
+  return false;
+}
+
+// Work on nothing but late units would be done at once, and then wait in registers for what it is joined
+// with.
+void Schedule::delay_early_work(const Job& job) {
+  const auto timing = [](Bits node) {
+    return node->op == Op::unit ? node->graph->timing(node->parameter) : UnitTiming();
+  };
+  if (llvm::none_of(nodes_, [&](Bits node) { return timing(node).is_late; })) return;
+  std::vector<bool> is_free(slots_.size());
+  for (Bits node : nodes_) {
+    is_free[node->id] = (node->op != Op::unit || timing(node).is_late || timing(node).follows) &&
+                        llvm::all_of(node->operands, [&](Bits operand) { return is_free[operand->id]; });
+  }
+  std::vector<unsigned> latest(slots_.size(), UINT_MAX);  // stage for its result
+  std::vector<unsigned> earliest(slots_.size());
+  for (Bits node : llvm::reverse(nodes_)) {
+    const Slot& own = slot(node);
+    if (is_free[node->id] && latest[node->id] == UINT_MAX) continue;
+    const unsigned start = is_free[node->id] ? latest[node->id] - (own.stage - own.start) : own.start;
+    if (timing(node).is_late) earliest[node->id] = start;
+    for (Bits operand : node->operands) {
+      const unsigned margin = !is_wiring(node->op) && slot(operand).stage < own.start;
+      latest[operand->id] = std::min(latest[operand->id], start - margin);
+    }
+  }
+  const unsigned before = stages_;
+  place(job, earliest);
+  if (stages_ > before) place(job, std::vector<unsigned>(slots_.size()));
 }
 
 void Schedule::delay_late_units(const Job& job) {

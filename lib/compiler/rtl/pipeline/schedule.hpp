@@ -28,11 +28,19 @@ struct Slot {
 
 class Schedule {
  public:
+  // Where the passes of a loop overlap: the unit `early` of one pass starts after `late` of the pass before.
+  // By their numbers; without `early`, the whole pass does.
+  struct Recurrence {
+    std::optional<unsigned> early;
+    unsigned late;
+  };
+
   struct Job {
     std::vector<Bits> outputs;
     std::vector<Bits> effects;                 // units whose values nobody needs
     llvm::function_ref<bool(Bits)> is_steady;  // of an input
     bool registers_outputs = true;
+    std::vector<Recurrence> recurrences{};
   };
 
   explicit Schedule(const Job& job);
@@ -40,6 +48,7 @@ class Schedule {
   const std::vector<Bits>& nodes() const { return nodes_; }
   const Slot& slot(Bits node) const { return slots_[node->id]; }
 
+  unsigned interval() const { return interval_; }  // in stages; the least found for the recurrences
   unsigned stages() const { return stages_; }
   // The outputs leave together, this many clocks after their inputs came, and that late in the clock.
   unsigned latency() const { return latency_; }
@@ -51,12 +60,15 @@ class Schedule {
   unsigned source_stage(Bits node, unsigned stage) const;
 
  private:
-  void place(const Job& job);
+  void place(const Job& job, llvm::ArrayRef<unsigned> earliest);
+  bool overlap(const Job& job, unsigned interval);
+  void delay_early_work(const Job& job);
   void delay_late_units(const Job& job);
   void carry(Bits value, BitSpan bits, unsigned stage);
 
   std::vector<Bits> nodes_;
   std::vector<Slot> slots_;  // by id
+  unsigned interval_ = 1;
   unsigned stages_ = 1;
   unsigned latency_ = 0;
   Picoseconds longest_ = 0;
