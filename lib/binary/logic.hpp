@@ -120,6 +120,7 @@ struct LogicEngine {
   std::string report;
   uint32_t local_argument_bytes = logic_local_bytes;
   uint32_t id_limit = INT32_MAX;
+  uint32_t lane_dimension = 0;  // the logic calls it 0, and the others follow in their order
 };
 
 // Logic that matches a kernel by the hash of version 1 alone runs one dimension. The kernel's hash with one

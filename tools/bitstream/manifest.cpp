@@ -92,6 +92,7 @@ void add_engine(const Element& shell, const Kernel& kernel) {
   if (engine.local_argument_bytes != logic_local_bytes)
     element.set("local-argument-bytes", engine.local_argument_bytes);
   if (engine.id_limit != INT32_MAX) element.set("id-limit", engine.id_limit);
+  if (engine.lane_dimension != 0) element.set("lane-dimension", engine.lane_dimension);
   add_arguments(element, kernel);
   for (uint32_t number = 0; const EngineArgument& argument : engine.arguments) {
     const Element binding = element.child("binding").set("argument", number++).set("at", argument.at);

@@ -66,7 +66,7 @@ inline void fields(Archive& archive, EngineArgument& argument) {
 inline void fields(Archive& archive, LogicEngine& engine) {
   archive.choice(engine.groups, EngineGroups::cooperation);
   archive(engine.lanes, engine.seats, engine.slots, engine.arguments, engine.report,
-          engine.local_argument_bytes, engine.id_limit);
+          engine.local_argument_bytes, engine.id_limit, engine.lane_dimension);
 }
 
 inline void fields(Archive& archive, LogicPipeline& pipeline) {

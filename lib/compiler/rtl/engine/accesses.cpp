@@ -46,6 +46,7 @@ bool Accesses::must_follow(const Access& later, const Access& earlier) const {
   if (later.is_fence || later.kind == atomic) return true;
   if (later.kind == load && earlier.kind == load) return false;
   if (later.object == earlier.object) {
+    if (later.part != earlier.part) return false;
     const std::optional<int64_t> ahead = constant_difference(later.form, earlier.form);
     return !ahead || (*ahead < earlier.bytes && -*ahead < later.bytes);
   }
@@ -83,6 +84,47 @@ unsigned Accesses::level_of(Bits value) {
 }
 
 Bits Accesses::add(Access access, unsigned lane) {
+  const Object& object = trace_.survey.objects[access.object];
+  if (object.kind == Object::Kind::buffer) return add_by_guess(std::move(access), lane);
+  if (object.kind != Object::Kind::private_array) return add_to_parts(std::move(access), lane);
+  access.part = lane;
+  return enter(std::move(access), lane);
+}
+
+// Lanes share a window at their likely addresses, and each has a port of its own for when the guess is wrong.
+Bits Accesses::add_by_guess(Access access, unsigned lane) {
+  const Guess guess = guesses_.of(access.address);
+  Access likely = access;
+  access.form = forms_.of(access.address, offset_width);
+  find_clamp(access, trace_, forms_);
+  if (guess.value == access.address || access.clamped || access.is_fence || access.kind == Access::Kind::atomic)
+    return enter(std::move(access), lane);
+  likely.address = guess.value;
+  likely.enable = access.enable & guess.holds;
+  access.enable = access.enable & ~guess.holds;
+  access.is_rare = true;
+  const Bits usual = enter(std::move(likely), lane);
+  const Bits rare = enter(std::move(access), lane);
+  return usual ? select(guess.holds, usual, rare) : Bits();
+}
+
+// An addition goes to any part, and a store to the first while it clears the rest.
+Bits Accesses::add_to_parts(Access access, unsigned lane) {
+  const unsigned parts = trace_.parts_of(trace_.survey.objects[access.object]);
+  if (access.kind == Access::Kind::atomic) {
+    access.part = additions_[access.object]++ % parts;
+    return enter(std::move(access), lane);
+  }
+  Bits sum;
+  for (access.part = 0; access.part < parts; ++access.part) {
+    const Bits answer = enter(access, lane);
+    sum = sum ? sum + answer : answer;
+    if (access.value) access.value = like(access.value, 0);
+  }
+  return sum;
+}
+
+Bits Accesses::enter(Access access, unsigned lane) {
   if (trace_.accesses.size() > most_accesses)
     throw Refusal("unrolled, it has far more accesses than an XC7Z020 can serve");
   History& history = history_of(lane);
@@ -93,8 +135,7 @@ Bits Accesses::add(Access access, unsigned lane) {
   const bool has_offset = access.address->op == Op::add && access.address->operands[1]->is_constant();
   access.address = has_offset ? access.address->operands[0] + own_part(object) + access.address->operands[1]
                               : access.address + own_part(object);
-  access.lane = object.kind == Object::Kind::private_array ? lane : 0;
-  find_clamp(access, trace_, forms_);
+  if (object.kind != Object::Kind::buffer) find_clamp(access, trace_, forms_);
   access.block = history.block;
   access.origin = trace_.graph.origin();
 
@@ -113,8 +154,8 @@ Bits Accesses::add(Access access, unsigned lane) {
   unsigned index = trace_.accesses.size();
   if (access.kind == Access::Kind::load) {
     index = loads_
-                .try_emplace({access.block, access.level, access.object, access.lane, access.address->id,
-                              access.bytes},
+                .try_emplace({access.block, access.level, access.object, access.part, access.address->id,
+                              access.bytes, access.is_rare},
                              index)
                 .first->second;
   }

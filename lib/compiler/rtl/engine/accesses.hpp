@@ -1,13 +1,13 @@
 // Enters a tile's accesses in its trace, each at the lowest level that keeps its work-item's order.
 #pragma once
 
-#include "compiler/rtl/engine/trace.hpp"
+#include "compiler/rtl/engine/guesses.hpp"
 
 namespace tandem::rtl {
 
 class Accesses {
  public:
-  explicit Accesses(Trace& trace) : trace_(trace), lanes_(trace.lanes) {}
+  explicit Accesses(Trace& trace) : trace_(trace), guesses_(trace), lanes_(trace.lanes) {}
 
   // Its address counts from the start of the object. Gives the answer; lanes that load alike share one.
   Bits add(Access access, unsigned lane);
@@ -15,6 +15,8 @@ class Accesses {
 
   // a - b, if that is a constant.
   std::optional<int64_t> distance(Bits a, Bits b);
+
+  Guesses& guesses() { return guesses_; }
 
   // Finds those that an effect depends on.
   void mark_live();
@@ -26,6 +28,9 @@ class Accesses {
     unsigned fenced = 0;  // the highest level before the last fence
   };
 
+  Bits add_by_guess(Access access, unsigned lane);
+  Bits add_to_parts(Access access, unsigned lane);
+  Bits enter(Access access, unsigned lane);
   History& history_of(unsigned lane);
   Bits own_part(const Object& object);
   bool must_follow(const Access& later, const Access& earlier) const;
@@ -33,10 +38,12 @@ class Accesses {
   unsigned level_of(Bits value);
 
   Trace& trace_;
+  Guesses guesses_;
   LinearForms forms_;
   std::vector<History> lanes_;
   llvm::DenseMap<unsigned, unsigned> levels_;  // by node
-  std::map<std::array<unsigned, 6>, unsigned> loads_;
+  std::map<std::array<unsigned, 7>, unsigned> loads_;
+  std::map<unsigned, unsigned> additions_;  // so far, by object
 };
 
 }  // namespace tandem::rtl

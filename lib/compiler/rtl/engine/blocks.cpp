@@ -233,7 +233,7 @@ class BlockBuilder {
     for (const Port::Part& part : port.parts) enables.push_back(copy(part.access->enable));
     Bits enable = any(concat(enables));
     const Bits address = copy(first.address) - port.parts.front().offset;
-    if (is_tally || port.is_rare) {
+    if (is_tally || port.is_beyond_tally) {
       const Bits is_beyond = any(above(address, memory.tally_bits + 2));
       enable = enable & (is_tally ? ~is_beyond : is_beyond);
     }

@@ -24,6 +24,7 @@ constexpr unsigned local_id_width = 13;
 constexpr unsigned space_position = 16;           // in the high half of a pointer
 constexpr uint64_t most_table_bytes = 256 << 10;  // the largest power of two that the block RAM holds
 constexpr unsigned most_hoisted_bits = 14;        // a larger constant is no distance between neighbours
+constexpr unsigned least_row_bits = 5;  // of a row that is likely to hold a whole tile
 
 struct Sum {
   Bits base;
@@ -49,6 +50,19 @@ Sum split(Bits value) {
     }
   }
   return {value, APInt::getZero(value->width)};
+}
+
+bool is_quotient(unsigned opcode) {
+  return llvm::is_contained({Instruction::UDiv, Instruction::SDiv, Instruction::LShr, Instruction::AShr}, opcode);
+}
+
+// Whether `id op operand` gives the row or the column of an id.
+bool cuts_into_rows(unsigned opcode, Bits operand) {
+  if (!operand->is_constant()) return Instruction::isIntDivRem(opcode);
+  const APInt& value = operand->value();
+  if (Instruction::isIntDivRem(opcode)) return value.getActiveBits() > least_row_bits;
+  if (opcode == Instruction::And) return value.isMask() && value.getActiveBits() >= least_row_bits;
+  return is_quotient(opcode) && value.uge(least_row_bits);
 }
 
 bool is_between_half_and_float(const Instruction& conversion) {
@@ -119,7 +133,42 @@ Bits ItemValues::displace(Bits address, Bits index, uint64_t scale) {
                  above(address, offset_width)});
 }
 
+// It counts on from the first lane's, which spares a divider. Ids are not negative, and no divisor is zero.
+Bits ItemValues::divide_own_id(unsigned opcode, Bits id, Bits divisor) {
+  const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  const Bits first = offset_by(id, -int64_t{lane_});
+  Bits row = make(is_signed ? Op::divide_signed : Op::divide_unsigned, first, divisor);
+  Bits column = make(is_signed ? Op::remainder_signed : Op::remainder_unsigned, first, divisor);
+  const Bits last = (is_signed ? magnitude(divisor) : divisor) - 1;
+  const Bits step = select(sign_of(divisor), like(id, is_signed ? -1 : 1), like(id, 1));
+  for (unsigned lane = 0; lane < lane_; ++lane) {
+    const Bits ends = equal(column, last);
+    row = select(ends, row + step, row);
+    column = select(ends, like(id, 0), column + 1);
+  }
+  return is_quotient(opcode) ? row : column;
+}
+
+// A tile is likely to lie in one row.
+Bits ItemValues::divide(unsigned opcode, Bits dividend, Bits divisor) {
+  const unsigned width = dividend->width;
+  const bool is_own_id = own_id_ && width >= offset_width && width <= own_id_->width &&
+                         dividend == offset_by(low(own_id_, width), 0);
+  const Bits result = is_own_id && !divisor->is_constant() ? divide_own_id(opcode, dividend, divisor)
+                                                           : lower_arithmetic(opcode, width, {dividend, divisor});
+  const Bits first_dividend = offset_by(dividend, -int64_t{lane_});
+  const unsigned nodes = graph_.size();
+  const Bits first = lower_arithmetic(opcode, width, {first_dividend, divisor});
+  if (first->id < nodes && !result->is_constant())
+    accesses_.guesses().expect(result, is_quotient(opcode) ? first : first + lane_, !is_quotient(opcode));
+  return result;
+}
+
 Bits ItemValues::arithmetic(unsigned opcode, unsigned width, llvm::ArrayRef<Bits> operands) {
+  if (cuts_into_rows(opcode, operands.back()) && trace_.is_steady(operands.back()) &&
+      accesses_.guesses().of(operands.front()).moves) {
+    return divide(opcode, operands.front(), operands.back());
+  }
   if (!llvm::is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul, Instruction::Shl}, opcode)) {
     return lower_arithmetic(opcode, width, operands);
   }
@@ -191,7 +240,11 @@ Bits ItemValues::primitive(const llvm::CallInst& call) {
     first = first + id("first_id", argument, id_width);
     if (!llvm::is_contained(trace_.global_ids, first)) trace_.global_ids.push_back(first);
   }
-  return offset_by(zero_extend(first, width), argument == 0 ? lane_ : 0);
+  if (argument != 0) return zero_extend(first, width);
+  if (!first->is_constant()) accesses_.guesses().expect(first, first, true);
+  const Bits own = offset_by(zero_extend(first, width), lane_);
+  if (primitive == Primitive::global_id) own_id_ = own;
+  return own;
 }
 
 void ItemValues::execute(const Instruction& instruction, Predicate when) {

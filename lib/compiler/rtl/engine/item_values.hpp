@@ -25,6 +25,8 @@ class ItemValues final : public Values {
   Bits displace(Bits address, Bits index, uint64_t scale) override;
   Bits arithmetic(unsigned opcode, unsigned width, llvm::ArrayRef<Bits> operands) override;
 
+  Bits divide(unsigned opcode, Bits dividend, Bits divisor);
+  Bits divide_own_id(unsigned opcode, Bits id, Bits divisor);
   Bits tag_of(const llvm::Value& object);
   Bits address_of(const llvm::Value& object);
   Bits primitive(const llvm::CallInst& call);
@@ -39,6 +41,7 @@ class ItemValues final : public Values {
   Accesses& accesses_;
   Predicates& predicates_;
   unsigned lane_;
+  Bits own_id_;  // along the lanes, once it has been asked for
 };
 
 }  // namespace tandem::rtl

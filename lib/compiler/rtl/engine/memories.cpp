@@ -8,10 +8,12 @@ namespace {
 constexpr unsigned word_bytes = 4;
 constexpr unsigned most_banks = 64;
 constexpr unsigned most_copies = 16;
+constexpr unsigned most_table_copies = 48;  // of a buffer that one block RAM holds
 constexpr unsigned least_address_bits = 11;
 constexpr unsigned most_tally_bits = 11;
 constexpr unsigned frames_for_round_trip = 64;  // the driver reads half as many ahead, which last 80 us
 constexpr unsigned header_words = 2;            // of a run of stores
+constexpr double collisions = 1.3;  // atomic operations on one word wait for each other
 constexpr double contention = 0.3;              // blocks that share a port also hold each other up
 
 using Group = std::vector<const Access*>;
@@ -48,7 +50,7 @@ std::vector<Group> group_accesses(const Group& accesses) {
   std::vector<Group> groups;
   for (const Access* access : accesses) {
     if (access->kind == Access::Kind::atomic) continue;
-    std::vector<uint64_t> key{access->block, access->level, static_cast<uint64_t>(access->kind)};
+    std::vector<uint64_t> key{access->block, access->level, static_cast<uint64_t>(access->kind), access->is_rare};
     for (const auto& [atom, factor] : access->form.terms) {
       if (!access->clamped || atom != access->clamped->index) key.insert(key.end(), {atom->id, factor});
     }
@@ -63,7 +65,12 @@ std::vector<Group> group_accesses(const Group& accesses) {
   for (Group& group : groups)
     std::ranges::sort(group, {},
                       [](const Access* access) { return std::pair(constant_of(*access), access); });
-  return groups;
+  // Ports take the copies in turn, so the busy ones must be together.
+  const auto is_rare = [](const Group& group) { return group.front()->is_rare; };
+  std::vector<Group> ordered;
+  std::ranges::remove_copy_if(groups, std::back_inserter(ordered), is_rare);
+  std::ranges::copy_if(groups, std::back_inserter(ordered), is_rare);
+  return ordered;
 }
 
 void pack(EngineMemory& memory, const std::vector<Group>& groups, unsigned banks) {
@@ -106,7 +113,7 @@ void add_atomics(EngineMemory& memory, const Group& accesses, uint64_t end) {
     if (tallies) memory.tallies.push_back(port_at(*access));
     if (tallies && end <= word_bytes << memory.tally_bits) continue;
     memory.atomics.push_back(port_at(*access));
-    memory.atomics.back().is_rare = tallies;
+    memory.atomics.back().is_beyond_tally = tallies;
   }
   memory.tally_copies = tallies;
 }
@@ -142,7 +149,7 @@ EngineMemory plan(const Trace& trace, const Group& accesses, double target) {
     const size_t limit = std::clamp<size_t>(!memory.tallies.empty() ? memory.tallies.size()
                                             : is_written_buffer     ? 1
                                                                     : memory.reads.size(),
-                                            1, most_copies);
+                                            1, memory.address_bits == least_address_bits ? most_table_copies : most_copies);
     for (unsigned copies = 1; copies <= limit; ++copies) {
       (memory.tallies.empty() ? memory.copies : memory.tally_copies) = copies;
       if (!best || rank(memory) < rank(*best)) best = memory;
@@ -170,7 +177,7 @@ double EngineMemory::clocks(llvm::function_ref<double(unsigned)> passes) const {
   const auto busiest = [&](const std::vector<Port>& ports, unsigned sharers) {
     std::vector<std::map<unsigned, double>> loads(sharers);  // by block
     for (const auto& [index, port] : llvm::enumerate(ports)) {
-      if (!port.is_rare) loads[index % sharers][port.first().block] += passes(port.first().block);
+      if (!port.is_rare()) loads[index % sharers][port.first().block] += passes(port.first().block);
     }
     double most = 0;
     for (const std::map<unsigned, double>& by_block : loads) {
@@ -184,12 +191,13 @@ double EngineMemory::clocks(llvm::function_ref<double(unsigned)> passes) const {
     }
     return most;
   };
-  const double updates = busiest(atomics, 1);
+  const double updates = collisions * busiest(atomics, 1);
   const double reading = busiest(reads, copies) + updates;
   const double writing = busiest(writes, 1) + updates;
   if (!is_buffer()) return std::max(reading, writing);
   double sending = (header_words + 1) * updates;
   for (const Port& port : writes) {
+    if (port.is_rare()) continue;
     sending += passes(port.first().block) * (llvm::divideCeil(port.used_bytes(), word_bytes) +
                                              (port.bytes % word_bytes ? header_words : 0));
   }
@@ -199,7 +207,9 @@ double EngineMemory::clocks(llvm::function_ref<double(unsigned)> passes) const {
 std::vector<EngineMemory> plan_memories(const Trace& trace, double clocks_per_tile) {
   std::map<std::pair<unsigned, unsigned>, Group> by_memory;
   for (const Access& access : trace.accesses) {
-    if (access.is_live) by_memory[{access.object, access.lane}].push_back(&access);
+    // Stores that no load can see pass by the cache.
+    const bool passes_by = access.kind == Access::Kind::store && trace.survey.objects[access.object].is_read_first;
+    if (access.is_live) by_memory[{access.object, passes_by ? 1 : access.part}].push_back(&access);
   }
   std::vector<EngineMemory> memories;
   for (const auto& [key, accesses] : by_memory) {

@@ -16,9 +16,10 @@ struct Port {
   std::vector<Part> parts;  // by offset
   unsigned bytes = 0;
   unsigned align = 1;
-  bool is_rare = false;  // it only takes what lies beyond a tally
+  bool is_beyond_tally = false;  // it only takes what lies there
 
   const Access& first() const { return *parts.front().access; }
+  bool is_rare() const { return is_beyond_tally || first().is_rare; }
   unsigned used_bytes() const;
 };
 

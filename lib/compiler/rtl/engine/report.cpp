@@ -48,6 +48,8 @@ std::string describe_memory(const Engine& engine, const EngineMemory& memory) {
     return text + "additions are collected in " + counted(memory.tally_copies, "table") + "\n";
   text += memory.is_buffer() ? "a cache of " + std::to_string(memory.frames) + " KiB"
                              : counted(uint64_t{1} << engine.address_bits(memory), "byte");
+  if (const unsigned parts = engine.trace->parts_of(*memory.object); parts > 1)
+    text += " in each of " + counted(parts, "part");
   return text + ", " + counted(memory.copies, "window") + " of " + counted(memory.window, "byte") +
          " a clock\n";
 }
@@ -55,7 +57,8 @@ std::string describe_memory(const Engine& engine, const EngineMemory& memory) {
 std::string report_of(const Engine& engine) {
   const Trace& trace = *engine.trace;
   const bool waits_for_link = engine.clocks_per_item <= 1.05 * trace.survey.link_bytes / 4;
-  std::string text = counted(trace.lanes, "lane") + ", " + counted(engine.seats(), "tile") + " under way" +
+  const unsigned dimension = trace.survey.lane_dimension;
+  std::string text = counted(trace.lanes, "lane") + (dimension ? " along dimension " + std::to_string(dimension) : "") + ", " + counted(engine.seats(), "tile") + " under way" +
                      (waits_for_link ? "; as fast as the link, so a CPU may well be faster\n" : "\n");
   for (const llvm::Loop* loop : trace.survey.flow.loops().getLoopsInPreorder()) {
     if (trace.copies.contains(loop)) text += describe_loop(engine, *loop);
@@ -91,6 +94,7 @@ LogicPipeline describe_engine(const Engine& engine, const std::string& module_na
                                  {},
                                  report_of(engine)}};
   logic.engine.local_argument_bytes = survey.local_argument_bytes;
+  logic.engine.lane_dimension = survey.lane_dimension;
   if (llvm::any_of(engine.trace->accesses, [](const Access& access) { return access.clamped.has_value(); }))
     logic.engine.id_limit -= id_margin;
   Picoseconds longest = 0;
@@ -103,9 +107,10 @@ LogicPipeline describe_engine(const Engine& engine, const std::string& module_na
   for (const EngineMemory& memory : engine.memories) {
     if (!memory.is_buffer()) continue;
     EngineArgument& argument = logic.engine.arguments[memory.object->argument()];
+    argument.is_written |= memory.write_ports() != 0;
+    if (memory.frames == 0) continue;
     argument.frames = memory.frames;
     argument.pages = memory.address_bits < offset_width ? (1U << memory.address_bits) / logic_page_bytes : 0;
-    argument.is_written = memory.write_ports() != 0;
   }
   return logic;
 }

@@ -1,6 +1,7 @@
 #include "compiler/rtl/engine/simplify.hpp"
 
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -17,6 +18,7 @@
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 #include "compiler/rtl/engine/accumulators.hpp"
+#include "compiler/rtl/engine/lane_order.hpp"
 #include "compiler/rtl/lower/origins.hpp"
 #include "compiler/rtl/lower/values.hpp"
 
@@ -50,7 +52,17 @@ uint64_t array_bytes(const Instruction& instruction) {
   return array ? array->getAllocationSize(instruction.getDataLayout())->getFixedValue() : 0;
 }
 
-bool should_dissolve(const Loop& loop, unsigned trips) {
+// For each pass of the loop, on average, if unrolling it gives the loop within a constant length, as in a
+// sort. Otherwise zero.
+unsigned inner_trips(const Loop& loop, ScalarEvolution& scalars) {
+  if (loop.getSubLoops().size() != 1 || !loop.getSubLoops().front()->isInnermost()) return 0;
+  const Loop* inner = loop.getSubLoops().front();
+  const SCEV* trips = scalars.getBackedgeTakenCount(inner);
+  if (isa<SCEVCouldNotCompute, SCEVConstant>(trips) || SCEVExprContains(trips, IsaPred<SCEVUnknown>)) return 0;
+  return divideCeil(scalars.getSmallConstantMaxTripCount(inner), 2);
+}
+
+bool should_dissolve(const Loop& loop, unsigned trips, ScalarEvolution& scalars) {
   uint64_t weight = 0;
   uint64_t largest_array = 0;
   bool has_barrier = false;
@@ -64,8 +76,9 @@ bool should_dissolve(const Loop& loop, unsigned trips) {
   const unsigned asked = copies_by_pragma(loop);
   if (asked == 0 && hasUnrollTransformation(&loop) != TM_ForcedByUser) {
     const bool frees_array = largest_array != 0 && largest_array <= small_array_bytes;
-    return loop.isInnermost() && !has_barrier &&
-           weight <= (frees_array ? array_loop_weight : short_loop_weight);
+    const uint64_t repeats = loop.isInnermost() ? 1 : frees_array ? inner_trips(loop, scalars) : 0;
+    return repeats != 0 && !has_barrier &&
+           weight <= (frees_array ? array_loop_weight : short_loop_weight) / repeats;
   }
   if (weight > most_unrolled_weight && (asked == 0 || asked >= trips)) {
     throw Obstacles(
@@ -92,7 +105,7 @@ bool dissolve_loops(Function& kernel) {
     const unsigned exact = evolution.scalars.getSmallConstantTripCount(loop);
     const unsigned trips =
         exact == 0 && is_asked ? evolution.scalars.getSmallConstantMaxTripCount(loop) : exact;
-    if (trips == 0 || (exact == 0 && trips > short_loop_weight) || !should_dissolve(*loop, trips)) continue;
+    if (trips == 0 || (exact == 0 && trips > short_loop_weight) || !should_dissolve(*loop, trips, evolution.scalars)) continue;
     const UnrollLoopOptions options{.Count = trips, .Force = true};
     if (UnrollLoop(loop, options, &evolution.loops, &evolution.scalars, &evolution.dominators,
                    &evolution.assumptions, &costs, &remarks, true) == LoopUnrollResult::Unmodified) {
@@ -196,7 +209,8 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
   }
   drop_private_volatile(kernel);
   run_llvm_passes(kernel, tidy);
-  kernel.addFnAttr(group_use_attribute, std::to_string(static_cast<int>(group_use(kernel))));
+  const GroupUse groups = group_use(kernel);
+  kernel.addFnAttr(group_use_attribute, std::to_string(static_cast<int>(groups)));
   lower_work_item_functions(kernel, {.group_size = info.required_group_size}, {});
   // So that a loop that steps by the range's size is seen to have a fixed step.
   for (CallInst* word : calls_of(kernel, Primitive::group_word)) {
@@ -220,6 +234,8 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
     if (auto* operation = dyn_cast<BinaryOperator>(&each); operation && isa<Constant>(each.getOperand(0)))
       operation->swapOperands();
   }
+  if (groups == GroupUse::none && info.required_group_size[0] == 0)
+    kernel.addFnAttr(lane_dimension_attribute, std::to_string(put_rows_first(kernel)));
 }
 
 }  // namespace tandem::rtl

@@ -21,5 +21,7 @@ void simplify_for_engine(llvm::Function& kernel, const KernelInfo& info);
 
 // Says what the kernel needed of its work-groups before its ids were lowered, as a compiler::GroupUse.
 inline constexpr const char* group_use_attribute = "tandem.group-use";
+// Likewise LogicEngine::lane_dimension.
+inline constexpr const char* lane_dimension_attribute = "tandem.lane-dimension";
 
 }  // namespace tandem::rtl

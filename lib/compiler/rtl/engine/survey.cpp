@@ -29,17 +29,45 @@ constexpr double usual_trips_in_nest = 32;
 constexpr double usual_trips_with_barrier = 10;
 constexpr double usual_trips_by_group = 4;
 
-bool moves_with_group(const Value* pointer, unsigned dimension) {
+constexpr unsigned most_stencil_rows = 16;
+
+bool is_made_with(const Value* value, function_ref<bool(const Instruction&)> is_sought) {
   SmallSetVector<const Value*, 16> parts;
-  parts.insert(pointer);
+  parts.insert(value);
   for (size_t next = 0; next < parts.size(); ++next) {
     const auto* part = dyn_cast<Instruction>(parts[next]);
     if (!part) continue;
-    const bool is_place = primitive_of(part) == Primitive::global_id || names_the_group(*part);
-    if (is_place && primitive_argument(part) % 3 == dimension) return true;
+    if (is_sought(*part)) return true;
     parts.insert_range(part->operand_values());
   }
   return false;
+}
+
+bool moves_with_group(const Value* value, unsigned dimension) {
+  return is_made_with(value, [&](const Instruction& part) {
+    const bool is_place = primitive_of(&part) == Primitive::global_id || names_the_group(part);
+    return is_place && primitive_argument(&part) % 3 == dimension;
+  });
+}
+
+// As in `id / n`, which makes rows and columns of a flat range.
+bool divides_id(const Instruction& part) {
+  const bool divides = part.isIntDivRem() || is_contained({Instruction::And, Instruction::LShr, Instruction::AShr}, part.getOpcode());
+  return divides && part.getOperand(0)->getType()->isIntegerTy() &&
+         !is_made_with(part.getOperand(0), [](const Instruction& each) { return isa<LoadInst, PHINode>(each); }) &&
+         moves_with_group(part.getOperand(0), 0);
+}
+
+// Without one, an address that has no steady stride is only bent at the edges.
+bool spreads_lanes(const Instruction& part, const Shapes& shapes) {
+  const bool scales = part.getOpcode() == Instruction::Mul || part.getOpcode() == Instruction::Shl;
+  return (scales || part.mayReadFromMemory()) && shapes[&part].lane != 0;
+}
+
+bool is_addition(const Instruction& access) {
+  const auto* update = dyn_cast<AtomicRMWInst>(&access);
+  return update && update->use_empty() && update->getType()->isIntegerTy(32) &&
+         is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, update->getOperation());
 }
 
 // How far an access lies from the start of its object, as the logic counts.
@@ -73,6 +101,11 @@ bool is_never_zero(const SCEV* step) {
   return field == offsetof(cpu::WorkGroup, global_size) || field == offsetof(cpu::WorkGroup, size);
 }
 
+bool has_barrier(const Loop& loop) {
+  return any_of(calls_of(*loop.getHeader()->getParent(), Primitive::barrier),
+                [&](const CallInst* barrier) { return loop.contains(barrier); });
+}
+
 // As in `for (...; i += step) out[i] = f(in[i])`: each element is read before it is written, and never after.
 bool walks_ahead(const Instruction& load, const Instruction& store, Evolution& evolution) {
   if (!isa<LoadInst>(load) || !isa<StoreInst>(store) || !evolution.dominators.dominates(&load, &store))
@@ -80,9 +113,10 @@ bool walks_ahead(const Instruction& load, const Instruction& store, Evolution& e
   const auto* walk = dyn_cast<SCEVAddRecExpr>(offset_of(load, evolution.scalars));
   const Loop* loop = evolution.loops.getLoopFor(load.getParent());
   const DataLayout& layout = load.getDataLayout();
+  const uint64_t size = layout.getTypeStoreSize(load.getType());
   return walk && walk == offset_of(store, evolution.scalars) && walk->isAffine() && walk->getLoop() == loop &&
-         loop->isOutermost() && is_never_zero(walk->getOperand(1)) &&
-         layout.getTypeStoreSize(load.getType()) == layout.getTypeStoreSize(getLoadStoreType(&store));
+         loop->isOutermost() && !has_barrier(*loop) && is_never_zero(walk->getOperand(1)) &&
+         evolution.scalars.getMinTrailingZeros(walk->getOperand(1)) >= Log2_64_Ceil(size) && size == layout.getTypeStoreSize(getLoadStoreType(&store));
 }
 
 // They walk together by a constant step, and in one pass span no more than that.
@@ -117,6 +151,7 @@ Survey::Survey(Function& kernel, KernelInfo kernel_info, uint32_t local_room)
       local_argument_bytes(PowerOf2Ceil(local_room)),
       flow(kernel),
       groups(static_cast<EngineGroups>(kernel.getFnAttributeAsParsedInteger(group_use_attribute))),
+      lane_dimension(kernel.getFnAttributeAsParsedInteger(lane_dimension_attribute)),
       is_single_item(dimensions_used(kernel).empty() && groups == EngineGroups::none),
       is_flat(all_of(dimensions_used(kernel), [](unsigned dimension) { return dimension == 0; })),
       may_wait(!find_waits(flow).empty()) {
@@ -129,6 +164,7 @@ Survey::Survey(Function& kernel, KernelInfo kernel_info, uint32_t local_room)
   find_objects();
   study_loops(evolution);
   study_traffic();
+  study_additions();
   study_overlaps(evolution);
 }
 
@@ -172,11 +208,9 @@ SmallVector<unsigned, 2> Survey::objects_behind(const Value* pointer) const {
 
 void Survey::study_loops(Evolution& evolution) {
   const Shapes in_group = Shapes::of_group(flow);
-  const SmallVector<CallInst*> barriers = calls_of(flow.function(), Primitive::barrier);
   for (const Loop* loop : flow.loops().getLoopsInPreorder()) {
     const Loop* twin = evolution.loops.getLoopFor(loop->getHeader());
-    const bool has_barrier =
-        any_of(barriers, [&](const CallInst* barrier) { return loop->contains(barrier); });
+    const bool gathers = has_barrier(*loop);
     LoopFacts& facts = loops[loop];
     facts.line = line_of(loop->getStartLoc(), flow.function());
     if (loop->getExitingBlock() == loop->getLoopLatch()) {
@@ -185,14 +219,14 @@ void Survey::study_loops(Evolution& evolution) {
     }
     const unsigned most = evolution.scalars.getSmallConstantMaxTripCount(twin);
     const double guess = steps_by_group(*twin, evolution.scalars)     ? usual_trips_by_group
-                         : has_barrier                                ? usual_trips_with_barrier
+                         : gathers                         ? usual_trips_with_barrier
                          : loop->isOutermost() && loop->isInnermost() ? usual_trips
                                                                       : usual_trips_in_nest;
     facts.trips = facts.exact_trips ? facts.exact_trips : most ? std::min<double>(most, guess) : guess;
     facts.runs = facts.trips * (loop->isOutermost() ? 1 : loops[loop->getParentLoop()].runs);
     facts.asked_copies = copies_by_pragma(*loop);
-    facts.may_unroll = loop->isInnermost() && !has_barrier && !may_wait;
-    facts.votes = has_barrier && !in_group.divergence().runs_together(loop->getHeader());
+    facts.may_unroll = loop->isInnermost() && !gathers && !may_wait;
+    facts.votes = gathers && !in_group.divergence().runs_together(loop->getHeader());
     if (is_single_item && facts.may_unroll) study_passes(*loop, evolution);
     most_runs = std::max(most_runs, facts.runs);
     for (PHINode& phi : loop->getHeader()->phis()) {
@@ -231,16 +265,22 @@ void Survey::study_traffic() {
   for (const Instruction& access : instructions(flow.function())) {
     Value* pointer = accessed_pointer(access);
     if (!pointer) continue;
-    const Stride stride = dimensions.empty() ? std::nullopt : shapes[pointer].lane;
+    const int64_t size = access.isAtomic() ? 0 : access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)).getFixedValue();
+    Stride stride = dimensions.empty() ? std::nullopt : shapes[pointer].lane;
+    const auto spreads = [&](const Instruction& part) { return spreads_lanes(part, shapes); };
+    if (!stride && !dimensions.empty() && !is_made_with(pointer, spreads)) stride = size;
+    const bool has_rows = dimensions.size() > 1 || is_made_with(pointer, divides_id);
     const Loop* innermost = flow.loops().getLoopFor(access.getParent());
     double steps = 1;
     double leaps = 1;
     for (const Loop* loop = innermost; loop; loop = loop->getParentLoop()) {
       const Advance advance = advance_in(*loop, pointer).value_or(Advance{});
       if (advance.constant != 0 || advance.adds_run_time_distance) steps *= loops[loop].trips;
-      if (advance.adds_run_time_distance) leaps *= loops[loop].trips;
+      // The rows of a stencil are those of other work-items too.
+      const bool is_stencil = has_rows || (loops[loop].exact_trips != 0 && loops[loop].trips <= most_stencil_rows);
+      if (advance.adds_run_time_distance && !is_stencil) leaps *= loops[loop].trips;
     }
-    const bool is_shared =
+    const bool is_shared = (has_rows && dimensions.size() == 1 && steps > 1) ||
         any_of(dimensions, [&](unsigned each) { return !moves_with_group(pointer, each); });
     for (const unsigned number : objects_behind(pointer)) {
       Object& object = objects[number];
@@ -251,8 +291,10 @@ void Survey::study_traffic() {
         object.reuse = std::max(object.reuse,
                                 is_once ? Object::Reuse::row_for_each_item : Object::Reuse::row_walked_again);
       }
+      if (leaps > 1 && stride && *stride != 0 && isa<LoadInst>(access))
+        items_in_step = std::max<unsigned>(items_in_step, logic_page_bytes / std::abs(*stride));
       auto& [touched, passed] = touched_and_passed[{number, isa<StoreInst>(access)}];
-      touched += steps * access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)).getFixedValue();
+      touched += steps * size;
       passed = std::max(passed, stride ? leaps * std::abs(*stride) : touched);
     }
   }
@@ -260,6 +302,25 @@ void Survey::study_traffic() {
   for (const auto& [key, bytes] : touched_and_passed)
     totals[key.second] += std::min(bytes.first, bytes.second);
   link_bytes = std::max({link_bytes, totals[0], totals[1]});
+}
+
+void Survey::study_additions() {
+  std::set<unsigned> others;
+  for (const Instruction& access : instructions(flow.function())) {
+    if (!accessed_pointer(access)) continue;
+    const bool is_word = !access.isAtomic() && getLoadStoreType(&access)->getScalarType()->isIntegerTy(32) &&
+                         getLoadStoreAlignment(&access) >= 4;
+    for (const unsigned number : objects_behind(accessed_pointer(access))) {
+      Object& object = objects[number];
+      const bool is_local = object.kind == Object::Kind::local_argument || object.kind == Object::Kind::local_variable;
+      if (is_local && is_addition(access) && !may_wait) {
+        ++object.additions;
+      } else if (!is_word) {
+        others.insert(number);
+      }
+    }
+  }
+  for (const unsigned number : others) objects[number].additions = 0;
 }
 
 // Each buffer has a cache of its own, so none may be read where another has been written.
@@ -273,6 +334,10 @@ void Survey::study_overlaps(Evolution& evolution) {
       (isa<LoadInst>(access) ? reads : writes)[objects[number].argument()].push_back(&access);
     }
   }
+  // With these, a work-item may see another's store although its own way leads from no store to a load.
+  const bool may_signal = any_of(instructions(flow.function()), [](const Instruction& each) {
+    return each.isAtomic() || each.isVolatile();
+  });
   for (const auto& [written, stores] : writes) {
     for (const auto& [other, loads] : reads) {
       const auto may_be_seen = [&](const Instruction* store) {
@@ -282,8 +347,10 @@ void Survey::study_overlaps(Evolution& evolution) {
         });
       };
       const Function& kernel = flow.function();
-      if (were_stores_delayed(*kernel.getArg(written), *kernel.getArg(other))) continue;
-      if (!writes.contains(other) && none_of(stores, may_be_seen)) may_overlap[written].insert(other);
+      if (other != written && were_stores_delayed(*kernel.getArg(written), *kernel.getArg(other))) continue;
+      if (any_of(stores, may_be_seen)) continue;
+      if (!writes.contains(other)) may_overlap[written].insert(other);
+      if (other == written && !may_signal) objects[number_of(kernel.getArg(written))].is_read_first = true;
     }
   }
 }

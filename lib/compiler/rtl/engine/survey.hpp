@@ -26,6 +26,8 @@ struct Object {
   std::string name;
   uint64_t bytes = 0;  // unless it is an argument
   Reuse reuse = Reuse::stream;
+  bool is_read_first = false;  // a buffer in which no load can see a store
+  unsigned additions = 0;      // of local memory that has nothing else but plain accesses to words
 
   unsigned argument() const { return llvm::cast<llvm::Argument>(value)->getArgNo(); }
 };
@@ -59,6 +61,7 @@ class Survey {
   uint32_t local_argument_bytes;  // for each
   compiler::Flow flow;
   EngineGroups groups;
+  unsigned lane_dimension;
   bool is_single_item;  // it asks for no id
   bool is_flat;         // it asks for none beyond dimension 0
   bool may_wait;        // for another work-item, which then must not share its tile
@@ -67,6 +70,7 @@ class Survey {
   double most_runs = 1;
   std::map<const llvm::PHINode*, llvm::ConstantRange> ranges;  // of the loops' integers
   double link_bytes = 1;  // for each work-item, in the busier direction, if each byte crosses once
+  unsigned items_in_step = 0;  // that share each page, where work-items walk down columns
   std::map<uint32_t, std::set<uint32_t>>
       may_overlap;                  // as in LogicPipeline, for arguments that start together
   std::vector<uint32_t> positions;  // of the arguments in the scalars, and of their end
@@ -76,6 +80,7 @@ class Survey {
   void study_loops(compiler::Evolution& evolution);
   void study_passes(const llvm::Loop& loop, compiler::Evolution& evolution);
   void study_traffic();
+  void study_additions();
   void study_overlaps(compiler::Evolution& evolution);
 
   llvm::DenseMap<const llvm::Value*, unsigned> numbers_;

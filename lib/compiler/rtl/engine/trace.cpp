@@ -17,6 +17,7 @@ using llvm::Loop;
 using llvm::PHINode;
 
 constexpr unsigned lane_count_width = 7;
+constexpr unsigned most_parts = 8;
 
 // The share of the copies that work, over loops of everyday lengths.
 double likely_use_of(unsigned copies) {
@@ -262,7 +263,17 @@ class Tracer {
       carried.set(visitors[index].pass,
                   visitors[index].item.values.offset_by((is_signed ? sign_extend : zero_extend)(value, width),
                                                         *accesses_.distance(start(index), start(leader))));
+      if (index == leader) guess_variable(carried, visitors[index], visitors.front());
     }
+  }
+
+  // Lanes that are likely to start a constant apart are likely to stay so.
+  void guess_variable(const Carried& carried, const Visitor& visitor, const Visitor& first) {
+    Guesses& guesses = accesses_.guesses();
+    const Guess start = guesses.of(carried.of(visitor.entry));
+    if (!start.moves || !compiler::advance_in(*trace_.blocks.back().loop, const_cast<PHINode*>(carried.phi))) return;
+    if (const auto distance = accesses_.distance(start.value, guesses.of(carried.of(first.entry)).value))
+      guesses.expect(carried.of(visitor.pass), carried.of(first.pass) + *distance, true);
   }
 
   // A value that leaves the loop passes unchanged through the copies that do not run. So a sum stays one sum,
@@ -402,6 +413,8 @@ bool Trace::is_steady(Bits node) {
   const bool result = llvm::all_of(node->operands, [&](Bits operand) { return is_steady(operand); });
   return steady[node->id] = result;
 }
+
+unsigned Trace::parts_of(const Object& object) const { return std::clamp(lanes * object.additions, 1U, most_parts); }
 
 std::unique_ptr<Trace> trace_kernel(const Survey& survey, unsigned lanes, unsigned unroll,
                                     Setbacks& setbacks) {

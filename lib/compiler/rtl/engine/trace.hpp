@@ -63,7 +63,7 @@ struct Access {
 
   Kind kind;
   unsigned object;
-  unsigned lane;  // only for a private array, of which each lane has its own
+  unsigned part;  // of the object: a private array's lane, or see Trace::parts_of
   unsigned bytes;
   Bits address;
   Bits enable;
@@ -72,6 +72,7 @@ struct Access {
   AtomicOp op = AtomicOp::add;
   bool is_blind = false;  // an atomic operation whose result is unused
   bool is_fence = false;  // keeps its place among the accesses to all objects
+  bool is_rare = false;   // it stands in where a guess at its address is wrong
 
   Bits answer{};
   unsigned origin = 0;
@@ -107,6 +108,8 @@ struct Trace {
   unsigned block_of(Bits node) const;
   // Whether it depends on the scalars alone.
   bool is_steady(Bits node);
+  // Local memory that takes many atomic additions is the sum of parts, each of which takes one a clock.
+  unsigned parts_of(const Object& object) const;
 
   const Survey& survey;
   unsigned lanes;
