@@ -4,7 +4,7 @@ get_target_property(sources tandem SOURCES)
 list(FILTER sources EXCLUDE REGEX "^(compiler|trace/.*)\\.cpp$")
 set_property(TARGET tandem PROPERTY SOURCES ${sources} ${PROJECT_SOURCE_DIR}/lib/core/without_compiler.cpp)
 
-foreach(part IN ITEMS "" -binary -cpu -cpu-driver -basic -pthread -xillybus -xillybus-board)
+foreach(part IN ITEMS "" -binary -common -cpu -cpu-driver -basic -pthread -xillybus -xillybus-board)
   target_compile_options(tandem${part} PRIVATE -DTANDEM_SMALL -fno-rtti ${TANDEM_RUNTIME_FLAGS})
 endforeach()
 target_link_options(tandem PRIVATE ${TANDEM_RUNTIME_LINK_FLAGS})

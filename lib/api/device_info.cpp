@@ -117,7 +117,8 @@ Info describe(Device& device, cl_device_info name) {
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return number(3);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return size(traits.max_group_size);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-      return Info::of<Size3>({traits.max_group_size, traits.max_group_size, traits.max_group_size});
+      return Info::of<Size3>({traits.max_group_size, traits.max_group_size,
+                              std::min(traits.max_group_size, traits.max_group_depth)});
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return size(traits.preferred_group_multiple);
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: return truth(traits.non_uniform_groups);
     case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
@@ -165,7 +166,9 @@ Info describe(Device& device, cl_device_info name) {
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return Info::of<cl_ulong>(traits.max_constant_bytes);
     case CL_DEVICE_MAX_CONSTANT_ARGS: return number(32);
     case CL_DEVICE_LOCAL_MEM_TYPE:
-      return Info::of<cl_device_local_mem_type>(traits.local_memory_bytes ? CL_GLOBAL : CL_NONE);
+      return Info::of<cl_device_local_mem_type>(traits.has_dedicated_local_memory ? CL_LOCAL
+                                                : traits.local_memory_bytes       ? CL_GLOBAL
+                                                                                  : CL_NONE);
     case CL_DEVICE_LOCAL_MEM_SIZE: return Info::of<cl_ulong>(traits.local_memory_bytes);
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: return size(traits.max_global_variable_bytes);

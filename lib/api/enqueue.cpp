@@ -28,7 +28,8 @@ void drop_if_empty(Command& command) {
 Ref<Event> submit(Queue& queue, cl_command_type type, Command&& command, const Events& events,
                   bool blocking) {
   drop_if_empty(command);
-  Ref<Event> event = queue.enqueue(type, std::move(command), wait_list(queue, events), blocking);
+  const Interest interest = blocking ? Interest::caller : events.done ? Interest::someone : Interest::nobody;
+  Ref<Event> event = queue.enqueue(type, std::move(command), wait_list(queue, events), interest);
   if (blocking) {
     if (const cl_int status = event->wait(); status < 0) {
       queue.take_failure();

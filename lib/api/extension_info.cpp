@@ -65,6 +65,20 @@ cl_bitfield dot_product_inputs(const Extensions& offered) {
          (offered.has(feature + "_packed") ? CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR : 0);
 }
 
+#ifndef TANDEM_SMALL
+// A device with memory of its own reaches only the pinned part of the host's, and has no atomics in common
+// with the host.
+cl_bitfield intel_memory_access(const Device& device, cl_device_info kind) {
+  constexpr cl_bitfield alone =
+      CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL;
+  constexpr cl_bitfield concurrent = CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+                                     CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
+  if (!device.extensions().has(intel_memory_extension)) return 0;
+  if (!device.traits().has_own_memory) return alone | concurrent;
+  return kind == CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL ? 0 : alone;
+}
+#endif
+
 using Uuid = std::array<cl_uchar, CL_UUID_SIZE_KHR>;
 
 // A hash of the text, marked as RFC 9562's version 8.
@@ -131,7 +145,9 @@ Info describe_extension(Device& device, cl_device_info name) {
 
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
       if (!offered.has("cl_intel_required_subgroup_size")) return Info::array<size_t>({});
-      return Info::array<size_t>(std::vector<size_t>(sub_group_sizes.begin(), sub_group_sizes.end()));
+      return Info::array<size_t>(
+          std::vector<size_t>(sub_group_sizes.begin(),
+                              std::ranges::upper_bound(sub_group_sizes, device.traits().max_sub_group_size)));
 
 #ifndef TANDEM_SMALL
     case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR:
@@ -144,17 +160,13 @@ Info describe_extension(Device& device, cl_device_info name) {
     case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
     case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
     case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
-    case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: {
-      constexpr cl_bitfield all = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL |
-                                  CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
-                                  CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
-                                  CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
-      return Info::of<cl_bitfield>(has_unified_memory(device) ? all : 0);
-    }
+    case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
+      return Info::of<cl_bitfield>(intel_memory_access(device, name));
     case CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR:
-      if (has_unified_memory(device)) return Info::array<cl_bitfield>(svm_types());
+      if (offered.has(unified_svm_extension)) return Info::array<cl_bitfield>(svm_types());
       return Info::array<cl_bitfield>(std::vector<cl_bitfield>(svm_types().size()));
-    case CL_DEVICE_SVM_CONCURRENT_ACCESS_ATOM_SIZE_KHR: return Info::of<size_t>(has_unified_memory(device));
+    case CL_DEVICE_SVM_CONCURRENT_ACCESS_ATOM_SIZE_KHR:
+      return Info::of<size_t>(offered.has(unified_svm_extension));
 #endif
 
     default: fail(CL_INVALID_VALUE, "unknown device query", name);

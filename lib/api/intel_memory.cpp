@@ -14,8 +14,8 @@ void* allocate(SvmKind kind, cl_context handle, cl_device_id device, const cl_pr
                size_t size, cl_uint alignment) {
   auto& context = checked<Context>(handle);
   if (kind == SvmKind::device) checked<Device>(device);
-  associated_device(context, device, CL_INVALID_DEVICE);
-  require_unified_memory(context);
+  associated_device(context, device, intel_memory_extension, CL_INVALID_DEVICE);
+  require_unified_memory(context, intel_memory_extension);
   check_alignment(alignment, CL_INVALID_VALUE);
   constexpr cl_bitfield placements =
       CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
@@ -72,9 +72,10 @@ Queue& queue_for(cl_command_queue handle, const void* pointer) {
   return queue;
 }
 
-// The memory is already where every device that can use it wants it.
+// An allocation never moves.
 void submit_hint(Queue& queue, cl_command_type type, const void* pointer, size_t size, const Events& events) {
-  require(has_unified_memory(queue.device()), CL_INVALID_OPERATION, "the device has no unified memory");
+  require(queue.device().extensions().has(intel_memory_extension), CL_INVALID_OPERATION,
+          "the device has no unified memory");
   svm_span(queue, pointer, size, Access::read);
   submit(queue, type, Sync{}, events);
 }

@@ -6,7 +6,6 @@
 #include "api/entry.hpp"
 #include "api/info.hpp"
 #include "binary/special_kernels.hpp"
-#include "core/group_limit.hpp"
 
 namespace tandem {
 namespace {
@@ -75,7 +74,8 @@ const KernelInfo& info_on(const Kernel& kernel, const Device& device) {
 
 size_t largest_group(const KernelInfo& info, const Device& device) {
   const auto [x, y, z] = info.required_group_size;
-  return x ? std::min(size_t{x} * y * z, device.traits().max_group_size) : group_limit(info, device.traits());
+  return x ? std::min(size_t{x} * y * z, device.traits().max_group_size)
+           : device.driver().limits_of(info).group_size;
 }
 
 Info describe(const Kernel& kernel, const Device& device, cl_kernel_work_group_info name) {
@@ -88,7 +88,7 @@ Info describe(const Kernel& kernel, const Device& device, cl_kernel_work_group_i
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
       return Info::of<size_t>(
           std::min(std::max<size_t>(device.traits().preferred_group_multiple, info.required_sub_group_size),
-                   group_limit(info, device.traits())));
+                   device.driver().limits_of(info).group_size));
     case CL_KERNEL_PRIVATE_MEM_SIZE: return Info::of<cl_ulong>(info.private_bytes);
     // Zero would promise that no register is spilled, and registers are only assigned at the launch.
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
@@ -116,16 +116,17 @@ size_t product_of(const void* input, size_t bytes, size_t most) {
 }
 
 // Zeros if no row of work-items that the kernel can run with makes that many whole sub-groups.
-Size3 group_of_sub_groups(const KernelInfo& info, size_t largest, size_t count) {
-  if (count == 0 || count > largest / info.sub_group_size()) return {};
-  const size_t items = count * info.sub_group_size();
+Size3 group_of_sub_groups(const KernelInfo& info, size_t largest, size_t width, size_t count) {
+  if (count == 0 || count > largest / width) return {};
+  const size_t items = count * width;
   const auto [x, y, z] = info.required_group_size;
   return x == 0 || (x == items && y * z == 1) ? Size3{items, 1, 1} : Size3{};
 }
 
-Info describe_sub_groups(const KernelInfo& info, size_t largest, cl_kernel_sub_group_info name,
+Info describe_sub_groups(const KernelInfo& info, const Device& device, cl_kernel_sub_group_info name,
                          const void* input, size_t input_bytes, size_t capacity) {
-  const size_t width = info.sub_group_size();
+  const size_t largest = largest_group(info, device);
+  const size_t width = device.driver().limits_of(info).sub_group_size;
   const auto count_in = [&](size_t items) {
     return Info::of<size_t>(items / width + (items % width ? 1 : 0));
   };
@@ -135,7 +136,7 @@ Info describe_sub_groups(const KernelInfo& info, size_t largest, cl_kernel_sub_g
       return Info::of<size_t>(width);
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE: return count_in(product_of(input, input_bytes, 3));
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
-      const Size3 group = group_of_sub_groups(info, largest, product_of(input, input_bytes, 1));
+      const Size3 group = group_of_sub_groups(info, largest, width, product_of(input, input_bytes, 1));
       const size_t dimensions =
           capacity < sizeof(size_t) ? 3 : std::min<size_t>(capacity / sizeof(size_t), 3);
       return Info::array<size_t>({group.data(), dimensions});
@@ -219,8 +220,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id device_handle, cl_
     const Device& device = device_of(kernel, device_handle);
     require(device.extensions().has("__opencl_c_subgroups"), CL_INVALID_OPERATION,
             "the device has no sub-groups");
-    const KernelInfo& info = info_on(kernel, device);
-    describe_sub_groups(info, largest_group(info, device), name, input, input_bytes, capacity)
+    describe_sub_groups(info_on(kernel, device), device, name, input, input_bytes, capacity)
         .deliver(capacity, value, size);
   });
 }

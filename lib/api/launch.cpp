@@ -53,6 +53,8 @@ Size3 checked_group(const DeviceTraits& traits, const KernelInfo& kernel, const 
     }
     items *= size;
   }
+  require(group[2] <= traits.max_group_depth, CL_INVALID_WORK_ITEM_SIZE,
+          "the local size in dimension 2 is above that of CL_DEVICE_MAX_WORK_ITEM_SIZES");
   if (traits.non_uniform_groups && !kernel.needs_uniform_groups) return group;
   for (size_t d = 0; d < 3; ++d) {
     if (range.global[d] % group[d] == 0) continue;

@@ -28,6 +28,9 @@ Ref<Memory> make_buffer(cl_context handle, const cl_mem_properties* properties, 
   if (const auto svm = flags & CL_MEM_USE_HOST_PTR ? context.svm().find(host_pointer) : std::nullopt) {
     require(size <= static_cast<size_t>(svm->start + svm->size - static_cast<std::byte*>(host_pointer)),
             CL_INVALID_BUFFER_SIZE, "the buffer reaches past the end of its shared virtual memory");
+#ifndef TANDEM_SMALL
+    require(!svm->home, CL_INVALID_HOST_PTR, "host_ptr points into a device's own memory");
+#endif
   }
   auto buffer = make<Memory>(context, CL_MEM_OBJECT_BUFFER, flags ? flags : CL_MEM_READ_WRITE, size,
                              host_pointer, std::move(property_list));

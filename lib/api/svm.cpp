@@ -42,6 +42,10 @@ Span svm_span(const Queue& queue, const void* pointer, size_t size, Access acces
   if (const auto allocation = queue.context().svm().find(pointer)) {
     require(size <= static_cast<size_t>(allocation->start + allocation->size - span.host), CL_INVALID_VALUE,
             "the region reaches past the end of its allocation");
+#ifndef TANDEM_SMALL
+    require(!allocation->home || allocation->home == &queue.device(), CL_INVALID_VALUE,
+            "the region lies in the memory of another device: use a queue of that one");
+#endif
   }
   return span;
 }

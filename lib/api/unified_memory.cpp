@@ -24,18 +24,17 @@ NamedFunctions device_address_functions() {
   return functions;
 }
 
-bool has_unified_memory(const Device& device) { return device.extensions().has("cl_khr_unified_svm"); }
-
-void require_unified_memory(const Context& context) {
-  require(context.any_device_has("cl_khr_unified_svm"), CL_INVALID_OPERATION,
+void require_unified_memory(const Context& context, const char* extension) {
+  require(context.any_device_has(extension), CL_INVALID_OPERATION,
           "no device of the context has unified memory");
 }
 
-cl_device_id associated_device(const Context& context, cl_device_id handle, cl_int if_not_in_context) {
+cl_device_id associated_device(const Context& context, cl_device_id handle, const char* extension,
+                               cl_int if_not_in_context) {
   if (!handle) return nullptr;
   const auto& device = checked<Device>(handle, if_not_in_context);
   require(context.contains(device), if_not_in_context, "the device is not in the context");
-  require(has_unified_memory(device), CL_INVALID_OPERATION, "the device has no unified memory");
+  require(device.extensions().has(extension), CL_INVALID_OPERATION, "the device has no unified memory");
   return handle;
 }
 

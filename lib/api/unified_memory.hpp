@@ -9,12 +9,15 @@
 
 namespace tandem {
 
-// The core offers both extensions, and cl_ext_buffer_device_address, or none of them.
-bool has_unified_memory(const Device& device);
-void require_unified_memory(const Context& context);
+// A device that sees all host memory has both extensions. One with memory of its own may list Intel's.
+inline constexpr const char* intel_memory_extension = "cl_intel_unified_shared_memory";
+inline constexpr const char* unified_svm_extension = "cl_khr_unified_svm";
 
-// Null stays null. Any other must be a device of the context that has unified memory.
-cl_device_id associated_device(const Context& context, cl_device_id handle, cl_int if_not_in_context);
+void require_unified_memory(const Context& context, const char* extension);
+
+// Null stays null. Any other must be a device of the context that has the extension.
+cl_device_id associated_device(const Context& context, cl_device_id handle, const char* extension,
+                               cl_int if_not_in_context);
 
 // Zero, or a power of two up to the size of the largest type.
 void check_alignment(uint64_t alignment, cl_int code);

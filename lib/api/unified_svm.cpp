@@ -51,7 +51,8 @@ Request checked_request(const Context& context, const cl_properties* list) {
   check_alignment(alignment, CL_INVALID_PROPERTY);
   const uintptr_t device = given.find(CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR).value_or(0);
   SvmOrigin origin{
-      .device = associated_device(context, std::bit_cast<cl_device_id>(device), CL_INVALID_PROPERTY),
+      .device = associated_device(context, std::bit_cast<cl_device_id>(device), unified_svm_extension,
+                                  CL_INVALID_PROPERTY),
       .access_flags = given.flags(CL_SVM_ALLOC_ACCESS_FLAGS_KHR, access_flags, CL_INVALID_PROPERTY),
       .property_count = given.words().size()};
   std::ranges::copy(given.words(), origin.properties.begin());
@@ -82,7 +83,7 @@ void* clSVMAllocWithPropertiesKHR(cl_context handle, const cl_properties* proper
     Request request = checked_request(context, properties);
     require(type < std::size(types), CL_INVALID_VALUE,
             "the platform has fewer types of shared virtual memory");
-    require_unified_memory(context);
+    require_unified_memory(context, unified_svm_extension);
     require(request.suits(types[type]), CL_INVALID_PROPERTY,
             "this type needs CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR");
     request.origin.kind = static_cast<SvmKind>(type);
@@ -108,7 +109,7 @@ cl_int clGetSVMPointerInfoKHR(cl_context handle, cl_device_id device, const void
     auto& context = checked<Context>(handle);
     require(!device || context.contains(checked<Device>(device)), CL_INVALID_DEVICE,
             "the device is not in the context");
-    const bool is_usable = !device || has_unified_memory(checked<Device>(device));
+    const bool is_usable = !device || checked<Device>(device).extensions().has(unified_svm_extension);
     describe(context.svm().find(pointer).value_or(SvmHeap::Allocation{}), is_usable, name)
         .deliver(capacity, value, size);
   });
@@ -123,7 +124,7 @@ cl_int clGetSVMSuggestedTypeIndexKHR(cl_context handle, cl_bitfield required, cl
     require(suggested != nullptr, CL_INVALID_VALUE, "suggested_svm_type_index is null");
     *suggested = CL_UINT_MAX;
     int best = -1;
-    for (cl_uint type = 0; context.any_device_has("cl_khr_unified_svm") && type < std::size(types); ++type) {
+    for (cl_uint type = 0; context.any_device_has(unified_svm_extension) && type < std::size(types); ++type) {
       const int score = std::popcount(types[type] & desired);
       if ((required & ~types[type]) || !request.suits(types[type]) || score <= best) continue;
       best = score;

@@ -21,6 +21,7 @@ add_library(tandem SHARED
   memory.cpp
   migrator.cpp
   object.cpp
+  pinned_memory.cpp
   platform.cpp
   program.cpp
   program_search.cpp

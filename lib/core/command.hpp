@@ -115,7 +115,28 @@ struct Sync {
   bool on_host = false;  // rather than on the queue's device
 };
 
+struct Step;
+
+// All of a command buffer, for a device that `takes_sequences`. It keeps its address from replay to replay.
+struct Sequence {
+  std::vector<std::shared_ptr<Step>> steps;  // copies, fills and prepared launches, to be run in this order
+  std::vector<Span> memory;                  // all that they touch
+  std::unique_ptr<Plan> plan{};              // for the driver to set
+};
+
+#ifdef TANDEM_SMALL
 using Command = std::variant<Sync, Copy, Fill, Launch, HostCall>;
+#else
+using Command = std::variant<Sync, Copy, Fill, Launch, HostCall, Sequence>;
+#endif
+
+struct Step {
+  cl_command_type type;
+  Command command;
+};
+
+// Gives the spans of the steps the `storage` that the sequence's own now have.
+TANDEM_EXPORT void place_steps(Sequence& sequence);
 
 // Bytes from the first to the last of a rectangle.
 inline size_t bytes_spanned(const Size3& extent, const Pitch& pitch) {

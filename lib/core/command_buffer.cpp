@@ -1,5 +1,7 @@
 #include "core/command_buffer.hpp"
 
+#include "core/contents.hpp"
+
 namespace tandem {
 
 bool Recording::admit(Event& replay) {
@@ -52,9 +54,13 @@ void CommandBuffer::replace(std::span<Change> changes) {
   }
 }
 
+// Traces and lost bytes are followed step by step.
 Ref<Recording> CommandBuffer::recording() {
+  const bool as_sequence =
+      queue_->device().traits().takes_sequences && !queue_->trace_id() && !queue_->context().has_failed();
+  Ref<Recording> outdated;
   const std::lock_guard lock(queue_->monitor().mutex);
-  if (recording_) return recording_;
+  if (recording_ && is_one_sequence_ == as_sequence) return recording_;
   require(finalized_, CL_INVALID_OPERATION, "the command buffer is not finalized");
   require(!lacks_arguments(), CL_INVALID_OPERATION,
           "a recorded kernel still lacks arguments: set them with clUpdateMutableCommandsKHR");
@@ -62,8 +68,14 @@ Ref<Recording> CommandBuffer::recording() {
   for (const auto& [step, kept] : steps_) {
     if (!std::holds_alternative<Sync>(step->command)) work.push_back(step);
   }
+#ifndef TANDEM_SMALL
+  if (as_sequence && !work.empty())
+    work = {make_step(CL_COMMAND_COMMAND_BUFFER_KHR, sequence_of(std::move(work)))};
+#endif
   if (work.empty()) work.push_back(make_step(CL_COMMAND_MARKER, Sync{}));
-  return recording_ = make<Recording>(*queue_, std::move(work), replays_);
+  outdated = std::exchange(recording_, make<Recording>(*queue_, std::move(work), replays_));
+  is_one_sequence_ = as_sequence;
+  return recording_;
 }
 
 }  // namespace tandem

@@ -9,11 +9,6 @@
 
 namespace tandem {
 
-struct Step {
-  cl_command_type type;
-  Command command;
-};
-
 // A command buffer's steps as they were when a replay was enqueued. There is at least one.
 class Recording : public Object {
  public:
@@ -80,7 +75,8 @@ class CommandBuffer
 
   // Changed under the queue's monitor.
   std::vector<std::pair<std::shared_ptr<Step>, Ref<Object>>> steps_;
-  Ref<Recording> recording_;  // made when a replay needs it
+  Ref<Recording> recording_;      // made when a replay needs it
+  bool is_one_sequence_ = false;  // that recording
 };
 
 }  // namespace tandem

@@ -1,6 +1,8 @@
 #include "core/contents.hpp"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 #include "core/image.hpp"
 #include "core/residency.hpp"
@@ -41,6 +43,14 @@ Use whole_use(Span& span) {
           span.access == Access::read ? Rows{} : rows_of(span)};
 }
 
+std::vector<Span>& listed_spans(Command& command) {
+#ifndef TANDEM_SMALL
+  if (auto* sequence = std::get_if<Sequence>(&command)) return sequence->memory;
+#endif
+  auto* call = std::get_if<HostCall>(&command);
+  return call ? call->memory : std::get<Sync>(command).memory;
+}
+
 // Nothing past the last.
 std::optional<Use> use_of(Command& command, size_t index) {
   if (auto* copy = std::get_if<Copy>(&command)) {
@@ -54,10 +64,8 @@ std::optional<Use> use_of(Command& command, size_t index) {
     Span& span = argument.memory;
     return Use{span, rows_of(span, argument.read),
                span.access == Access::read ? Rows{} : rows_of(span, argument.written)};
-  } else {
-    auto* call = std::get_if<HostCall>(&command);
-    std::vector<Span>& spans = call ? call->memory : std::get<Sync>(command).memory;
-    if (index < spans.size()) return whole_use(spans[index]);
+  } else if (std::vector<Span>& spans = listed_spans(command); index < spans.size()) {
+    return whole_use(spans[index]);
   }
   return std::nullopt;
 }
@@ -69,8 +77,10 @@ void track(Moment moment, const Use& use, Residency& residency, size_t base) {
   base += rows.offset;
   const size_t spanned = bytes_spanned(rows.extent, rows.pitch);
   const bool overwrites = use.span.access == Access::overwrite;
-  if (moment == Moment::succeeded)
-    return residency.record(overwrites ? Change::written : Change::updated, use.span.storage, base, spanned);
+  if (moment == Moment::streamed || moment == Moment::succeeded) {
+    const Change change = overwrites && moment == Moment::succeeded ? Change::written : Change::updated;
+    return residency.record(change, use.span.storage, base, spanned);
+  }
   if (moment == Moment::starting) {
     if (!overwrites && !use.span.storage) residency.record(Change::exposed, nullptr, base, spanned);
     return;
@@ -108,6 +118,12 @@ std::vector<Span*> owned_spans(Command& command) {
   return spans;
 }
 
+void for_each_root(Command& command, const std::function<void(Memory&)>& visit) {
+  for (size_t index = 0; const std::optional<Use> use = use_of(command, index); ++index) {
+    if (use->span.owner) visit(root_of(use->span));
+  }
+}
+
 bool points_into(Command& command, const std::byte* start, size_t size) {
   for (size_t index = 0; const std::optional<Use> use = use_of(command, index); ++index) {
     if (use->span.host >= start && use->span.host <= start + size) return true;
@@ -115,10 +131,36 @@ bool points_into(Command& command, const std::byte* start, size_t size) {
   return false;
 }
 
+#ifndef TANDEM_SMALL
+Sequence sequence_of(std::vector<std::shared_ptr<Step>> steps) {
+  std::map<std::tuple<const Object*, const std::byte*, size_t>, Span> spans;
+  for (const std::shared_ptr<Step>& step : steps) {
+    for (size_t index = 0; const std::optional<Use> use = use_of(step->command, index); ++index) {
+      const Span& span = use->span;
+      if (!span.host) continue;
+      const auto [entry, is_new] = spans.try_emplace({span.owner.get(), span.host, span.size}, span);
+      if (is_new) entry->second.access = Access::read;
+      if (!use->written.empty()) entry->second.access = Access::update;
+    }
+  }
+  Sequence sequence{std::move(steps)};
+  for (auto& [place, span] : spans) sequence.memory.push_back(std::move(span));
+  return sequence;
+}
+
+void place_steps(Sequence& sequence) {
+  std::map<const Object*, Storage*> places;
+  for (const Span& span : sequence.memory) places[span.owner.get()] = span.storage;
+  for (const std::shared_ptr<Step>& step : sequence.steps) {
+    for (Span* span : owned_spans(step->command)) span->storage = places.at(span->owner.get());
+  }
+}
+#endif
+
 Memory& root_of(const Span& span) { return static_cast<Memory&>(*span.owner).root(); }
 
 void track_contents(Moment moment, Command& command, Context& context) {
-  if (moment == Moment::failed) context.start_tracking();
+  if (moment == Moment::failed) context.note_failure();
   if (!context.tracks_contents()) return;
   for (size_t index = 0; const std::optional<Use> use = use_of(command, index); ++index) {
     const Span& span = use->span;

@@ -12,14 +12,19 @@ class Memory;
 
 // The spans that lie in memory objects.
 std::vector<Span*> owned_spans(Command& command);
+// Once for each of them. It needs no memory.
+void for_each_root(Command& command, const std::function<void(Memory&)>& visit);
 // Whether one of its spans starts within these bytes.
 bool points_into(Command& command, const std::byte* start, size_t size);
+
+Sequence sequence_of(std::vector<std::shared_ptr<Step>> steps);
 
 Memory& root_of(const Span& span);
 
 enum class Moment {
   ready,      // fails if the command would read lost bytes
   starting,   // its memory is in place
+  streamed,   // likewise, and the commands that are started next take it to have succeeded
   succeeded,  // the other copies of what it wrote become stale
   failed,     // what it should have written is lost; this needs no memory
 };

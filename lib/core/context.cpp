@@ -12,11 +12,11 @@ Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_proper
     : devices_(std::move(devices)),
       properties_(std::move(properties)),
       notify_(notify),
-      user_data_(user_data) {
-  if (any_device([](const DeviceTraits& traits) { return traits.has_own_memory; })) {
-    migrator_ = std::make_shared<Migrator>();
-    start_tracking();
-  }
+      user_data_(user_data),
+      svm_(devices_) {
+  if (any_device([](const DeviceTraits& traits) { return traits.has_own_memory; }))
+    migrator_ =
+        std::make_shared<Migrator>(any_device([](const DeviceTraits& traits) { return traits.evicts; }));
 }
 
 Context::~Context() { farewells_.call(); }

@@ -40,8 +40,9 @@ class Context : public ApiObject<cl_context, Kind::context, CL_INVALID_CONTEXT> 
   // Null when all devices share the host's memory.
   Migrator* migrator() const { return migrator_.get(); }
   // Residencies are kept up to date: there is a migrator, or a command has failed.
-  bool tracks_contents() const { return tracks_contents_; }
-  void start_tracking() { tracks_contents_ = true; }
+  bool tracks_contents() const { return migrator_ || has_failed_; }
+  bool has_failed() const { return has_failed_; }
+  void note_failure() { has_failed_ = true; }
 
   // Tells the user's callback of a failure that no call can return.
   Callbacks::Ticket notify(const char* reason) noexcept;
@@ -57,7 +58,7 @@ class Context : public ApiObject<cl_context, Kind::context, CL_INVALID_CONTEXT> 
   void* user_data_;
   SvmHeap svm_;
   std::shared_ptr<Migrator> migrator_;
-  std::atomic<bool> tracks_contents_{false};
+  std::atomic<bool> has_failed_{false};
   Farewells farewells_;
 };
 

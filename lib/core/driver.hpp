@@ -11,6 +11,7 @@
 #include "binary/module.hpp"
 #include "core/command.hpp"
 #include "core/error.hpp"
+#include "core/group_limit.hpp"
 #include "core/traits.hpp"
 
 namespace tandem {
@@ -21,6 +22,8 @@ class Event;
 class Storage {
  public:
   virtual ~Storage() = default;
+  // Where kernels find it, on a device that also has shared virtual memory. The host cannot read there.
+  virtual std::byte* address() const { return nullptr; }
 };
 
 // A program that is ready to run on one device, and on the sub-devices made from it.
@@ -37,12 +40,14 @@ class Executable {
 #endif
 };
 
-// A command whose dependencies are met and whose memory is in place. It lives until it is finished.
+// A command whose memory is in place, and whose dependencies are met or, with `keeps_order`, are earlier
+// tasks of its stream. It lives until it is finished.
 class Task {
  public:
   virtual Command& command() = 0;
 
-  // Work on it starts now. Profiling counts from here, or else from Driver::start.
+  // Work on it starts now. Profiling counts from here, or else from Driver::start. With `keeps_order`, call
+  // it once the task before is finished: it throws if that one's failure must fail this task too.
   virtual void begin() = 0;
   // Call one of these, once, from any thread, holding no lock: it may call Driver::start again.
   virtual void finish() = 0;
@@ -62,6 +67,15 @@ class Task {
 #ifndef TANDEM_SMALL
   // What get_default_queue() gives a launch: a number that stands for the queue, or zero if there is none.
   virtual uintptr_t default_device_queue() const { return 0; }
+
+  // With `keeps_order`, tasks of one stream must run and finish in the order in which they were started.
+  // Streams may be merged. Each queue has one, and the core's own migrations have stream 0.
+  virtual unsigned stream() const { return 0; }
+  // False if nobody can tell its end from that of the tasks after it, so that it may be finished with them.
+  virtual bool is_watched() const { return true; }
+  // The device's own timestamps, converted to the clock of now(). Set them after begin().
+  virtual bool wants_times() const { return false; }
+  virtual void set_times(cl_ulong /*started*/, cl_ulong /*ended*/) {}
 #endif
 
   // For the core. Its own migrations have none.
@@ -80,6 +94,12 @@ class Waiter {
 
  protected:
   ~Waiter() = default;
+};
+
+// What the queries report of one kernel.
+struct KernelLimits {
+  size_t group_size;  // the largest that is advised
+  uint32_t sub_group_size;
 };
 
 // Every function may be called from several threads at once, and reports a failure by throwing Error.
@@ -101,6 +121,9 @@ class Driver {
     fail(CL_INVALID_VALUE, "the device has no built-in kernels");
   }
 
+  virtual KernelLimits limits_of(const KernelInfo& kernel) const {
+    return {group_limit(kernel, traits()), kernel.sub_group_size()};
+  }
   // The work-groups that `prepare` chooses for a launch that leaves them open. The default fits any range.
   virtual Size3 group_size_for(const KernelInfo& /*kernel*/, const Size3& /*global*/) const {
     return {1, 1, 1};
@@ -112,14 +135,19 @@ class Driver {
   // another.
   virtual void prepare(Launch& /*launch*/) {}
 
-  // Hands the task to a thread of the driver's, unless the task allows the caller to run it. Tasks that are
-  // in the driver together may run in any order. An exception fails the task, so throw only before handing it
-  // on.
+  // Hands the task to a thread of the driver's, unless the task allows the caller to run it. Without
+  // `keeps_order`, tasks that are in the driver together may run in any order. An exception fails the task,
+  // so throw only before handing it on.
   virtual void start(Task& task) = 0;
 
   // For a device with memory of its own. Null means that there is no room: the buffer then stays in host
   // memory for this command, and the core asks again for the next.
   virtual std::unique_ptr<Storage> allocate(size_t /*bytes*/) { return nullptr; }
+#ifndef TANDEM_SMALL
+  // For such a device that also has shared virtual memory. While the result lives, kernels reach these whole
+  // pages of host memory at the host's addresses, and copies are at their fastest. Null if they cannot.
+  virtual std::unique_ptr<Storage> pin(std::byte* /*start*/, size_t /*bytes*/) { return nullptr; }
+#endif
 
   // Lends the waiting thread to the driver, which gives it back when it has no more use for it.
   virtual void assist(const Waiter& /*waiter*/) {}
@@ -135,7 +163,7 @@ class Driver {
 };
 
 // Raised with every change to these headers that a compiled driver would notice.
-inline constexpr unsigned driver_interface_version = 3;
+inline constexpr unsigned driver_interface_version = 4;
 
 struct DriverRequest {
   unsigned instance = 0;   // how often POCL_DEVICES named this driver before

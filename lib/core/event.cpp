@@ -5,9 +5,11 @@
 #include "core/command_buffer.hpp"
 #include "core/contents.hpp"
 #include "core/log.hpp"
+#include "core/memory.hpp"
 #include "core/migrator.hpp"
 #include "core/platform.hpp"
 #include "core/queue.hpp"
+#include "core/residency.hpp"
 #include "core/thread.hpp"
 
 namespace tandem {
@@ -97,17 +99,19 @@ Event::Event(Context& context)
       monitor_(user_event_monitor()),
       type_(CL_COMMAND_USER) {}
 
-Event::Event(Queue& queue, cl_command_type type, Command&& command, bool blocking)
+Event::Event(Queue& queue, cl_command_type type, Command&& command, Interest interest)
     : context_(queue.context()),
       queue_(queue),
       monitor_(queue.monitor_),
       type_(type),
       command_(std::move(command)),
-      blocked_thread_(blocking ? &ReadyList::of_this_thread() : nullptr) {
+      is_watched_(interest != Interest::nobody),
+      blocked_thread_(interest == Interest::caller ? &ReadyList::of_this_thread() : nullptr) {
   times_.queued = stamp();
 }
 
-Event::Event(Queue& queue, Recording& replayed) : Event(queue, CL_COMMAND_COMMAND_BUFFER_KHR, Sync{}, false) {
+Event::Event(Queue& queue, Recording& replayed)
+    : Event(queue, CL_COMMAND_COMMAND_BUFFER_KHR, Sync{}, Interest::someone) {
   replayed_ = replayed;
 }
 
@@ -137,6 +141,13 @@ uintptr_t Event::default_device_queue() const {
   const std::lock_guard lock(defaults.mutex);
   const auto found = defaults.entries.find(&queue_->device());
   return found == defaults.entries.end() ? 0 : reinterpret_cast<uintptr_t>(found->second.handle);
+}
+
+unsigned Event::stream() const { return queue_->stream(); }
+
+void Event::set_times(cl_ulong started, cl_ulong ended) {
+  command_started_ = std::max(started, times_.submitted);
+  command_ended_ = std::max(ended, command_started_);
 }
 #endif
 
@@ -202,7 +213,12 @@ void Event::depend_on_locked(Event& other) {
   if (other.status() < 0) setbacks_ |= other.setback();
   if (other.done()) return;
   other.dependents_.emplace_back(this);
-  ++blockers_;
+  if (!shares_stream_with(other)) ++blockers_;
+}
+
+// The queue's order then makes the later one wait for as long as it must.
+bool Event::shares_stream_with(const Event& other) const {
+  return queue_ == other.queue_ && queue_->streams();
 }
 
 void Event::unblock() {
@@ -212,24 +228,61 @@ void Event::unblock() {
   ready.drain_unless_nested();
 }
 
+// In a queue that streams, older commands may still be in the driver.
 void Event::dispatch() {
   if (done()) return;  // a fork left it behind
   if (setbacks_) {
-    log(Topic::error, "command 0x%X does not run: an event that it waits for failed (%d)", type_,
-        CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    return end_command(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    if (!queue_->defer(*this)) give_up();
+    return;
   }
   try {
     if (step_ == 0) {
       times_.submitted = stamp();
       if (replayed_ && !replayed_->admit(*this)) return;
     }
+    is_streamed_ = may_stream();
+    if (is_streamed_) return run_in_stream();
+    if (queue_->defer(*this)) return;
     track_contents(Moment::ready, command(), context_);
     if (context_.migrator() && !context_.migrator()->stage(*this)) return;
   } catch (...) {
-    return fail(std::current_exception());
+    if (!queue_->defer(*this)) fail(std::current_exception());
+    return;
   }
   run();
+}
+
+void Event::give_up() {
+  log(Topic::error, "command 0x%X does not run: an event that it waits for failed (%d)", type_,
+      CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  end_command(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+
+// Only a command that needs nothing of the core until it ends. Lost bytes are followed one command at a time.
+bool Event::may_stream() {
+  if (!queue_->streams() || context_.has_failed() || (replayed_ && replayed_->size() > 1)) return false;
+  if (std::holds_alternative<Sync>(command()) || std::holds_alternative<HostCall>(command())) return false;
+  return !context_.migrator() || context_.migrator()->finds_all_on_device(*this);
+}
+
+void Event::run_in_stream() {
+  track_contents(Moment::streamed, command(), context_);
+  command_started_ = stamp();
+  queue_->device().driver().start(*this);
+  if (Event* next = queue_->let_pass(*this)) next->unblock();
+}
+
+bool Event::hold_memory(size_t stamp) {
+  if (holds_memory_) return true;
+  holds_memory_ = true;
+  bool all_stay = true;
+  for_each_root(command(), [&](Memory& memory) { all_stay &= memory.residency().hold(stamp); });
+  return all_stay;
+}
+
+void Event::release_memory() {
+  if (is_full_build && std::exchange(holds_memory_, false))
+    for_each_root(command(), [](Memory& memory) { memory.residency().release(); });
 }
 
 void Event::run() {
@@ -251,6 +304,10 @@ void Event::run() {
 }
 
 void Event::begin() {
+  if (is_streamed_ && context_.has_failed()) {
+    require(!setbacks_, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event that it waits for failed");
+    track_contents(Moment::ready, command(), context_);
+  }
   command_started_ = stamp();
   if (step_ > 0) return;
   status_ = CL_RUNNING;
@@ -274,6 +331,7 @@ void Event::fail(const std::exception_ptr& caught) {
 }
 
 void Event::fail_with(cl_int code, const char* reason) {
+  if (setbacks_) return give_up();
   log(Topic::error, "command 0x%X failed on %s: %s (%d)", type_, queue_->device().traits().name.c_str(),
       reason, code);
   if (const Callbacks::Ticket told = context_.notify(reason)) {
@@ -288,7 +346,7 @@ void Event::end_command(cl_int status) {
   if (done()) return;  // the command forked, and this is the child
   const cl_ulong started = std::exchange(command_started_, 0);
   if (step_ == 0) times_.started = started;
-  times_.ended = stamp();
+  times_.ended = command_ended_ ? std::exchange(command_ended_, 0) : stamp();
   try {
     if (status == CL_COMPLETE) track_contents(Moment::succeeded, command(), context_);
   } catch (const std::bad_alloc&) {
@@ -296,6 +354,7 @@ void Event::end_command(cl_int status) {
     queue_->note_failure(status);
   }
   if (status < 0 && setback() == failed) lose_output();
+  release_memory();
   if (trace_id()) {
     trace({queue_->device(),
            queue_->trace_id(),
@@ -337,6 +396,9 @@ void Event::complete(cl_int status) {
   status_.store(status, std::memory_order_release);
   Event* successor = queue_ ? queue_->remove(*this) : nullptr;
   const std::vector<Ref<Event>> dependents = std::move(dependents_);
+  for (const Ref<Event>& dependent : dependents) {
+    if (status < 0) dependent->setbacks_ |= setback();
+  }
   post(on_running_);
   post(on_end_);
   if (has_sleeper_) monitor_.changed.notify_all();
@@ -345,8 +407,7 @@ void Event::complete(cl_int status) {
   ReadyList& ready = ReadyList::of_this_thread();
   if (successor && --successor->blockers_ == 0) ready.push(*successor);
   for (const Ref<Event>& dependent : dependents) {
-    if (status < 0) dependent->setbacks_ |= setback();
-    if (--dependent->blockers_ == 0) ready.push(*dependent);
+    if (!dependent->shares_stream_with(*this) && --dependent->blockers_ == 0) ready.push(*dependent);
   }
   release();
   ready.drain_unless_nested();

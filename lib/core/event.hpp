@@ -26,12 +26,15 @@ struct Monitor {
 // The one that all user events share.
 Monitor& user_event_monitor();
 
+// Who may wait for a command.
+enum class Interest : uint8_t { nobody, someone, caller };
+
 class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, public Task {
  public:
   using Notify = void(CL_CALLBACK*)(cl_event, cl_int, void*);
 
   explicit Event(Context& context);  // a user event
-  Event(Queue& queue, cl_command_type type, Command&& command, bool blocking);
+  Event(Queue& queue, cl_command_type type, Command&& command, Interest interest);
   // It carries each of the recorded commands in turn.
   Event(Queue& queue, Recording& replayed);
 
@@ -56,6 +59,10 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   // Hands the command to the driver. Its memory is in place.
   void run();
 
+  // Keeps the command's buffers from being evicted until it ends. False while one of them is.
+  bool hold_memory(size_t stamp);
+  void release_memory();
+
   Command& command() override;
   void begin() override;
   void finish() override { end_command(CL_COMPLETE); }
@@ -66,6 +73,10 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   bool may_run_here(uint64_t steps) override;
 #ifndef TANDEM_SMALL
   uintptr_t default_device_queue() const override;
+  unsigned stream() const override;
+  bool is_watched() const override { return is_watched_; }
+  bool wants_times() const override { return times_.queued != 0; }
+  void set_times(cl_ulong started, cl_ulong ended) override;
 #endif
   const Event* event() const override { return this; }
 
@@ -84,6 +95,10 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   void depend_on_locked(Event& other);
   void unblock();
   void dispatch();
+  bool shares_stream_with(const Event& other) const;
+  bool may_stream();
+  void run_in_stream();
+  void give_up();
   void fail_with(cl_int code, const char* reason);
   void end_command(cl_int status);
   void lose_output();
@@ -102,6 +117,10 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   Ref<Recording> replayed_;
   size_t step_ = 0;
   cl_ulong command_started_ = 0;
+  cl_ulong command_ended_ = 0;  // by the device's clock
+  [[maybe_unused]] bool is_watched_ = true;
+  bool is_streamed_ = false;
+  bool holds_memory_ = false;
   std::atomic<cl_int> status_{CL_SUBMITTED};
   Times times_{};
   std::vector<std::pair<cl_event_info, cl_ulong>> published_;
@@ -119,6 +138,8 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   Callbacks on_running_;
   Callbacks on_end_;
   bool has_sleeper_ = false;
+  bool awaits_turn_ = false;  // one of the blockers stands for the older commands
+  bool lets_pass_ = false;    // it is in the driver, and the next command may follow it there
   Event* older_ = nullptr;
   Event* newer_ = nullptr;
 

@@ -109,6 +109,9 @@ void Kernel::set_svm_pointer(size_t index, const void* pointer) {
   if (allocation) slot.allocation = {allocation->start, allocation->size};
   slot.svm =
       host_span(pointer, allocation && allocation->start == pointer ? allocation->size : 0, Access::update);
+#ifndef TANDEM_SMALL
+  if (allocation) slot.svm_home = allocation->home;
+#endif
 }
 
 bool Kernel::has_all_arguments() const { return std::ranges::all_of(state_.slots, &Slot::is_set); }
@@ -139,6 +142,8 @@ Launch Kernel::launch(const Build& build, const Range& range) const {
     if (!slot.memory) {
       require(!slot.svm.host || build.device->traits().svm, CL_INVALID_OPERATION,
               "an argument is in shared virtual memory, which the device lacks");
+      if (is_full_build && slot.svm_home && slot.svm_home != build.device)
+        fail_argument(info(), i, " points into the memory of another device");
       launch.arguments.push_back({slot.svm, slot.position, slot.size, {}, {}, slot.allocation});
       continue;
     }

@@ -55,6 +55,7 @@ class Kernel : public ApiObject<cl_kernel, Kind::kernel, CL_INVALID_KERNEL> {
     std::weak_ptr<const void> lifeline{};
     std::span<const std::byte> allocation{};
     Span svm{};
+    const Device* svm_home = nullptr;
   };
   struct State {
     std::vector<Slot> slots;

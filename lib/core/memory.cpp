@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/migrator.hpp"
 #include "core/residency.hpp"
 
 namespace tandem {
@@ -15,12 +16,22 @@ Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, si
       properties_(std::move(properties)),
       size_(size),
       host_(static_cast<std::byte*>(host_pointer)) {
-  if (!(flags & CL_MEM_USE_HOST_PTR)) {
-    allocation_ = flags & CL_MEM_COPY_HOST_PTR ? allocate_for_overwrite(size) : allocate_host_memory(size);
-    require(allocation_ != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE, "no room for the memory object");
-    host_ = allocation_.get();
+  if (flags & CL_MEM_USE_HOST_PTR) {
+    is_shared_ = context.svm().find(host_pointer).has_value();
+  } else {
+    if (flags & CL_MEM_ALLOC_HOST_PTR) {
+      allocation_ = allocate_pinned(context.devices(), size);
+    } else {
+      allocation_.memory =
+          flags & CL_MEM_COPY_HOST_PTR ? allocate_for_overwrite(size) : allocate_host_memory(size);
+    }
+    host_ = allocation_.memory.get();
+    require(host_ != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE, "no room for the memory object");
   }
   residency_ = std::make_unique<Residency>(host_, size, flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR));
+#ifndef TANDEM_SMALL
+  if (context.migrator()) context.migrator()->add_evictable(*this);
+#endif
 }
 
 Memory::Memory(Memory& parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size,
@@ -33,7 +44,12 @@ Memory::Memory(Memory& parent, cl_mem_object_type type, cl_mem_flags flags, size
       size_(size),
       host_(parent.host_ + offset) {}
 
-Memory::~Memory() { farewells_.call(); }
+Memory::~Memory() {
+#ifndef TANDEM_SMALL
+  if (!parent_ && context_->migrator()) context_->migrator()->remove_evictable(*this);
+#endif
+  farewells_.call();
+}
 
 void Memory::expire() {
   if (!farewells_.delete_aside()) delete this;

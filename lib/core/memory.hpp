@@ -9,7 +9,7 @@
 
 #include "core/command.hpp"
 #include "core/context.hpp"
-#include "core/host_memory.hpp"
+#include "core/pinned_memory.hpp"
 
 namespace tandem {
 
@@ -45,6 +45,9 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   bool has_device_address() {
     return is_full_build && root().properties_.size() > 1 && root().properties_[1];
   }
+
+  // Likewise if it is made of shared virtual memory.
+  bool stays_on_host() { return has_device_address() || root().is_shared_; }
 
   bool host_may_read() const { return !(flags_ & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)); }
   bool host_may_write() const { return !(flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)); }
@@ -89,7 +92,8 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   cl_mem_flags flags_;
   std::vector<cl_mem_properties> properties_;
   size_t size_;
-  HostMemory allocation_;
+  PinnedMemory allocation_;
+  bool is_shared_ = false;
   std::byte* host_;
   std::unique_ptr<Residency> residency_;
   std::shared_ptr<const void> lifeline_ = std::make_shared<char>();

@@ -18,7 +18,7 @@ namespace {
 using Holder = Residency::Holder;
 
 // A copy between the host and a device, or the zeroing of new storage, that the core asks for itself.
-class Transfer final : public Task {
+class Transfer final : public Task, Waiter {
  public:
   Transfer(Memory& memory, const Residency::Gap& gap, const Holder& target) {
     Copy copy{memory.span(gap.offset, gap.size, Access::read),
@@ -35,12 +35,15 @@ class Transfer final : public Task {
 
   void run_on(Device& device) {
     device.driver().start(*this);
+    device.driver().assist(*this);
     std::unique_lock lock(monitor_.mutex);
-    monitor_.changed.wait(lock, [this] { return done_; });
+    monitor_.changed.wait(lock, [this] { return satisfied(); });
     if (error_) std::rethrow_exception(error_);
   }
 
   Command& command() override { return command_; }
+  bool satisfied() const override { return done_; }
+  bool needs(const Task& task) const override { return &task == this; }
   void begin() override {}
   void publish(cl_event_info, cl_ulong) override {}
   bool blocks_caller() const override { return true; }
@@ -58,7 +61,7 @@ class Transfer final : public Task {
  private:
   Command command_;
   Monitor monitor_;
-  bool done_ = false;
+  std::atomic<bool> done_{false};
   std::exception_ptr error_;
 };
 
@@ -83,49 +86,108 @@ void close_gap(Memory& memory, const Residency::Gap& gap, Holder target, const E
   memory.residency().record(Residency::Change::copied, target.storage, gap.offset, gap.size);
 }
 
-Holder choose_holder(const Span& span, Event& event) {
+// Null where the host's copy serves.
+Device* wanted_device(const Span& span, Event& event) {
   Device& device = event.queue()->device().root();
   const auto* sync = std::get_if<Sync>(&event.command());
-  if (!device.traits().has_own_memory || (sync && sync->on_host) || root_of(span).has_device_address())
-    return {};
+  if (!device.traits().has_own_memory || (sync && sync->on_host) || root_of(span).stays_on_host())
+    return nullptr;
 
   // Only the host's copy shows which lost bytes are written again.
   Residency& residency = root_of(span).residency();
-  if (residency.has_losses() && span.access != Access::overwrite) return {};
+  if (residency.has_losses() && span.access != Access::overwrite) return nullptr;
 
   // The source of a copy is not worth a trip to the device and back.
   const auto* copy = std::get_if<Copy>(&event.command());
-  if (copy && &span == &copy->from) {
-    const Holder own = residency.holder(device, false);
-    return residency.first_gap(own, span.offset, span.size) ? Holder{} : own;
-  }
-  return residency.holder(device, true);
+  if (!copy || &span != &copy->from) return &device;
+  const Holder own = residency.holder(device, false);
+  return residency.first_gap(own, span.offset, span.size) ? nullptr : own.device;
 }
 
-// False if bytes would have to move and may not.
-bool place(Event& event, bool may_move) {
+}  // namespace
+
+Migrator::Outcome Migrator::place(Event& event, bool may_move) {
+  if (!is_full_build || !evicts_) return place_spans(event, may_move);
+  const bool all_stay = event.hold_memory(clock_.fetch_add(1, std::memory_order_relaxed));
+  const Outcome outcome = all_stay ? place_spans(event, may_move) : Outcome::must_move;
+  if (outcome == Outcome::must_move) event.release_memory();
+  return outcome;
+}
+
+Migrator::Outcome Migrator::place_spans(Event& event, bool may_move) {
   const bool is_copy = std::holds_alternative<Copy>(event.command());
   // Arguments that share a buffer must share its place, even if room turns up between the two.
   std::vector<const Memory*> left_on_host;
   for (Span* span : owned_spans(event.command())) {
     Memory& memory = root_of(*span);
     const bool stays = !is_copy && std::ranges::find(left_on_host, &memory) != left_on_host.end();
-    const Holder holder = stays ? Holder{} : choose_holder(*span, event);
+    Device* device = stays ? nullptr : wanted_device(*span, event);
+    Holder holder = device ? memory.residency().holder(*device, true) : Holder{};
+#ifndef TANDEM_SMALL
+    while (device && !holder.storage && device->traits().evicts) {
+      if (!may_move) return Outcome::must_move;
+      if (!evict_from(*device, event)) break;
+      holder = memory.residency().holder(*device, true);
+    }
+#endif
     if (!holder.storage) left_on_host.push_back(&memory);
     span->storage = holder.storage;
     if (span->access == Access::overwrite) continue;
     while (const auto gap = memory.residency().first_gap(holder, span->offset, span->size)) {
-      if (!may_move) return false;
+      if (!may_move) return Outcome::must_move;
       close_gap(memory, *gap, holder, event);
     }
   }
-  return true;
+  return left_on_host.empty() ? Outcome::on_device : Outcome::partly_on_host;
 }
 
-}  // namespace
+#ifndef TANDEM_SMALL
+void Migrator::add_evictable(Memory& memory) {
+  const std::lock_guard lock(mutex_);
+  if (evicts_) evictable_.insert(&memory);
+}
+
+void Migrator::remove_evictable(Memory& memory) {
+  const std::lock_guard lock(mutex_);
+  evictable_.erase(&memory);
+}
+
+Ref<Memory> Migrator::least_recently_used(Device& device) {
+  const std::lock_guard lock(mutex_);
+  std::multimap<size_t, Memory*> idle;
+  for (Memory* memory : evictable_) {
+    Residency& residency = memory->residency();
+    if (residency.is_idle() && residency.holder(device, false).storage)
+      idle.emplace(residency.last_use(), memory);
+  }
+  for (const auto& [stamp, memory] : idle) {
+    if (!memory->try_retain()) continue;
+    Ref<Memory> kept = memory;
+    memory->release();
+    return kept;
+  }
+  return {};
+}
+
+// A command that wants the buffer meanwhile comes to this thread, and so waits.
+bool Migrator::evict_from(Device& device, const Event& cause) {
+  const Ref<Memory> victim = least_recently_used(device);
+  if (!victim) return false;
+  Residency& residency = victim->residency();
+  if (!residency.seize()) return true;
+  const std::unique_ptr<Residency, decltype([](Residency* each) { each->end_seizure(); })> seizure(
+      &residency);
+  log(Topic::memory, "evicting %zu bytes from %s", victim->size(), device.traits().name.c_str());
+  while (const auto gap = residency.first_gap({}, 0, victim->size())) close_gap(*victim, *gap, {}, cause);
+  residency.drop(device);
+  return true;
+}
+#endif
+
+bool Migrator::finds_all_on_device(Event& event) { return place(event, false) == Outcome::on_device; }
 
 bool Migrator::stage(Event& event) {
-  if (place(event, false)) return true;
+  if (place(event, false) != Outcome::must_move) return true;
   const std::lock_guard lock(mutex_);
   if (served_in_ != getpid()) {
     waiting_.clear();  // what a fork left behind

@@ -42,6 +42,13 @@ class Object : public Handle {
   Object& operator=(const Object&) = delete;
 
   void retain() { references_.fetch_add(1, std::memory_order_relaxed); }
+  // False if the object is on its way out.
+  bool try_retain() {
+    uint32_t count = references_.load(std::memory_order_relaxed);
+    while (count > 0 && !references_.compare_exchange_weak(count, count + 1, std::memory_order_relaxed)) {
+    }
+    return count > 0;
+  }
   void release() {
     if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) expire();
   }

@@ -88,10 +88,11 @@ std::vector<Ref<Device>> open_devices() {
     named.push_back(driver);
     const std::string path = find_module(driver);
     if (path.empty()) {
-      std::fprintf(stderr,
-                   "tandem: no %s device: POCL_DEVICES takes pthread, basic, xillybus and the drivers in "
-                   "TANDEM_DRIVER_PATH, separated by spaces\n",
-                   requested.c_str());
+      std::fprintf(
+          stderr,
+          "tandem: no %s device: POCL_DEVICES takes pthread, basic, xillybus, cuda and the drivers in "
+          "TANDEM_DRIVER_PATH, separated by spaces\n",
+          requested.c_str());
       continue;
     }
     try {

@@ -3,18 +3,31 @@
 #include "core/fork.hpp"
 
 namespace tandem {
+namespace {
+
+unsigned next_stream() {
+  static std::atomic<unsigned> queues{0};
+  return ++queues;
+}
+
+}  // namespace
 
 Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
              std::vector<cl_queue_properties> property_list)
-    : context_(context), device_(device), properties_(properties), property_list_(std::move(property_list)) {
+    : context_(context),
+      device_(device),
+      properties_(properties),
+      property_list_(std::move(property_list)),
+      streams_(in_order() && device.traits().keeps_order),
+      stream_(next_stream()) {
   guard_against_forks(*this);
 }
 
 Queue::~Queue() { stop_guarding(*this); }
 
 Ref<Event> Queue::enqueue(cl_command_type type, Command&& command, std::span<Event* const> waits,
-                          bool blocking) {
-  Ref<Event> event = make<Event>(*this, type, std::move(command), blocking);
+                          Interest interest) {
+  Ref<Event> event = make<Event>(*this, type, std::move(command), interest);
   if (auto* launch = std::get_if<Launch>(&event->command())) device_->driver().prepare(*launch);
   return add(std::move(event), waits);
 }
@@ -53,7 +66,8 @@ void Queue::append(Event& event, bool after_all_older, bool is_barrier) {
   event.older_ = std::exchange(newest_, &event);
   if (!event.older_) return;
   event.older_->newer_ = &event;
-  if (after_all_older) ++event.blockers_;
+  event.awaits_turn_ = after_all_older && !event.older_->lets_pass_;
+  if (event.awaits_turn_) ++event.blockers_;
 }
 
 Event* Queue::remove(Event& event) {
@@ -63,7 +77,23 @@ Event* Queue::remove(Event& event) {
     event.older_->newer_ = event.newer_;
     return nullptr;
   }
-  return event.newer_ && event.newer_->after_all_older_ ? event.newer_ : nullptr;
+  return event.newer_ && std::exchange(event.newer_->awaits_turn_, false) ? event.newer_ : nullptr;
+}
+
+Event* Queue::let_pass(Event& event) {
+  const std::lock_guard lock(monitor_.mutex);
+  if (event.done()) return nullptr;
+  event.lets_pass_ = true;
+  return event.newer_ && std::exchange(event.newer_->awaits_turn_, false) ? event.newer_ : nullptr;
+}
+
+bool Queue::defer(Event& event) {
+  if (!streams_) return false;
+  const std::lock_guard lock(monitor_.mutex);
+  if (!event.older_) return false;
+  event.awaits_turn_ = true;
+  ++event.blockers_;
+  return true;
 }
 
 void Queue::add_unfinished_to(std::vector<Ref<Event>>& events) const {
@@ -83,7 +113,7 @@ void Queue::finish() {
   const Callbacks::Ticket callbacks = monitor_.callbacks;
   lock.unlock();
   if (!last) return Callbacks::let_end(callbacks);
-  if (!last->after_all_older_) last = enqueue(CL_COMMAND_MARKER, Sync{}, {}, true);
+  if (!last->after_all_older_) last = enqueue(CL_COMMAND_MARKER, Sync{}, {}, Interest::caller);
   last->wait();
 }
 

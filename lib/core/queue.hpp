@@ -25,10 +25,13 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
   cl_command_queue_properties properties() const { return properties_; }
   const std::vector<cl_queue_properties>& property_list() const { return property_list_; }
   bool in_order() const { return !(properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
+  // Its commands may follow each other into the driver.
+  bool streams() const { return streams_; }
+  unsigned stream() const { return stream_; }
 
-  // The command starts as soon as it can, perhaps before this returns. `blocking` says that the caller will
-  // wait for it next.
-  Ref<Event> enqueue(cl_command_type type, Command&& command, std::span<Event* const> waits, bool blocking);
+  // The command starts as soon as it can, perhaps before this returns.
+  Ref<Event> enqueue(cl_command_type type, Command&& command, std::span<Event* const> waits,
+                     Interest interest);
 
   // It was recorded for this queue's device.
   Ref<Event> replay(Recording& recording, std::span<Event* const> waits);
@@ -58,11 +61,17 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
   void append(Event& event, bool after_all_older, bool is_barrier);
   // Returns the command that was waiting to become the oldest, if it now is.
   Event* remove(Event& event);
+  // The event is in the driver. Returns the command that was waiting for that.
+  Event* let_pass(Event& event);
+  // False if the event is the oldest. Otherwise it is dispatched again when it is.
+  bool defer(Event& event);
 
   Ref<Context> context_;
   Ref<Device> device_;
   cl_command_queue_properties properties_;
   std::vector<cl_queue_properties> property_list_;
+  const bool streams_;
+  const unsigned stream_;
   std::atomic<cl_int> unseen_failure_{CL_SUCCESS};
   std::atomic<uint64_t> last_traced_{0};
 

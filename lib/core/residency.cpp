@@ -26,18 +26,30 @@ Residency::Residency(std::byte* host, size_t size, bool initialised)
 
 Residency::Holder Residency::holder(Device& device, bool create) {
   const std::lock_guard lock(mutex_);
-  for (const DeviceCopy& copy : copies_) {
-    if (copy.device == &device) return {&device, copy.storage.get()};
+  auto copy = std::ranges::find(copies_, &device, &DeviceCopy::device);
+  if (copy == copies_.end()) {
+    if (!create || copies_.size() == max_copies) return {};
+    copy = copies_.insert(copy, {&device, nullptr});
   }
-  if (!create || copies_.size() == max_copies) return {};
-  std::unique_ptr<Storage> storage = device.driver().allocate(size_);
-  if (!storage) return {};
-  copies_.push_back({&device, std::move(storage)});
-  return {&device, copies_.back().storage.get()};
+  if (!copy->storage && create) copy->storage = device.driver().allocate(size_);
+  return copy->storage ? Holder{&device, copy->storage.get()} : Holder{};
+}
+
+bool Residency::seize() {
+  int idle = 0;
+  return holds_.compare_exchange_strong(idle, seized);
+}
+
+void Residency::drop(const Device& device) {
+  const std::lock_guard lock(mutex_);
+  std::unique_ptr<Storage>& storage = std::ranges::find(copies_, &device, &DeviceCopy::device)->storage;
+  const Set bit = bit_of(storage.get());
+  for (auto& [start, current] : runs_) current &= ~bit;
+  storage.reset();
 }
 
 Residency::Set Residency::bit_of(const Storage* storage) const {
-  for (size_t i = 0; i < copies_.size(); ++i) {
+  for (size_t i = 0; storage && i < copies_.size(); ++i) {
     if (copies_[i].storage.get() == storage) return Set{2} << i;
   }
   return host_bit;

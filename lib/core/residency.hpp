@@ -48,6 +48,20 @@ class Residency {
   };
   void record(Change change, const Storage* storage, size_t offset, size_t size);
 
+  // A buffer is held while commands rely on where it is, and seized while it is evicted. Each hold needs its
+  // release, even one that returns false because the buffer is seized.
+  bool hold(size_t stamp) {
+    last_use_.store(stamp, std::memory_order_relaxed);
+    return holds_++ >= 0;
+  }
+  void release() { --holds_; }
+  bool is_idle() const { return holds_ == 0; }
+  size_t last_use() const { return last_use_.load(std::memory_order_relaxed); }
+  bool seize();
+  void end_seizure() { holds_ -= seized; }
+  // Frees the device's storage. The host's copy must be current.
+  void drop(const Device& device);
+
   bool has_losses() const { return has_losses_; }
   bool is_lost(size_t offset, size_t size);
 
@@ -56,8 +70,10 @@ class Residency {
   using Runs = std::map<size_t, Set>;
   struct DeviceCopy {
     Device* device;
-    std::unique_ptr<Storage> storage;
+    std::unique_ptr<Storage> storage;  // null after an eviction
   };
+
+  static constexpr int seized = -(1 << 30);
 
   Set bit_of(const Storage* storage) const;
   Runs::iterator run_at(size_t offset) { return std::prev(runs_.upper_bound(offset)); }
@@ -67,6 +83,8 @@ class Residency {
   std::byte* const host_;
   const size_t size_;
   std::atomic<bool> has_losses_{false};
+  std::atomic<int> holds_{0};
+  std::atomic<size_t> last_use_{0};
   Mutex mutex_;
   std::vector<DeviceCopy> copies_;
   Runs runs_;  // from each key to the next

@@ -1,4 +1,5 @@
-// A context's shared virtual memory. The devices that offer it see the host's memory as it is.
+// A context's shared virtual memory. It is host memory, pinned for the devices that have memory of their own.
+// Only an allocation that is made for one of those lies in that device.
 #pragma once
 
 #include <array>
@@ -7,13 +8,13 @@
 #include <optional>
 
 #include "core/fork.hpp"
-#include "core/host_memory.hpp"
+#include "core/pinned_memory.hpp"
 
 namespace tandem {
 
 class Residency;
 
-// In the order of cl_khr_unified_svm's types. They differ in who may touch them, not in where they lie.
+// In the order of cl_khr_unified_svm's types. They differ in who may touch them.
 enum class SvmKind : uint8_t { coarse, fine, device, host, shared, system };
 
 // What was asked for, as the queries give it back.
@@ -35,8 +36,11 @@ class SvmHeap {
     std::shared_ptr<Residency> residency;
 #ifndef TANDEM_SMALL
     SvmOrigin origin{};
+    const Device* home = nullptr;  // the only one that can reach it, unless it is host memory
 #endif
   };
+
+  explicit SvmHeap(std::span<const Ref<Device>> devices) : devices_(devices) {}
 
   void* allocate(size_t size, size_t alignment, const SvmOrigin& origin);
   // Ignores a pointer that is not ours.
@@ -46,10 +50,13 @@ class SvmHeap {
 
  private:
   struct Block {
-    HostMemory memory;
+    PinnedMemory memory;  // or just the device's storage, in the place of a pin
     Allocation allocation;
   };
 
+  Block make_block(size_t size, size_t alignment, const SvmOrigin& origin) const;
+
+  std::span<const Ref<Device>> devices_;
   Mutex mutex_;
   std::map<const void*, Block> blocks_;
 };

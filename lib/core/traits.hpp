@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -31,17 +32,26 @@ struct DeviceTraits {
   cl_uint compute_units = 1;
   cl_uint clock_mhz = 0;
   size_t max_group_size = 1;
+  size_t max_group_depth = SIZE_MAX;  // in dimension 2, where that is less
   size_t preferred_group_multiple = 1;
+  cl_uint max_sub_group_size = 64;
   cl_uint vector_bytes = 4;
   bool non_uniform_groups = false;
   bool native_kernels = false;
 
+  // A command of an in-order queue may be started while those before it are still in the driver.
+  bool keeps_order = false;
+  // A command buffer is replayed as one Sequence.
+  bool takes_sequences = false;
+
   // With memory of its own, the device is asked for Storage and the core moves data to and from it.
   bool has_own_memory = false;
+  bool evicts = false;  // when that is full, idle buffers move out
   cl_uint address_bits = sizeof(void*) * 8;
   cl_ulong global_memory_bytes = 0;
   cl_ulong max_allocation_bytes = 0;
   cl_ulong local_memory_bytes = 0;
+  bool has_dedicated_local_memory = false;
   cl_ulong max_constant_bytes = 0;
   cl_ulong cache_bytes = 0;
   cl_uint cache_line_bytes = 0;

@@ -50,6 +50,7 @@ DeviceTraits describe(const Board& board) {
   }
   traits.max_group_size = std::max(traits.max_group_size, std::min(required, max_group_size));
   traits.local_memory_bytes = logic_local_bytes;
+  traits.keeps_order = true;
   traits.has_own_memory = true;
   traits.global_memory_bytes = usable_memory();
   traits.max_allocation_bytes = traits.max_constant_bytes =

@@ -1,0 +1,21 @@
+// Host memory that the devices with memory of their own can reach too.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/device.hpp"
+#include "core/host_memory.hpp"
+
+namespace tandem {
+
+struct PinnedMemory {
+  HostMemory memory;                           // null if there is no room
+  std::vector<std::unique_ptr<Storage>> pins;  // one of each device that can pin; null where it could not
+};
+
+// Zeroed. Plain host memory if none of the devices can pin.
+PinnedMemory allocate_pinned(std::span<const Ref<Device>> devices, size_t bytes,
+                             size_t alignment = buffer_alignment);
+
+}  // namespace tandem
