@@ -82,5 +82,12 @@ endforeach()
 add_builtins(images/pixels.cl WORD_SIZED TYPES constant private)
 add_builtins(images/sampling.cl WORD_SIZED TYPES constant private)
 
+# For GPUs, these take the place of the builtins of the same names.
+add_builtins(gpu/async_copy.cl)
+add_builtins(gpu/extremes.cl TYPES ${reals})
+add_builtins(gpu/math.cl TYPES float)
+add_builtins(gpu/pixels.cl TYPES constant private)
+add_builtins(gpu/printf.cl)
+
 get_property(modules GLOBAL PROPERTY TANDEM_BUILTIN_MODULES)
 add_custom_target(kernel-lib DEPENDS ${modules})

@@ -5,7 +5,9 @@
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 // The user's memory may have any alignment.
+#ifndef LOOSE
 #define LOOSE __attribute__((aligned(1)))
+#endif
 typedef ushort LOOSE loose_ushort;
 typedef uint LOOSE loose_uint;
 typedef ulong LOOSE loose_ulong;

@@ -58,7 +58,7 @@ set(clang_header ${llvm_libraries}/clang/22/include/opencl-c-base.h)
 set_source_files_properties(frontend/clang_header.cpp PROPERTIES
   COMPILE_DEFINITIONS TANDEM_CLANG_HEADER="${clang_header}" OBJECT_DEPENDS ${clang_header})
 
-foreach(part IN ITEMS ir analysis passes builtins cpu rtl spirv)
+foreach(part IN ITEMS ir analysis passes builtins cpu ptx rtl spirv)
   add_subdirectory(${part})
 endforeach()
 

@@ -11,6 +11,7 @@
 #include "compiler/ir/program.hpp"
 #include "compiler/passes/defined_behaviour.hpp"
 #include "compiler/prepare.hpp"
+#include "compiler/ptx/backend.hpp"
 #include "compiler/requests.hpp"
 #include "compiler/rtl/backend.hpp"
 #include "compiler/rtl/requests.hpp"
@@ -69,6 +70,15 @@ std::vector<cpu::Target> answer(Session&, const Module&, const cpu::TargetsReque
   return known_targets();
 }
 
+cpu::KernelCode answer(Session& session, const Module& program, const ptx::KernelRequest& request) {
+  return generate_ptx(*prepare_kernel(session.context, program, request.kernel.name, false, Library::gpu),
+                      request);
+}
+
+std::string answer(Session& session, const Module& program, const ptx::DataRequest& request) {
+  return generate_ptx_data(*prepare_data(session.context, program), request.target);
+}
+
 std::string answer(Session& session, const Module& program, const rtl::HashRequest& request) {
   return rtl::logic_hash(session.context, program, request.kernel);
 }
@@ -90,8 +100,8 @@ constexpr BackEndJob job{
 
 constexpr BackEndJob back_end_jobs[] = {
     job<prepared::KernelRequest>, job<prepared::DataRequest>, job<cpu::KernelRequest>,
-    job<cpu::DataRequest>,        job<cpu::TargetsRequest>,   job<rtl::HashRequest>,
-    job<rtl::PipelineRequest>,
+    job<cpu::DataRequest>,        job<cpu::TargetsRequest>,   job<ptx::KernelRequest>,
+    job<ptx::DataRequest>,        job<rtl::HashRequest>,      job<rtl::PipelineRequest>,
 };
 
 class LlvmCompiler final : public Compiler {

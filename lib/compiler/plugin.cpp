@@ -4,12 +4,14 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/cpu/pipeline.hpp"
 #include "compiler/cpu/vectorize/widen.hpp"
 #include "compiler/ir/calls.hpp"
 #include "compiler/ir/program.hpp"
 #include "compiler/prepare.hpp"
+#include "compiler/ptx/backend.hpp"
 
 using namespace llvm;
 
@@ -51,24 +53,49 @@ void print(const cpu::KernelCode& code) {
   outs().flush();
 }
 
-// The kernel is the first function that nothing calls, and its attributes give the target and the variant.
-void compile(llvm::Module& module, function_ref<void(Compilation&)> run) {
-  Function& kernel =
-      *find_if(module, [](const Function& each) { return !each.isDeclaration() && !is_callee(each); });
-  const auto text = [&](const char* name, const char* otherwise) {
-    return kernel.hasFnAttribute(name) ? kernel.getFnAttribute(name).getValueAsString().str() : otherwise;
-  };
+// The first function that nothing calls. Its attributes give the target and the variant.
+Function& kernel_of(llvm::Module& module) {
+  return *find_if(module, [](const Function& each) { return !each.isDeclaration() && !is_callee(each); });
+}
+
+std::string text_of(const Function& kernel, const char* name, const char* otherwise) {
+  return kernel.hasFnAttribute(name) ? kernel.getFnAttribute(name).getValueAsString().str() : otherwise;
+}
+
+cpu::Variant variant_of(const Function& kernel) {
   const auto size = [&](const char* name) -> uint32_t {
     return kernel.getFnAttributeAsParsedInteger(name, kernel.hasFnAttribute("group-size") ? 1 : 0);
   };
-  const cpu::Target target{text("triple", "x86_64-linux-gnu"), text("cpu", "x86-64-v4"),
-                           text("features", "")};
   cpu::Variant variant{.compact = !kernel.hasFnAttribute("general"),
                        .disjoint = !kernel.hasFnAttribute("general"),
                        .group_size = {size("group-size"), size("group-size-1"), size("group-size-2")},
                        .checked = kernel.hasFnAttribute("checked")};
   if (kernel.hasFnAttribute("known-offset"))
     variant.known_words.push_back({size("known-offset"), size("known-word")});
+  return variant;
+}
+
+// Before the IR, which stays as it was.
+void print_ptx(llvm::Module& module) {
+  const Function& kernel = kernel_of(module);
+  const cpu::KernelCode code = generate_ptx(
+      *CloneModule(module), {info_of(kernel), text_of(kernel, "cpu", "sm_90"), variant_of(kernel)});
+  const auto object = decode<ptx::Object>(code.object);
+  outs() << formatv(
+                "ignores groups: {0}\nblocks at once: {1}\nwalks columns: {2}\nlocal bytes: {3}\nknown "
+                "words: {4}\n",
+                code.ignores_groups, code.step[0], object.walks_columns, code.local_bytes,
+                code.assumes.known_words.size())
+         << object.text;
+  outs().flush();
+}
+
+void compile(llvm::Module& module, function_ref<void(Compilation&)> run) {
+  Function& kernel = kernel_of(module);
+  const auto text = std::bind_front(text_of, std::cref(kernel));
+  const cpu::Target target{text("triple", "x86_64-linux-gnu"), text("cpu", "x86-64-v4"),
+                           text("features", "")};
+  const cpu::Variant variant = variant_of(kernel);
   const bool reports = kernel.hasFnAttribute("report");
   if (reports) name_a_source(module);
   const KernelInfo info = info_of(kernel);
@@ -107,6 +134,7 @@ Action find_action(StringRef name) {
   for (const Legalisation& each : legalisations())
     if (name == each.name) return each.run;
   if (name == "list") return list_names;
+  if (name == "ptx") return print_ptx;
   if (name == "widen-as-marked") return [](llvm::Module& module) { compile(module, widen_as_marked); };
 
   const bool is_stretch = name.contains("..");

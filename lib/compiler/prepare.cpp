@@ -58,7 +58,7 @@ std::span<const Legalisation> legalisations() {
 }
 
 std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const Module& program,
-                                             std::string_view name, bool keep_lines) {
+                                             std::string_view name, bool keep_lines, Library library) {
   std::unique_ptr<llvm::Module> module = open_bitcode(context, program.bitcode);
   llvm::Function* kernel = module->getFunction(name);
   if (!kernel || kernel->isDeclaration()) throw std::runtime_error("there is no kernel " + std::string(name));
@@ -81,6 +81,7 @@ std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const M
   hide_all_but(*module, *kernel);
   kernel->setLinkage(llvm::GlobalValue::ExternalLinkage);
 
+  if (library == Library::gpu) module->setModuleFlag(llvm::Module::Max, flag_gpu_library, 1);
   for (const Legalisation& each : legalisations()) each.run(*module);
   return module;
 }

@@ -22,11 +22,15 @@ struct Legalisation {
 };
 std::span<const Legalisation> legalisations();
 
+// Some builtins have a second form, for GPUs.
+enum class Library : uint8_t { portable, gpu };
+
 // One kernel of an executable, legalised, with the builtins that it uses. With `keep_lines`, instructions
 // carry their source lines as debug locations. A by-value struct argument is a `byval([N x i8])` pointer; the
 // module flags of ir/program.hpp tell the build options. Throws std::runtime_error with a reason.
 std::unique_ptr<llvm::Module> prepare_kernel(llvm::LLVMContext& context, const Module& program,
-                                             std::string_view kernel, bool keep_lines = true);
+                                             std::string_view kernel, bool keep_lines = true,
+                                             Library library = Library::portable);
 
 // The shared_variables() of an executable, and the constants that they point to.
 std::unique_ptr<llvm::Module> prepare_data(llvm::LLVMContext& context, const Module& program);

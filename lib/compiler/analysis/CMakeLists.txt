@@ -5,5 +5,6 @@ target_sources(tandem-ir PRIVATE
   folded_index.cpp
   shapes.cpp
   speculation.cpp
+  sums.cpp
   waits.cpp
 )

@@ -8,6 +8,9 @@
 
 namespace tandem::compiler::builtins {
 
+// Before the symbol of a builtin's form for GPUs.
+inline constexpr std::string_view gpu_prefix = "gpu:";
+
 struct ArchiveSpan {
   uint32_t offset;  // from the start of the archive
   uint32_t size;

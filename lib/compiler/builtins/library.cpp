@@ -5,6 +5,8 @@
 
 #include <stdexcept>
 
+#include "compiler/ir/program.hpp"
+
 namespace tandem::compiler::builtins {
 namespace {
 
@@ -24,13 +26,19 @@ void move_function(llvm::Function& function, llvm::Module& module) {
   if (!function.isDeclaration()) function.setLinkage(llvm::GlobalValue::InternalLinkage);
 }
 
+std::span<const ArchiveEntry> entries_in(const llvm::Module& module, std::string_view symbol) {
+  if (!has_flag(module, flag_gpu_library)) return entries_for(symbol);
+  const std::span<const ArchiveEntry> own = entries_for(std::string(gpu_prefix).append(symbol));
+  return own.empty() ? entries_for(symbol) : own;
+}
+
 }  // namespace
 
 llvm::Function* load_from_library(llvm::Module& module, std::string_view symbol) {
   llvm::Function* known = module.getFunction(symbol);
   if (known != nullptr && !known->isDeclaration()) return known;
 
-  for (const ArchiveEntry& entry : entries_for(symbol)) {
+  for (const ArchiveEntry& entry : entries_in(module, symbol)) {
     if (entry.pointer_bits != 0 && entry.pointer_bits != module.getDataLayout().getPointerSizeInBits())
       continue;
     auto part = llvm::parseBitcodeFile({bytes_of(entry.bitcode), "kernel-lib"}, module.getContext());

@@ -1,6 +1,6 @@
 // The build tool that splits the kernel library's modules by function and packs them into one archive.
 // Usage: pack-builtins ARCHIVE MODULE...
-// A module named *.32.bc or *.64.bc is for that pointer size alone.
+// A module named *.32.bc or *.64.bc is for that pointer size alone, and one named gpu-* for GPUs.
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -9,6 +9,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -79,9 +80,10 @@ llvm::Error add_module(llvm::StringRef path, std::map<Key, std::string>& functio
   neutralize(**module);
 
   const uint32_t pointer_bits = path.ends_with(".32.bc") ? 32 : path.ends_with(".64.bc") ? 64 : 0;
+  const std::string prefix(llvm::sys::path::filename(path).starts_with("gpu-") ? gpu_prefix : "");
   for (const llvm::Function& function : **module) {
     if (function.isDeclaration() || function.hasLocalLinkage()) continue;
-    if (!functions.emplace(Key{function.getName().str(), pointer_bits}, extract(function)).second) {
+    if (!functions.emplace(Key{prefix + function.getName().str(), pointer_bits}, extract(function)).second) {
       return llvm::createStringError(path + " defines " + function.getName() + " again");
     }
   }

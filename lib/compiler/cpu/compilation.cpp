@@ -1,14 +1,12 @@
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FormatVariadic.h>
 
 #include <stdexcept>
 
 #include "binary/bound_abi.hpp"
 #include "compiler/cpu/pipeline.hpp"
 #include "compiler/ir/calls.hpp"
+#include "compiler/ir/dump.hpp"
 #include "compiler/ir/program.hpp"
 
 using namespace llvm;
@@ -45,28 +43,6 @@ void verify(const Pass& pass, unsigned forms, const Compilation& compilation) {
     throw std::runtime_error("after the pass " + std::string(pass.name) + ": " + problems);
 }
 
-// Each variant of a kernel gets a folder of its own.
-std::string new_folder(const std::string& parent, const std::string& kernel) {
-  std::string name = kernel.substr(0, 200);  // those of SYCL are longer than a folder's may be
-  std::ranges::replace_if(name, [](char letter) { return !isAlnum(letter); }, '_');
-  std::ignore = sys::fs::create_directories(parent);  // the next call fails too
-  for (unsigned number = 1;; ++number) {
-    std::string folder = formatv("{0}/{1}.{2}", parent, name, number);
-    const std::error_code error = sys::fs::create_directory(folder, /*IgnoreExisting=*/false);
-    if (!error) return folder;
-    if (error != std::errc::file_exists)
-      throw std::runtime_error("cannot make " + folder + ": " + error.message());
-  }
-}
-
-void dump(const llvm::Module& module, const std::string& path) {
-  Error error = writeToOutput(path, [&](raw_ostream& file) {
-    file << module;
-    return Error::success();
-  });
-  if (error) throw std::runtime_error("cannot write the IR: " + toString(std::move(error)));
-}
-
 }  // namespace
 
 Compilation::Compilation(Function& kernel, const KernelInfo& info, const cpu::Target& target,
@@ -89,15 +65,13 @@ SmallVector<Function*> Compilation::functions() const {
 }
 
 void run_passes(std::span<const Pass> passes, Compilation& compilation, const std::string& dump_folder) {
-  const std::string folder = dump_folder.empty() ? "" : new_folder(dump_folder, compilation.info.name);
-  if (!folder.empty()) dump(compilation.module, folder + "/00-prepared.ll");
+  const Dump dump(dump_folder, compilation.info.name, compilation.module);
   unsigned forms = 0;
   for (auto [number, pass] : enumerate(passes)) {
     if (!applies(pass.when, compilation)) continue;
     pass.run(compilation);
     forms = (forms & ~pass.spoils) | pass.makes;
-    if (!folder.empty())
-      dump(compilation.module, formatv("{0}/{1,0+2}-{2}.ll", folder, number + 1, pass.name));
+    dump.after(number + 1, pass.name);
     if (has_assertions) verify(pass, forms, compilation);
   }
 }

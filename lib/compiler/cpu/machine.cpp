@@ -7,34 +7,15 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/TargetSelect.h>
 
-#include <mutex>
 #include <stdexcept>
+
+#include "compiler/ir/targets.hpp"
 
 using namespace llvm;
 
 namespace tandem::compiler {
 namespace {
-
-void register_targets() {
-  for (void (*initialize)() :
-       {LLVMInitializeX86TargetInfo, LLVMInitializeX86Target, LLVMInitializeX86TargetMC,
-        LLVMInitializeX86AsmPrinter, LLVMInitializeARMTargetInfo, LLVMInitializeARMTarget,
-        LLVMInitializeARMTargetMC, LLVMInitializeARMAsmPrinter, LLVMInitializeAArch64TargetInfo,
-        LLVMInitializeAArch64Target, LLVMInitializeAArch64TargetMC, LLVMInitializeAArch64AsmPrinter}) {
-    initialize();
-  }
-  // The options are those of our own hidden copy of LLVM.
-  const auto set = [](StringRef option, StringRef value) {
-    cl::getRegisteredOptions().at(option)->addOccurrence(0, "", value);
-  };
-  // It would call routines for converting 128-bit integers, which 32-bit hosts lack.
-  set("expand-fp-convert-bits", "64");
-  // With fewer blocks than this, it starts over after each change to the flow.
-  set("cgpp-huge-func", "100");
-}
 
 // LLVM's schedulers compare each access in a block with all before it, up to a barrier. Empty assembly is
 // one.
@@ -81,8 +62,7 @@ class FrameSizes : public DiagnosticHandler {
 }  // namespace
 
 Machine::Machine(const cpu::Target& target, const Tactics& tactics) {
-  static std::once_flag registered;
-  std::call_once(registered, register_targets);
+  register_targets();
   const Triple triple(target.triple);
   std::string error;
   const Target* backend = TargetRegistry::lookupTarget(triple, error);

@@ -129,6 +129,7 @@ BuildResult compile_source(Session& session, const CompileJob& job) {
   ir->setModuleFlag(llvm::Module::Max, flag_optimisation_off, options.optimisation_off ? 1 : 0);
   ir->setModuleFlag(llvm::Module::Max, flag_debug, options.debug ? 1 : 0);
   set_liberty(*ir, flag_denormals_are_zero, options.denormals_are_zero);
+  set_liberty(*ir, flag_inexact_division, !options.exact_division);
   set_liberty(*ir, flag_takes_link_options, true);
   finish(*ir, job.kind, result);
   return result;

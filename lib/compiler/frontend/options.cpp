@@ -15,7 +15,7 @@ struct Switch {
 constexpr Switch switches[] = {
     {"-cl-single-precision-constant", true},
     {"-cl-denorms-are-zero", false, &Options::denormals_are_zero},
-    {"-cl-fp32-correctly-rounded-divide-sqrt", true},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", true, &Options::exact_division},
     {"-cl-opt-disable", false, &Options::optimisation_off},
     {"-cl-strict-aliasing", false, &Options::strict_aliasing},
     {"-cl-uniform-work-group-size", true},

@@ -14,6 +14,7 @@ struct Options {
   std::string cxx_standard;  // as Clang spells it; empty for OpenCL C
   std::vector<std::string> for_clang;
   bool denormals_are_zero = false;
+  bool exact_division = false;
   bool optimisation_off = false;
   bool debug = false;
   bool strict_aliasing = false;

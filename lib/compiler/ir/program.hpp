@@ -25,7 +25,12 @@ enum AddressSpace : unsigned { private_space, global_space, constant_space, loca
 // Module flags, for build options that leave no mark on the instructions.
 inline constexpr const char* flag_denormals_are_zero = "tandem.denormals-are-zero";
 inline constexpr const char* flag_optimisation_off = "tandem.optimisation-off";
+// Float division and sqrt need not be correctly rounded.
+inline constexpr const char* flag_inexact_division = "tandem.inexact-division";
 inline constexpr const char* flag_debug = "tandem.debug";
+
+// A module flag: builtins come from kernel-lib/gpu where that has them.
+inline constexpr const char* flag_gpu_library = "tandem.gpu-library";
 
 // For a function that is as Clang wrote it, with its blocks in the order of the source. With this value, each
 // loop ends in a block that leads to its start, even if nothing reaches that block. Stored programs may lack

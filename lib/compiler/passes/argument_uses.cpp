@@ -47,11 +47,15 @@ uint8_t uses_of(const Argument& parameter) {
 
 }  // namespace
 
-void define_argument_uses(Function& kernel, const KernelInfo& info) {
-  SmallVector<uint8_t> uses;
+std::vector<uint8_t> argument_uses(const Function& kernel, const KernelInfo& info) {
+  std::vector<uint8_t> uses;
   for (auto [argument, parameter] : zip(info.arguments, kernel.args()))
     uses.push_back(argument.kind == ArgumentKind::global_pointer ? uses_of(parameter) : anything);
-  define_bytes(*kernel.getParent(), cpu::uses_symbol, uses);
+  return uses;
+}
+
+void define_argument_uses(Function& kernel, const KernelInfo& info) {
+  define_bytes(*kernel.getParent(), cpu::uses_symbol, argument_uses(kernel, info));
 }
 
 }  // namespace tandem::compiler

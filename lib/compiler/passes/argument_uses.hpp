@@ -7,6 +7,9 @@
 
 namespace tandem::compiler {
 
+// A set of the bits of binary/use_abi.hpp for each argument.
+std::vector<uint8_t> argument_uses(const llvm::Function& kernel, const KernelInfo& info);
+
 // Defines cpu::uses_symbol.
 void define_argument_uses(llvm::Function& kernel, const KernelInfo& info);
 

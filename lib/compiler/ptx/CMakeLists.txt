@@ -1,0 +1,13 @@
+target_sources(tandem-ir PRIVATE
+  address_spaces.cpp
+  arithmetic.cpp
+  backend.cpp
+  collectives.cpp
+  entry.cpp
+  lane_masks.cpp
+  loops.cpp
+  machine.cpp
+  memory.cpp
+  short_kernels.cpp
+  workarounds.cpp
+)

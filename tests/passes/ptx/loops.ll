@@ -1,0 +1,48 @@
+; PASSES: tandem-ptx
+
+; A word that decides a loop is assumed, and the loads of sixteen rounds stand together.
+; CHECK: known words: 1
+; CHECK-COUNT-4: ld.global.nc.v4
+; NOWHERE: ld.global
+define void @counted(i32 %count, ptr addrspace(1) %out, ptr addrspace(1) %in)
+    "known-offset"="0" "known-word"="1600" {
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %0 ], [ %next, %loop ]
+  %sum = phi float [ 0.0, %0 ], [ %more, %loop ]
+  %at = getelementptr float, ptr addrspace(1) %in, i32 %i
+  %term = load float, ptr addrspace(1) %at
+  %more = fadd float %sum, %term
+  %next = add i32 %i, 1
+  %goes_on = icmp slt i32 %next, %count
+  br i1 %goes_on, label %loop, label %end
+end:
+  store float %more, ptr addrspace(1) %out
+  ret void
+}
+
+; Another word is not.
+; CHECK: known words: 0
+define void @stored(i32 %word, ptr addrspace(1) %out) "known-offset"="0" "known-word"="7" {
+  store i32 %word, ptr addrspace(1) %out
+  ret void
+}
+
+; A stride that only the launch knows gives a count by one division, so the loop can be unrolled.
+; CHECK: div.u32
+; CHECK-COUNT-4: ld.global.nc
+define void @strided(i32 %count, i32 %stride, ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %0 ], [ %next, %loop ]
+  %sum = phi float [ 0.0, %0 ], [ %more, %loop ]
+  %at = getelementptr float, ptr addrspace(1) %in, i32 %i
+  %term = load float, ptr addrspace(1) %at
+  %more = fadd float %sum, %term
+  %next = add i32 %i, %stride
+  %goes_on = icmp slt i32 %next, %count
+  br i1 %goes_on, label %loop, label %end
+end:
+  store float %more, ptr addrspace(1) %out
+  ret void
+}
