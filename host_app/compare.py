@@ -120,6 +120,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Platform]]:
     parser.add_argument("--measure", choices=["kernels", "latency", "all"],
                         help="default: all, or kernels with --only")
     parser.add_argument("--small", action="store_true", help="time small sizes, for slow platforms")
+    parser.add_argument("--large", action="store_true", help="time sizes that fill a GPU, and transfers")
     parser.add_argument("--rounds", type=int, default=3, help="default: %(default)s")
     parser.add_argument("--seconds", type=float, default=0.05, help="per figure; default: %(default)s")
     parser.add_argument("--timeout", type=float, default=300, help="per process; default: %(default)s")
@@ -147,7 +148,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Platform]]:
 def main() -> int:
     arguments, platforms = parse_arguments()
     bench = [str(arguments.bench.resolve()), "--seconds", str(arguments.seconds)]
-    bench += ["--small"] * arguments.small
+    bench += ["--small"] * arguments.small + ["--large"] * arguments.large
     listing = subprocess.run([*bench, "--list", *arguments.only], stdout=subprocess.PIPE, text=True)
     if listing.returncode != 0:
         return listing.returncode

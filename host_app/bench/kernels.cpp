@@ -145,6 +145,11 @@ cl::Program build(const cl::Context& context, const Family& family, const Option
   return program;
 }
 
+Inputs::Scale scale_of(const Options& options) {
+  if (options.large) return Inputs::Scale::large;
+  return options.check_only || options.small ? Inputs::Scale::small : Inputs::Scale::usual;
+}
+
 // A platform may change a kernel's code once it is hot, so the results are checked again after the timing.
 double best_milliseconds(Launch& launch, double seconds) {
   const double best = best_seconds(seconds, [&] { launch.run(); });
@@ -177,7 +182,7 @@ bool run_kernels(const Options& options) {
       }
       try {
         if (program() == nullptr) program = build(context, family, options);
-        Inputs inputs(options.check_only || options.small);
+        Inputs inputs(scale_of(options));
         Launch launch(queue, cl::Kernel(program, benchmark.kernel), benchmark.prepare(inputs));
         launch.run_and_check();
         if (options.check_only) {

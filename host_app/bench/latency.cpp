@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <system_error>
@@ -80,6 +81,22 @@ class SmallProgram {
     return 1e6 * seconds / count;
   }
 
+  // Milliseconds for a blocking write and for a blocking read, of memory that has been touched before.
+  std::pair<double, double> transfer_milliseconds(double budget, size_t size) {
+    const cl::Buffer buffer(context_, CL_MEM_READ_WRITE, size);
+    std::vector<cl_uint> sent(size / sizeof(cl_uint));
+    std::iota(sent.begin(), sent.end(), 0);
+    std::vector<cl_uint> received(sent.size());
+    const double writing = best_seconds(budget, [&] {
+      queue_.enqueueWriteBuffer(buffer, CL_TRUE, 0, size, sent.data());
+      finish();
+    });
+    const double reading =
+        best_seconds(budget, [&] { queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, size, received.data()); });
+    if (received != sent) throw std::runtime_error("a transfer changed the data");
+    return {1e3 * writing, 1e3 * reading};
+  }
+
  private:
   cl::Context context_;
   cl::CommandQueue queue_;
@@ -95,6 +112,7 @@ class EmptyCache {
     if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), path_);
     setenv("POCL_CACHE_DIR", path_.c_str(), 1);
     setenv("XDG_CACHE_HOME", path_.c_str(), 1);
+    setenv("CUDA_CACHE_PATH", path_.c_str(), 1);
   }
   EmptyCache(const EmptyCache&) = delete;
   EmptyCache& operator=(const EmptyCache&) = delete;
@@ -159,6 +177,20 @@ double mean_microseconds(SmallProgram& program, double budget, int count, Action
   return 1e6 * seconds / count;
 }
 
+void run_large(SmallProgram& program, double budget) {
+  // In the quickest way that the platform has.
+  constexpr int launches = 100;
+  std::optional<double> each = program.replayed_microseconds(budget, launches);
+  if (!each) each = mean_microseconds(program, budget, launches, [&] { program.launch(); });
+  print_measurement("hundred_launches", launches * *each, "us");
+
+  for (const size_t mebibytes : {64, 512}) {
+    const auto [writing, reading] = program.transfer_milliseconds(budget, mebibytes << 20);
+    print_measurement(("write_" + std::to_string(mebibytes) + "_mib").c_str(), writing, "ms");
+    print_measurement(("read_" + std::to_string(mebibytes) + "_mib").c_str(), reading, "ms");
+  }
+}
+
 }  // namespace
 
 void run_first_result(const Options& options) {
@@ -195,6 +227,7 @@ void run_latency(const Options& options) {
   print_measurement("blocking_read",
                     mean_microseconds(program, options.seconds, 200, [&] { program.read(); }), "us");
   print_measurement("peak_memory_warm", warm.peak_mebibytes, "MiB");
+  if (options.large) run_large(program, options.seconds);
 }
 
 }  // namespace tandem::bench

@@ -26,7 +26,10 @@ int main(int argc, char** argv) try {
   app.add_option("--build-options", options.build_options, "Passed to clBuildProgram");
   app.add_flag("--logs", options.show_logs, "Print the build logs after the launches");
   app.add_flag("--check", options.check_only, "Only check the results, at small sizes");
-  app.add_flag("--small", options.small, "Time the small sizes, for slow platforms");
+  auto* small = app.add_flag("--small", options.small, "Time the small sizes, for slow platforms");
+  app.add_flag("--large", options.large,
+               "Take sizes that fill a GPU; with --latency, also time large transfers")
+      ->excludes(small);
   app.add_flag("--list", list, "Print each kernel's family and name");
   app.add_flag("--latency", latency, "Measure start-up, builds, launches and memory instead");
   app.add_flag(first_result_flag, first_result)->group("");

@@ -14,6 +14,7 @@ struct Options {
   std::string build_options;
   bool check_only = false;
   bool small = false;
+  bool large = false;
   bool show_logs = false;
   double seconds = 0.05;  // spent on timed launches, per kernel
 };

@@ -98,9 +98,14 @@ inline size_t round_up(size_t count, size_t step) { return (count + step - 1) / 
 // Sizes and pseudo-random data, the same in every run and on every platform.
 class Inputs {
  public:
-  explicit Inputs(bool small) : small_(small) {}
+  enum class Scale { usual, small, large };
 
-  unsigned size(unsigned timed, unsigned small) const { return small_ ? small : timed; }
+  explicit Inputs(Scale scale) : scale_(scale) {}
+
+  // The usual size keeps a processor busy for milliseconds, and the large one fills a GPU.
+  unsigned size(unsigned usual, unsigned small, unsigned large) const {
+    return scale_ == Scale::small ? small : scale_ == Scale::large ? large : usual;
+  }
 
   uint32_t word() {
     state_ = state_ * 6364136223846793005U + 1442695040888963407U;
@@ -120,7 +125,7 @@ class Inputs {
   }
 
  private:
-  bool small_;
+  Scale scale_;
   uint64_t state_ = 1;
 };
 

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t group = 256;
 
 Workload reduce_tree(Inputs& inputs) {
-  const unsigned n = inputs.size(2'000'000, 2000);
+  const unsigned n = inputs.size(2'000'000, 2000, 32'000'000);
   const auto in = inputs.reals(n);
   std::vector<float> sums(round_up(n, group) / group);
   for (size_t i = 0; i < n; ++i) sums[i / group] += in[i];
@@ -20,8 +20,8 @@ Workload reduce_tree(Inputs& inputs) {
 }
 
 Workload dot_grid_stride(Inputs& inputs) {
-  const unsigned n = inputs.size(4'000'000, 10'000);
-  const unsigned groups = inputs.size(64, 4);
+  const unsigned n = inputs.size(4'000'000, 10'000, 32'000'000);
+  const unsigned groups = inputs.size(64, 4, 1024);
   const auto a = inputs.reals(n);
   const auto b = inputs.reals(n);
   std::vector<double> exact(groups);
@@ -33,7 +33,7 @@ Workload dot_grid_stride(Inputs& inputs) {
 }
 
 Workload scan_hillis_steele(Inputs& inputs) {
-  const unsigned n = inputs.size(1 << 20, 1024);
+  const unsigned n = inputs.size(1 << 20, 1024, 16 << 20);
   const auto in = inputs.integers<int32_t>(n, 1000);
   auto out = in;
   for (auto at = out.begin(); at != out.end(); at += group) std::partial_sum(at, at + group, at);
@@ -41,7 +41,7 @@ Workload scan_hillis_steele(Inputs& inputs) {
 }
 
 Workload scan_blelloch(Inputs& inputs) {
-  const unsigned n = inputs.size(1 << 20, 1024);
+  const unsigned n = inputs.size(1 << 20, 1024, 16 << 20);
   const auto in = inputs.integers<int32_t>(n, 1000);
   std::vector<int32_t> out(n);
   for (size_t i = 0; i < n; ++i) out[i] = i % group == 0 ? 0 : out[i - 1] + in[i - 1];
@@ -49,7 +49,7 @@ Workload scan_blelloch(Inputs& inputs) {
 }
 
 Workload sort_bitonic(Inputs& inputs) {
-  const unsigned n = inputs.size(1 << 18, 1024);
+  const unsigned n = inputs.size(1 << 18, 1024, 4 << 20);
   const auto in = inputs.integers<uint32_t>(n, UINT32_MAX);
   auto out = in;
   for (auto at = out.begin(); at != out.end(); at += group) std::sort(at, at + group);
@@ -58,8 +58,8 @@ Workload sort_bitonic(Inputs& inputs) {
 
 Workload softmax_rows(Inputs& inputs) {
   constexpr size_t items = 128;
-  const unsigned width = inputs.size(1000, 300);
-  const unsigned rows = inputs.size(2048, 4);
+  const unsigned width = inputs.size(1000, 300, 1000);
+  const unsigned rows = inputs.size(2048, 4, 16384);
   const auto in = inputs.reals(width * rows, -5, 5);
   auto out = tabulate<float>(in.size(), [&](size_t i) { return std::exp(in[i]); });
   for (auto row = out.begin(); row != out.end(); row += width) {
@@ -78,14 +78,14 @@ Workload reduce_sub_groups(Inputs& inputs) {
 }
 
 Workload gemv_sub_groups(Inputs& inputs) {
-  const unsigned rows = inputs.size(2048, 50);
-  const unsigned columns = inputs.size(1000, 70);
+  const unsigned rows = inputs.size(2048, 50, 16384);
+  const unsigned columns = inputs.size(1000, 70, 1000);
   const auto a = inputs.reals(rows * columns);
   const auto x = inputs.reals(columns);
   const auto y = tabulate<float>(
       rows, [&](size_t row) { return std::inner_product(x.begin(), x.end(), &a[row * columns], 0.0); });
   return {{input(a), input(x), output(y, {1e-5}), value(rows), value(columns)},
-          {inputs.size(32, 2) * group},
+          {inputs.size(32, 2, 1024) * group},
           {group}};
 }
 

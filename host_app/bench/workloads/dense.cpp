@@ -29,34 +29,34 @@ std::vector<Argument> gemm_arguments(Inputs& inputs, unsigned n) {
 }
 
 Workload gemm_naive(Inputs& inputs) {
-  const unsigned n = inputs.size(384, 48);
+  const unsigned n = inputs.size(384, 48, 1024);
   return {gemm_arguments(inputs, n), {n, n}};
 }
 
 Workload gemm_accumulate(Inputs& inputs) {
-  const unsigned n = inputs.size(300, 50);
+  const unsigned n = inputs.size(300, 50, 1000);
   return {gemm_arguments(inputs, n), {round_up(n, 32), round_up(n, 8)}, {32, 8}};
 }
 
 Workload gemm_tiled(Inputs& inputs) {
-  const unsigned n = inputs.size(448, 48);
+  const unsigned n = inputs.size(448, 48, 1024);
   return {gemm_arguments(inputs, n), {n, n}, {16, 16}};
 }
 
 Workload gemm_blocked(Inputs& inputs) {
-  const unsigned n = inputs.size(512, 64);
+  const unsigned n = inputs.size(512, 64, 1536);
   return {gemm_arguments(inputs, n), {n, n / 8}, {32, 4}};
 }
 
 Workload syrk(Inputs& inputs) {
-  const unsigned n = inputs.size(320, 48);
+  const unsigned n = inputs.size(320, 48, 1024);
   const Matrix a = inputs.reals(n * n, -1, 1);
   const Matrix transposed = tabulate<float>(n, n, [&](int x, int y) { return a[x * n + y]; });
   return {{value(n), input(a), output(product(a, transposed, n), long_sum)}, {n, n}, {16, 16}};
 }
 
 Workload gemv(Inputs& inputs, bool by_rows) {
-  const unsigned n = inputs.size(2500, 100);
+  const unsigned n = inputs.size(2500, 100, 6000);
   const Matrix a = inputs.reals(n * n, -1, 1);
   const Matrix x = inputs.reals(n, -1, 1);
   const Matrix y = by_rows ? product(a, x, n) : product(x, a, n);

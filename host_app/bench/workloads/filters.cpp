@@ -25,8 +25,8 @@ struct Picture {
 };
 
 Picture<uint8_t> noise(Inputs& inputs, unsigned timed_width, unsigned timed_height, int channels) {
-  const int width = inputs.size(timed_width, 72);
-  const int height = inputs.size(timed_height, 24);
+  const int width = inputs.size(timed_width, 72, 4 * timed_width);
+  const int height = inputs.size(timed_height, 24, 3 * timed_height);
   return {width, height, channels, inputs.integers<uint8_t>(width * height * channels, 256)};
 }
 
@@ -44,7 +44,7 @@ std::vector<uint8_t> convolve(const Picture<uint8_t>& in, const std::vector<floa
 }
 
 Workload stencil_2d(Inputs& inputs) {
-  const int side = inputs.size(2048, 80);
+  const int side = inputs.size(2048, 80, 6144);
   const Picture<float> in{side, side, 1, inputs.reals(side * side)};
   const auto out = tabulate<float>(side, side, [&](int x, int y) {
     return in(x, y) / 2 + (in(x - 1, y) + in(x + 1, y) + in(x, y - 1) + in(x, y + 1)) / 8;
@@ -53,7 +53,7 @@ Workload stencil_2d(Inputs& inputs) {
 }
 
 Workload stencil_3d(Inputs& inputs) {
-  const unsigned n = inputs.size(160, 20);
+  const unsigned n = inputs.size(160, 20, 320);
   const auto in = inputs.reals(n * n * n);
   auto out = in;
   for (size_t z = 1; z < n - 1; ++z) {
@@ -90,7 +90,7 @@ Workload convolve_rgba(Inputs& inputs) {
 
 Workload fir_shorts(Inputs& inputs) {
   constexpr unsigned count = 32;
-  const unsigned n = inputs.size(1 << 20, 1000);
+  const unsigned n = inputs.size(1 << 20, 1000, 8 << 20);
   const auto samples = inputs.reals<int16_t>(n + count, -32768, 32767);
   const auto taps = inputs.reals<int16_t>(count, -2000, 2000);
   const auto out = tabulate<int16_t>(n, [&](size_t i) {

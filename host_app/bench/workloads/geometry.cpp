@@ -26,7 +26,7 @@ std::vector<Float4> scatter(Inputs& inputs, size_t count, float side, float dept
 
 Workload nbody(Inputs& inputs) {
   constexpr float softening = 0.01F;
-  const unsigned n = inputs.size(4096, 256);
+  const unsigned n = inputs.size(4096, 256, 16384);
   const auto bodies = scatter(inputs, n, 20, 0);
   std::vector<float> accelerations;
   for (const Float4& body : bodies) {
@@ -66,7 +66,7 @@ float shade(Float4 ray, const std::vector<Float4>& spheres) {
 
 Workload ray_spheres(Inputs& inputs) {
   constexpr unsigned count = 48;
-  const unsigned size = inputs.size(640, 64);
+  const unsigned size = inputs.size(640, 64, 2560);
   const auto spheres = scatter(inputs, count, 5, 6);
   const auto brightness = tabulate<float>(size, size, [&](float x, float y) {
     return shade(normalize({x / size - 0.5F, y / size - 0.5F, 1}), spheres);
@@ -79,7 +79,7 @@ Workload ray_spheres(Inputs& inputs) {
 Workload particles_step(Inputs& inputs) {
   constexpr size_t fields = 7;  // position, velocity, drag
   constexpr float dt = 0.01F;
-  const unsigned n = inputs.size(750'000, 1000);
+  const unsigned n = inputs.size(750'000, 1000, 4'000'000);
   const auto before = inputs.reals(fields * n, -1, 3);
   auto after = before;
   for (auto p = after.begin(); p != after.end(); p += fields) {
@@ -97,7 +97,7 @@ Workload particles_step(Inputs& inputs) {
 Workload kmeans_assign(Inputs& inputs) {
   constexpr unsigned clusters = 16;
   constexpr unsigned features = 12;
-  const unsigned n = inputs.size(1 << 17, 500);
+  const unsigned n = inputs.size(1 << 17, 500, 2 << 20);
   const auto points = inputs.integers<float>(n * features, 256);
   const auto centres = inputs.integers<float>(clusters * features, 256);
   const auto membership = tabulate<int32_t>(n, [&](size_t point) {

@@ -35,7 +35,7 @@ Argument half_output(const std::vector<float>& expected, Tolerance tolerance) {
 }
 
 Workload gelu_half(Inputs& inputs) {
-  const unsigned n = inputs.size(2'000'000, 2000);
+  const unsigned n = inputs.size(2'000'000, 2000, 16'000'000);
   const auto in = random_halves(inputs, n, 4);
   const auto out = tabulate<float>(n, [&](size_t i) {
     const double x = in[i];
@@ -45,9 +45,9 @@ Workload gelu_half(Inputs& inputs) {
 }
 
 Workload linear_half(Inputs& inputs) {
-  const unsigned width = inputs.size(512, 48);
-  const unsigned rows = inputs.size(256, 16);
-  const unsigned depth = inputs.size(128, 20);
+  const unsigned width = inputs.size(512, 48, 2048);
+  const unsigned rows = inputs.size(256, 16, 1024);
+  const unsigned depth = inputs.size(128, 20, 128);
   const auto in = random_halves(inputs, rows * depth, 1);
   const auto weights = random_halves(inputs, depth * width, 0.125);
   const auto bias = random_halves(inputs, width, 0.5);

@@ -9,17 +9,18 @@ namespace {
 using Counts = std::vector<uint32_t>;
 
 Workload histogram_local(Inputs& inputs) {
-  const unsigned n = inputs.size(4'000'000, 5000);
+  const unsigned n = inputs.size(4'000'000, 5000, 64'000'000);
   const auto data = inputs.integers<uint8_t>(n, 256);
   Counts histogram(256);
   for (const uint8_t bin : data) ++histogram[bin];
-  return {
-      {input(data), value(n), updated(Counts(256), histogram)}, {inputs.size(256, 4) * size_t{128}}, {128}};
+  return {{input(data), value(n), updated(Counts(256), histogram)},
+          {inputs.size(256, 4, 2048) * size_t{128}},
+          {128}};
 }
 
 Workload histogram_global(Inputs& inputs) {
   constexpr unsigned bins = 4096;
-  const unsigned n = inputs.size(1 << 19, 5000);
+  const unsigned n = inputs.size(1 << 19, 5000, 16 << 20);
   const auto data = inputs.reals(n);
   Counts histogram(bins);
   for (const float sample : data) ++histogram[static_cast<size_t>(sample * bins)];
@@ -28,7 +29,7 @@ Workload histogram_global(Inputs& inputs) {
 
 Workload compact_atomic(Inputs& inputs) {
   constexpr int32_t threshold = 700;
-  const unsigned n = inputs.size(1 << 20, 2048);
+  const unsigned n = inputs.size(1 << 20, 2048, 8 << 20);
   const auto data = inputs.integers<int32_t>(n, 1000);
   std::vector<int32_t> kept(n / 2);
   const uint32_t count =
@@ -45,7 +46,8 @@ struct SparseProduct {
   static constexpr unsigned longest_row = 32;
   static constexpr unsigned band = 2048;
 
-  explicit SparseProduct(Inputs& inputs) : rows(inputs.size(160'000, 640)), x(inputs.reals(rows)), y(rows) {
+  explicit SparseProduct(Inputs& inputs)
+      : rows(inputs.size(160'000, 640, 1'024'000)), x(inputs.reals(rows)), y(rows) {
     for (unsigned row = 0; row < rows; ++row) {
       const auto weights = inputs.reals(1 + inputs.word() % longest_row, -1, 1);
       for (const float weight : weights) {
@@ -91,7 +93,7 @@ Workload spmv_ell(Inputs& inputs) {
 
 Workload crc32_table(Inputs& inputs) {
   constexpr unsigned length = 100;
-  const unsigned n = inputs.size(1 << 16, 200);
+  const unsigned n = inputs.size(1 << 16, 200, 1 << 20);
   const auto messages = inputs.integers<uint8_t>(n * length, 256);
   const auto table = tabulate<uint32_t>(256, [](uint32_t remainder) {
     for (int bit = 0; bit < 8; ++bit) remainder = (remainder >> 1) ^ ((remainder & 1) * 0xedb88320);
@@ -107,10 +109,10 @@ Workload crc32_table(Inputs& inputs) {
 }
 
 Workload binary_search(Inputs& inputs) {
-  const unsigned n = inputs.size(100'000, 1000);
+  const unsigned n = inputs.size(100'000, 1000, 1'000'000);
   auto sorted = inputs.integers<uint32_t>(n, 1000);
   std::partial_sum(sorted.begin(), sorted.end(), sorted.begin());
-  const auto keys = inputs.integers<uint32_t>(inputs.size(1 << 18, 512), sorted.back() + 1000);
+  const auto keys = inputs.integers<uint32_t>(inputs.size(1 << 18, 512, 4 << 20), sorted.back() + 1000);
   const auto positions = tabulate<int32_t>(keys.size(), [&](size_t i) {
     return std::lower_bound(sorted.begin(), sorted.end(), keys[i]) - sorted.begin();
   });

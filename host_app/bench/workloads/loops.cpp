@@ -11,7 +11,7 @@ namespace {
 // The orbits of a few points on the set's boundary magnify any difference in rounding.
 Workload mandelbrot(Inputs& inputs) {
   constexpr int limit = 256;
-  const unsigned size = inputs.size(768, 64);
+  const unsigned size = inputs.size(768, 64, 2048);
   const auto iterations = tabulate<int32_t>(size, size, [&](float px, float py) {
     const float cx = -2 + 3 * px / size;
     const float cy = -1.5F + 3 * py / size;
@@ -27,7 +27,7 @@ Workload mandelbrot(Inputs& inputs) {
 }
 
 Workload collatz(Inputs& inputs) {
-  const unsigned n = inputs.size(1 << 17, 1024);
+  const unsigned n = inputs.size(1 << 17, 1024, 4 << 20);
   std::vector<uint32_t> lengths(n);
   for (uint64_t start = 2; start <= n; ++start) {
     uint64_t at = start;
@@ -40,8 +40,8 @@ Workload collatz(Inputs& inputs) {
 
 Workload nearest_neighbours(Inputs& inputs) {
   constexpr size_t neighbours = 8;
-  const unsigned count = inputs.size(512, 40);
-  const auto queries = inputs.reals(inputs.size(8192, 200));
+  const unsigned count = inputs.size(512, 40, 512);
+  const auto queries = inputs.reals(inputs.size(8192, 200, 1 << 18));
   const auto points = inputs.reals(count);
   const auto radius = tabulate<float>(queries.size(), [&](size_t id) {
     auto gaps = tabulate<float>(count, [&](size_t p) { return std::abs(points[p] - queries[id]); });
@@ -54,7 +54,7 @@ Workload nearest_neighbours(Inputs& inputs) {
 Workload edit_distance(Inputs& inputs) {
   constexpr int word = 16;
   constexpr int length = 20;
-  const unsigned n = inputs.size(1 << 16, 256);
+  const unsigned n = inputs.size(1 << 16, 256, 1 << 20);
   const auto words = inputs.integers<uint8_t>(n * word, 4);
   const auto pattern = inputs.integers<uint8_t>(length, 4);
   const auto distances = tabulate<int32_t>(n, [&](size_t id) {
@@ -91,15 +91,15 @@ uint32_t sha1_first_word(uint32_t message) {
 }
 
 Workload sha1_nonces(Inputs& inputs) {
-  const unsigned n = inputs.size(1 << 18, 500);
+  const unsigned n = inputs.size(1 << 18, 500, 4 << 20);
   const uint32_t first = inputs.word();
   const auto digests = tabulate<uint32_t>(n, [&](uint32_t id) { return sha1_first_word(first + id); });
   return {{value(first), output(digests)}, {n}};
 }
 
 Workload monte_carlo_pi(Inputs& inputs) {
-  const unsigned n = inputs.size(16384, 256);
-  const unsigned samples = inputs.size(1000, 50);
+  const unsigned n = inputs.size(16384, 256, 1 << 18);
+  const unsigned samples = inputs.size(1000, 50, 1000);
   const auto hits = tabulate<uint32_t>(n, [&](uint32_t state) {
     const auto square = [&] {
       state = state * 747796405U + 2891336453U;

@@ -12,7 +12,7 @@ using std::numbers::pi;
 Workload black_scholes(Inputs& inputs) {
   constexpr float rate = 0.02F;
   constexpr float volatility = 0.3F;
-  const unsigned n = inputs.size(1'000'000, 1000);
+  const unsigned n = inputs.size(1'000'000, 1000, 8'000'000);
   const auto price = inputs.reals(n, 5, 30);
   const auto strike = inputs.reals(n, 1, 100);
   const auto years = inputs.reals(n, 0.25, 10);
@@ -33,7 +33,7 @@ Workload black_scholes(Inputs& inputs) {
 }
 
 Workload srgb_encode(Inputs& inputs) {
-  const unsigned n = inputs.size(1 << 21, 2000);
+  const unsigned n = inputs.size(1 << 21, 2000, 16 << 20);
   const auto linear = inputs.reals(n);
   const auto encoded = tabulate<float>(n, [&](size_t i) {
     return linear[i] <= 0.0031308F ? 12.92F * linear[i] : 1.055F * std::pow(linear[i], 1 / 2.4F) - 0.055F;
@@ -43,7 +43,7 @@ Workload srgb_encode(Inputs& inputs) {
 
 Workload haversine(Inputs& inputs) {
   const std::array<float, 2> origin{0.9F, 0.2F};
-  const unsigned n = inputs.size(1 << 19, 1024);
+  const unsigned n = inputs.size(1 << 19, 1024, 8 << 20);
   const auto places = inputs.reals(2 * n, -1.2, 1.2);
   const auto distances = tabulate<float>(n, [&](size_t i) {
     const double latitude = places[2 * i];
@@ -55,8 +55,8 @@ Workload haversine(Inputs& inputs) {
 }
 
 Workload fourier_sum(Inputs& inputs) {
-  const unsigned n = inputs.size(4096, 128);
-  const unsigned count = inputs.size(512, 20);
+  const unsigned n = inputs.size(4096, 128, 1 << 17);
+  const unsigned count = inputs.size(512, 20, 256);
   const auto samples = inputs.reals(2 * count, -1, 1);
   const auto position = inputs.reals(n, -8, 8);
   std::vector<float> real(n);
@@ -74,7 +74,7 @@ Workload fourier_sum(Inputs& inputs) {
 }
 
 Workload box_muller(Inputs& inputs) {
-  const unsigned n = inputs.size(1 << 19, 1000);
+  const unsigned n = inputs.size(1 << 19, 1000, 8 << 20);
   const auto u = inputs.reals<double>(n, 1e-9, 1);
   const auto v = inputs.reals<double>(n);
   std::vector<double> normal(2 * n);
@@ -90,7 +90,7 @@ Workload reaction_rates(Inputs& inputs) {
   constexpr double factor = 38.7;
   constexpr double exponent = 2.7;
   constexpr double activation = 3150;
-  const unsigned n = inputs.size(500'000, 1000);
+  const unsigned n = inputs.size(500'000, 1000, 8'000'000);
   const auto temperature = inputs.reals<double>(n, 300, 3000);
   const auto rate = tabulate<double>(n, [&](size_t i) {
     return factor * std::pow(temperature[i], exponent) * std::exp(-activation / temperature[i]);

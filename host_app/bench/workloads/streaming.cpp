@@ -6,7 +6,7 @@ namespace tandem::bench {
 namespace {
 
 Workload stream_triad(Inputs& inputs) {
-  const unsigned n = inputs.size(4 << 20, 4096);
+  const unsigned n = inputs.size(4 << 20, 4096, 32 << 20);
   const auto b = inputs.reals(n);
   const auto c = inputs.reals(n);
   const auto a = tabulate<float>(n, [&](size_t i) { return b[i] + 3 * c[i]; });
@@ -14,7 +14,7 @@ Workload stream_triad(Inputs& inputs) {
 }
 
 Workload saxpy(Inputs& inputs) {
-  const unsigned n = inputs.size(5'000'000, 5000);
+  const unsigned n = inputs.size(5'000'000, 5000, 32'000'000);
   const auto x = inputs.reals(n);
   const auto y = inputs.reals(n);
   const auto after = tabulate<float>(n, [&](size_t i) { return 0.5F * x[i] + y[i]; });
@@ -22,7 +22,7 @@ Workload saxpy(Inputs& inputs) {
 }
 
 Workload blend_float4(Inputs& inputs) {
-  const unsigned n = inputs.size(1 << 20, 1000);
+  const unsigned n = inputs.size(1 << 20, 1000, 8 << 20);
   const auto a = inputs.reals(4 * n);
   const auto b = inputs.reals(4 * n);
   const auto blended =
@@ -31,8 +31,8 @@ Workload blend_float4(Inputs& inputs) {
 }
 
 Workload transpose(Inputs& inputs) {
-  const unsigned width = inputs.size(2000, 70);
-  const unsigned height = inputs.size(1500, 45);
+  const unsigned width = inputs.size(2000, 70, 6000);
+  const unsigned height = inputs.size(1500, 45, 5000);
   const auto in = inputs.reals(width * height);
   const auto out = tabulate<float>(height, width, [&](int y, int x) { return in[y * width + x]; });
   return {{input(in), output(out), value(width), value(height)},
