@@ -9,6 +9,8 @@ set(TANDEM_TEST_ENVIRONMENT
   OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/icd POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
 
 foreach(suite IN ITEMS
-    support binary runtime programs passes kernels builtins images spirv xillybus rtl host_app install fuzz layers)
+    support binary runtime programs passes kernels builtins images spirv cuda xillybus rtl host_app
+    install fuzz
+    layers)
   add_subdirectory(${suite})
 endforeach()

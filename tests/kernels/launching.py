@@ -20,4 +20,7 @@ def run(source, global_size, local_size, *arguments, options=""):
         for each in arguments
     ]
     program.k(QUEUE, global_size, local_size, *values).wait()
+    for each in values:
+        if isinstance(each, cl.Buffer) and not QUEUE.device.host_unified_memory:
+            cl.enqueue_map_buffer(QUEUE, each, cl.map_flags.READ, 0, each.size, np.uint8)
     return program.get_build_info(QUEUE.device, cl.program_build_info.LOG)

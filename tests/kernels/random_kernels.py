@@ -49,10 +49,10 @@ def random_launch(generator, kernel):
     return Launch(size, local, offset, scalars)
 
 
-def random_case(seed, launches, without=()):
+def random_case(seed, launches, without=(), largest_sub_group=64):
     generator = random.Random(seed)
     kind = CallingKernel if seed % 2 == 0 else TypedKernel if seed % 10 == 1 else Kernel
-    kernel = kind(generator, generator.random() < 0.2, without)
+    kernel = kind(generator, largest_sub_group * (generator.random() < 0.2), without)
     return kernel, [random_launch(generator, kernel) for _ in range(launches)]
 
 
@@ -185,10 +185,11 @@ def main():
     parser.add_argument(
         "--without", nargs="+", default=[], choices=FEATURES, help="leave these constructs out"
     )
+    parser.add_argument("--largest-sub-group", type=int, default=64, metavar="SIZE", help="32 for a GPU")
     given = parser.parse_args()
     failed, selected, peers = 0, Platform(), [Platform(vendors) for vendors in given.peer]
     for seed in range(given.first, given.first + given.count):
-        case = seed, given.launches, given.without
+        case = seed, given.launches, given.without, given.largest_sub_group
         if problems := list(problems_of(case, selected, peers)):
             failed += 1
             print(report(seed, problems, random_case(*case)[0]), flush=True)

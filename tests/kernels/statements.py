@@ -69,11 +69,12 @@ def weighted_sum(names):
 class Kernel(ControlFlow):
     typed_bytes = 0  # for each work-item
 
-    def __init__(self, random, sub_groups=False, without=()):
+    def __init__(self, random, largest_sub_group=0, without=()):
         self.random = random
         self.unit = TranslationUnit(random, without, rounds=bool(self.typed_bytes))
         self.constructs = [each for feature in self.unit.features for each in CONSTRUCTS.get(feature, [])]
-        self.sub_group_size = random.choice([1, 2, 4, 8, 32, 64] + 7 * [16]) if sub_groups else 0
+        sizes = [1, 2, 4, 8, 32, 64] + 7 * [16]
+        self.sub_group_size = largest_sub_group and min(random.choice(sizes), largest_sub_group)
         self.uses_groups = random.random() < 0.6
         self.shares = self.uses_groups and random.random() < 0.75
         self.leaves_early = not self.shares or random.random() < 0.3

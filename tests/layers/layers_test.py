@@ -13,11 +13,13 @@ BELOW = {
     "core": ["binary"],
     "api": ["core"],
     "compiler/cpu/requests": ["binary"],  # the plain types that a back end shares with drivers
+    "compiler/ptx/requests": ["binary"],
     "compiler/rtl/requests": ["binary"],
     "devices/common": ["core"],
     "devices/cpu": ["devices/common", "compiler/cpu/requests"],  # no driver, but what the next two share
     "devices/basic": ["devices/cpu"],
     "devices/pthread": ["devices/cpu"],
+    "devices/cuda": ["devices/common", "compiler/ptx/requests"],
     "devices/xillybus": ["core", "compiler/rtl/requests"],
     "llvm": [],
     "compiler/ir": ["binary", "llvm"],
@@ -32,11 +34,12 @@ BELOW = {
     "compiler/spirv": ["compiler/prepare"],
     "compiler/frontend": ["compiler/spirv", "compiler/session"],
     "compiler/cpu": ["compiler/prepare", "compiler/cpu/requests"],
+    "compiler/ptx": ["compiler/prepare", "compiler/ptx/requests"],
     "compiler/rtl": ["compiler/prepare", "compiler/rtl/requests"],
     "compiler/link_hooks": ["compiler/session"],
-    "compiler/plugin": ["compiler/cpu"],
-    "compiler/library": ["compiler/frontend", "compiler/cpu", "compiler/rtl", "compiler/targets",
-                         "compiler/requests"],
+    "compiler/plugin": ["compiler/cpu", "compiler/ptx"],
+    "compiler/library": ["compiler/frontend", "compiler/cpu", "compiler/ptx", "compiler/rtl",
+                         "compiler/targets", "compiler/requests"],
 }
 
 

@@ -1,10 +1,10 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(tandem-cc
-  cpu_binary.cpp
   describe.cpp
   logic_folder.cpp
   main.cpp
+  program_binary.cpp
   sources.cpp
 )
 target_compile_definitions(tandem-cc PRIVATE TANDEM_VERSION="${PROJECT_VERSION}")

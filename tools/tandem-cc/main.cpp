@@ -3,9 +3,9 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "cpu_binary.hpp"
 #include "describe.hpp"
 #include "logic_folder.hpp"
+#include "program_binary.hpp"
 
 namespace tandem::cc {
 namespace {
@@ -35,7 +35,7 @@ void declare_options(CLI::App& app, Request& request) {
                  "OpenCL C sources and SPIR-V modules, which are linked into one program")
       ->type_name("");
   app.add_option("-t,--target", request.targets,
-                 "A processor to make code for; repeat it for several (default: native).\n"
+                 "A processor or GPU to make code for; repeat it for several (default: native).\n"
                  "Or xillybus alone, to make logic for the FPGA")
       ->type_name("TARGET")
       ->allow_extra_args(false);
@@ -87,7 +87,7 @@ void compile(const Request& request) {
   if (for_logic == 0) {
     if (!request.kernels.empty() || request.lanes != 0)
       throw std::runtime_error("--kernel and --lanes are for --target xillybus");
-    write_file(request.output, make_cpu_binary(sources, request.targets, request.general));
+    write_file(request.output, make_program_binary(sources, request.targets, request.general));
   } else if (for_logic == request.targets.size()) {
     make_logic_folder(sources, {.folder = request.output,
                                 .sizing = sizings().at(request.sizing),
@@ -107,7 +107,7 @@ int run(int count, char** arguments) {
   declare_options(app, request);
   CLI11_PARSE(app, count, arguments);
   if (request.list_targets) {
-    print_cpu_targets();
+    print_binary_targets();
     std::printf("%-20s the FPGA of a Zedboard, as Verilog\n", logic_target);
   } else if (!request.binary_to_describe.empty()) {
     print_description(read_file(request.binary_to_describe));

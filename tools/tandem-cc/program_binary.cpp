@@ -1,4 +1,4 @@
-#include "cpu_binary.hpp"
+#include "program_binary.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -6,12 +6,15 @@
 #include "binary/container.hpp"
 #include "binary/cpu_features.hpp"
 #include "binary/special_kernels.hpp"
+#include "compiler/ptx/requests.hpp"
 #include "core/back_ends.hpp"
 #include "core/compiler.hpp"
 #include "core/settings.hpp"
+#include "devices/common/variant_list.hpp"
 #include "devices/cpu/host_target.hpp"
 #include "devices/cpu/kernel_code.hpp"
 #include "devices/cpu/traits.hpp"
+#include "devices/cuda/language.hpp"
 
 namespace tandem::cc {
 namespace {
@@ -19,6 +22,7 @@ namespace {
 std::vector<cpu::Target> all_targets() {
   std::vector<cpu::Target> targets = generate({}, cpu::TargetsRequest{});
   targets.insert(targets.begin(), cpu::host().target)->cpu = cpu::native_cpu;
+  for (const unsigned architecture : ptx::architectures) targets.push_back(ptx::target_of(architecture));
   return targets;
 }
 
@@ -36,12 +40,28 @@ std::vector<cpu::Target> named_targets(const std::vector<std::string>& names) {
 
 uint32_t address_bits(const cpu::Target& target) { return target.triple == cpu::arm_triple ? 32 : 64; }
 
+bool is_gpu(const cpu::Target& target) { return target.triple == ptx::triple; }
+
+// Targets of one address width share a module, and a GPU's language is a part of a CPU's.
+Dialect dialect_for(const std::vector<cpu::Target>& targets, uint32_t bits) {
+  const bool has_gpu = bits == 64 && std::ranges::any_of(targets, is_gpu);
+  Dialect dialect = dialect_of(has_gpu ? cuda::language_traits() : cpu::language_traits());
+  dialect.address_bits = bits;
+  return dialect;
+}
+
+cpu::KernelCode make_code(const Module& module, const KernelInfo& kernel, const cpu::Target& target,
+                          const cpu::Variant& variant) {
+  return is_gpu(target) ? cpu::generate_variant(module, ptx::KernelRequest{kernel, target.cpu, variant})
+                        : cpu::generate_kernel(module, {kernel, target, variant});
+}
+
 // The variant that assumes nothing runs any launch. The others run the usual ones faster.
 void add_kernel(MachineCode& machine_code, const Module& module, const KernelInfo& kernel, bool general) {
   const cpu::Variant variants[] = {
       {}, {.compact = true, .group_size = kernel.required_group_size}, cpu::usual_launch(kernel)};
   for (const cpu::Variant& variant : std::span(variants).first(general ? 1 : std::size(variants))) {
-    cpu::KernelCode code = cpu::generate_kernel(module, {kernel, machine_code.target, variant});
+    cpu::KernelCode code = make_code(module, kernel, machine_code.target, variant);
     const auto is_same = [&](const NamedCode& other) {
       return other.kernel == kernel.name && other.code.assumes == code.assumes;
     };
@@ -63,21 +83,24 @@ void print_reports(const Module& module, const cpu::Target& target) {
 
 MachineCode make_machine_code(const Module& module, const cpu::Target& target, bool general) {
   MachineCode machine_code{.target = target};
-  if (module.variable_bytes != 0) machine_code.data_object = generate(module, cpu::DataRequest{target});
+  if (module.variable_bytes != 0) {
+    machine_code.data_object = is_gpu(target) ? generate(module, ptx::DataRequest{target.cpu})
+                                              : generate(module, cpu::DataRequest{target});
+  }
   for (const KernelInfo& kernel : module.kernels) add_kernel(machine_code, module, kernel, general);
   return machine_code;
 }
 
 }  // namespace
 
-std::string make_cpu_binary(Sources& sources, const std::vector<std::string>& target_names, bool general) {
+std::string make_program_binary(Sources& sources, const std::vector<std::string>& target_names,
+                                bool general) {
   std::vector<Module> modules;
-  for (const cpu::Target& target : named_targets(target_names)) {
+  const std::vector<cpu::Target> targets = named_targets(target_names);
+  for (const cpu::Target& target : targets) {
     auto module = std::ranges::find(modules, address_bits(target), &Module::address_bits);
     if (module == modules.end()) {
-      Dialect dialect = dialect_of(cpu::language_traits());
-      dialect.address_bits = address_bits(target);
-      module = modules.insert(modules.end(), sources.build(dialect));
+      module = modules.insert(modules.end(), sources.build(dialect_for(targets, address_bits(target))));
       module->compiler = compiler_identity();
     }
     if (own_kernels(module->kernels).size() != module->kernels.size()) {
@@ -89,12 +112,12 @@ std::string make_cpu_binary(Sources& sources, const std::vector<std::string>& ta
       continue;
     }
     module->machine_code.push_back(make_machine_code(*module, target, general));
-    if (settings().vectorizer_report) print_reports(*module, target);
+    if (settings().vectorizer_report && !is_gpu(target)) print_reports(*module, target);
   }
   return write_container(modules);
 }
 
-void print_cpu_targets() {
+void print_binary_targets() {
   for (const cpu::Target& target : all_targets()) {
     std::printf("%-20s %-30s %s\n", target.cpu.c_str(), target.triple.c_str(), target.features.c_str());
   }

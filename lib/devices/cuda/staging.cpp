@@ -1,0 +1,132 @@
+#include "devices/cuda/staging.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <future>
+
+#include "core/error.hpp"
+#include "core/thread.hpp"
+
+namespace tandem::cuda {
+namespace {
+
+constexpr size_t buffer_bytes = size_t{2} << 20;
+constexpr size_t most_threads = 12;
+
+size_t allowed_processors() {
+  cpu_set_t set;
+  return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : most_threads;
+}
+
+struct Piece {
+  size_t offset = 0;
+  size_t bytes = 0;  // zero when none is left
+};
+
+}  // namespace
+
+struct Staging::Job {
+  Piece next_piece() {
+    const size_t offset = taken.fetch_add(piece_bytes, std::memory_order_relaxed);
+    return offset < bytes ? Piece{offset, std::min(piece_bytes, bytes - offset)} : Piece{};
+  }
+
+  std::byte* to;
+  const std::byte* from;
+  size_t bytes;
+  bool to_device;
+  // The bus idles while the first pieces are filled or the last are emptied.
+  size_t piece_bytes = std::clamp(std::bit_floor(bytes / 64), buffer_bytes / 8, buffer_bytes);
+  std::atomic<size_t> taken{0};
+};
+
+// The thread copies one of the two buffers while the bus has the other.
+class Staging::Lane {
+ public:
+  explicit Lane(Gpu& gpu)
+      : stream_(make_stream(gpu)),
+        buffers_(make_host_block(gpu, 2 * buffer_bytes)),
+        moved_{make_event(gpu, false), make_event(gpu, false)} {}
+
+  void write(Job& job) {
+    size_t turn = 0;
+    for (Piece piece = job.next_piece(); piece.bytes; piece = job.next_piece(), turn ^= 1) {
+      await(turn);
+      std::memcpy(buffer(turn), job.from + piece.offset, piece.bytes);
+      move(turn, job.to + piece.offset, buffer(turn), piece.bytes);
+    }
+    check(api().await_stream(stream_.get()), "copy");
+  }
+
+  void read(Job& job) {
+    Piece arriving;
+    size_t turn = 0;
+    do {
+      const Piece piece = job.next_piece();
+      if (piece.bytes) move(turn, buffer(turn), job.from + piece.offset, piece.bytes);
+      turn ^= 1;
+      await(turn);
+      std::memcpy(job.to + arriving.offset, buffer(turn), arriving.bytes);
+      arriving = piece;
+    } while (arriving.bytes);
+  }
+
+ private:
+  std::byte* buffer(size_t turn) const { return buffers_.get() + turn * buffer_bytes; }
+  void await(size_t turn) const { check(api().await_event(moved_[turn].get()), "copy"); }
+
+  void move(size_t turn, std::byte* to, const std::byte* from, size_t bytes) const {
+    check(api().copy(to, from, bytes, stream_.get()), "copy");
+    check(api().record_event(moved_[turn].get(), stream_.get()), "copy");
+  }
+
+  OwnedStream stream_;
+  HostBlock buffers_;
+  std::array<OwnedEvent, 2> moved_;
+};
+
+Staging::Staging(Gpu& gpu) : gpu_(gpu) {}
+Staging::~Staging() = default;
+
+void Staging::work_on(Job& job) {
+  const Current current(gpu_);
+  std::unique_ptr<Lane> lane;
+  if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+    lane = std::move(idle_.back());
+    idle_.pop_back();
+  }
+  if (!lane) lane = std::make_unique<Lane>(gpu_);
+  job.to_device ? lane->write(job) : lane->read(job);
+  const std::lock_guard lock(mutex_);
+  idle_.push_back(std::move(lane));
+}
+
+void Staging::copy(std::byte* to, const std::byte* from, size_t bytes, bool to_device) {
+  Job job{to, from, bytes, to_device};
+  const size_t threads =
+      std::clamp<size_t>(bytes / (2 * buffer_bytes), 1, std::min(most_threads, allowed_processors()));
+  std::packaged_task<void()> own([&] { work_on(job); });
+  std::vector<std::future<void>> shares;
+  shares.reserve(threads);
+  shares.push_back(own.get_future());
+  try {
+    while (shares.size() < threads) {
+      const auto share = std::make_shared<std::packaged_task<void()>>([&] { work_on(job); });
+      std::future<void> outcome = share->get_future();
+      start_thread("tandem-stage", [share] { (*share)(); });
+      shares.push_back(std::move(outcome));
+    }
+  } catch (const std::exception&) {
+    report_current_exception("a copy goes on with fewer threads");
+  }
+  own();
+  for (const std::future<void>& share : shares) share.wait();
+  for (std::future<void>& share : shares) share.get();
+}
+
+}  // namespace tandem::cuda
