@@ -155,6 +155,78 @@ class HugeBuffers(unittest.TestCase):
             self.assertTrue((out[:, 0] == np.arange(count)).all() and (out[:, 1:] == [start + 1, 2, 3]).all())
 
 
+class Patterns(unittest.TestCase):
+    def test_shared_and_swapped_neighbours_at_any_start(self):
+        ids = np.arange(301)
+        indices = ("i // 2", "(i + 1) // 2", "i ^ 3", "i & ~1", "i % 4", "i // 4 * 3 + i % 2", "400 - i // 2")
+        for (name, kind), index in itertools.product((("uchar", np.uint8), ("float", np.float32)), indices):
+            source = f"""kernel void k(global {name}* out, global {name}* x, int start) {{
+                int i = get_global_id(0) + start, at = {index.replace("//", "/")};
+                out[get_global_id(0)] = x[at] + x[at + 1] / 2; }}"""
+            for start, at_end in itertools.product((0, 1), (False, True)):
+                at = eval(index, {"i": ids + start})
+                x = fenced(RANDOM.integers(0, 80, at.max() + 2).astype(kind) * kind(2), at_end)
+                out = np.zeros(len(ids), kind)
+                run(source, ids.shape, None, out, x, np.int32(start))
+                self.assertEqual(out.tolist(), (x[at] + x[at + 1] // 2).tolist(), (name, index, start))
+
+    def test_bytes_under_a_mask_beside_an_inaccessible_page(self):
+        source = """kernel void k(global uchar* out, global uchar* x, global uchar* at_hand) {
+            int i = get_global_id(0); if (at_hand[i]) out[i] = x[i - 45]; }"""
+        for at_end in (False, True):
+            x = fenced(RANDOM.integers(1, 255, 4200, dtype=np.uint8), at_end)
+            at_hand = np.pad(np.arange(len(x)) % 7 != 3, 45).astype(np.uint8)
+            out = np.zeros(len(at_hand), np.uint8)
+            run(source, out.shape, None, out, x, at_hand)
+            self.assertEqual(out.tolist(), (np.pad(x, 45) * at_hand).tolist())
+
+
+class RetriedSums(unittest.TestCase):
+    def test_each_addition_sees_another_total(self):
+        source = """float add(volatile global float* total, float term) {
+                uint found = as_uint(*total), guess;
+                do {
+                    guess = found;
+                    found = atomic_cmpxchg((volatile global uint*)total, guess, as_uint(as_float(guess) + term));
+                } while (guess != found);
+                return as_float(found);
+            }
+            kernel void k(global float* seen, global float* totals) {
+                seen[get_global_id(0)] = add(totals + get_global_id(0) % 3, 1);
+                add(totals + 3, 2); }"""
+        seen, totals = np.zeros((20000, 3), np.float32), np.zeros(4, np.float32)
+        run(source, (seen.size,), None, seen, totals)
+        self.assertEqual(totals.tolist(), [20000, 20000, 20000, 120000])
+        self.assertTrue((np.sort(seen, axis=0).T == np.arange(20000)).all())
+
+
+class Conversions(unittest.TestCase):
+    def test_longs_become_the_nearest_double(self):
+        edges = [sign * (2**power + off) for sign in (1, -1) for power in range(63) for off in (-1, 0, 1)]
+        ties = [2**62 + 512 * odd + off for odd in (1, 3) for off in (-1, 0, 1)]
+        x = np.array(edges + ties + [2**63 - 1, -(2**63), *RANDOM.integers(-(2**63), 2**63, 256)], np.int64)
+        out = np.zeros((len(x), 2))
+        source = """kernel void k(global double2* out, global long* x) {
+            size_t i = get_global_id(0); out[i].x = x[i]; out[i].y = (ulong)x[i] >> 1; }"""
+        run(source, x.shape, None, out, x)
+        want = np.array([[float(each), float(each % 2**64 >> 1)] for each in x.tolist()])
+        self.assertEqual(out.tobytes(), want.tobytes())
+
+
+class IdleAtomics(unittest.TestCase):
+    def test_one_item_is_first_to_set_each_bit_and_each_maximum(self):
+        keys = RANDOM.integers(0, 2048, 1 << 18, dtype=np.int32)
+        bits, tops, firsts = np.zeros(64, np.uint32), np.full(64, -1, np.int32), np.zeros(len(keys), np.int32)
+        source = """kernel void k(global uint* bits, global int* tops, global int* firsts, global int* keys) {
+            int key = keys[get_global_id(0)]; uint bit = 1u << key % 32;
+            firsts[get_global_id(0)] = !(atomic_or(bits + key / 32, bit) & bit)
+                                       + 2 * (atomic_max(tops + key % 64, key) < key && key >= 2048 - 64); }"""
+        run(source, keys.shape, None, bits, tops, firsts, keys)
+        self.assertEqual(sorted(keys[firsts & 1 != 0]), list(range(2048)))
+        self.assertEqual(sorted(keys[firsts & 2 != 0]), list(range(2048 - 64, 2048)))
+        self.assertEqual(tops.tolist(), list(range(2048 - 64, 2048)))
+
+
 class Ranges(unittest.TestCase):
     def test_thin_and_wide_ranges_in_turn(self):
         source = """kernel void k(global int* out) {

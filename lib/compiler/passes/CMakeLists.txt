@@ -10,6 +10,7 @@ target_sources(tandem-ir PRIVATE
   fusion.cpp
   guard_division.cpp
   hold_collectives.cpp
+  idle_atomics.cpp
   inductions.cpp
   inlining.cpp
   liberties.cpp
@@ -23,6 +24,7 @@ target_sources(tandem-ir PRIVATE
   normalize_flow.cpp
   opaque_types.cpp
   private_memory.cpp
+  retried_sums.cpp
   row_walks.cpp
   signatures.cpp
   split_records.cpp

@@ -45,10 +45,12 @@ void note_huge_arguments(Variant& variant, const Launch& launch, const DeviceTra
   }
 }
 
-bool is_thin(const Size3& global) {
+void note_thin_range(Variant& variant, const Size3& global) {
   constexpr size_t most_width = 4;
   constexpr size_t least_length = 64;
-  return is_full_build && global[0] <= most_width && std::max(global[1], global[2]) >= least_length;
+  if (!is_full_build || global[0] > most_width) return;
+  const uint32_t first = global[1] > most_width ? 1 : 2;
+  if (global[first] >= least_length) variant.known_words.push_back(thin_before(first));
 }
 
 class LaunchWork final : public Work {
@@ -61,7 +63,8 @@ class LaunchWork final : public Work {
         group_(group),
         most_steps_(prove_steps()),
         values_hash_(most_steps_ > tiny_steps ? hash_of(launch.values) : 0),
-        tuner_(most_steps_ > tiny_steps && !is_watched() ? &state.tuner_for(kernel, launch) : nullptr) {}
+        tuner_(is_full_build && most_steps_ > tiny_steps && !is_watched() ? &state.tuner_for(kernel, launch)
+                                                                          : nullptr) {}
 
   uint64_t divide(unsigned threads) override {
     if (kernel_.code.assumes.checked) faults_ = std::make_unique<Faults>(call_.info, call_.launch);
@@ -70,7 +73,7 @@ class LaunchWork final : public Work {
       tiling_ = {call_.launch.range.global, call_.launch.range.global, {1, 1, 1}};
       return 1;
     }
-    if (!tuner_) return tile(kernel_.code.step, kernel_, usual_strip_width(kernel_));
+    if (!is_tuned()) return tile(kernel_.code.step, kernel_, usual_strip_width(kernel_));
     chosen_ = tuner_->choose(call_.launch);
     // Groups that each have a compute unit may count on running side by side.
     const bool may_run_alone =
@@ -95,7 +98,7 @@ class LaunchWork final : public Work {
   }
 
   void run(Batches& batches) override {
-    if (!tuner_) return with_stack(kernel_.code.stack_bytes, [&] { run_plainly(batches); });
+    if (!is_tuned()) return with_stack(kernel_.code.stack_bytes, [&] { run_plainly(batches); });
     if (uint64_t none = 0; chosen_.take_whole_launches()) started_.compare_exchange_strong(none, now());
     const uint64_t expected = kernel_.sums ? expected_nanoseconds() : 0;
     Stint stint{PrivateSums(call_), kernel_.sums ? now() - expected : 0};
@@ -118,7 +121,7 @@ class LaunchWork final : public Work {
     if (kernel_.prints) flush_printf();
     if (nanoseconds == 0) return;
     state_.cost.record(items(), values_hash_, nanoseconds);
-    if (!chosen_.take_whole_launches()) return;
+    if (!is_tuned() || !chosen_.take_whole_launches()) return;
     const Timing timing{now() - started_, items()};
     tuner_->compare(chosen_, is_rivals_turn_ ? Timings{.rival = timing} : Timings{.usual = timing});
   }
@@ -137,6 +140,7 @@ class LaunchWork final : public Work {
            threads_;
   }
 
+  bool is_tuned() const { return is_full_build && tuner_; }
   bool calls_host() const { return is_full_build && kernel_.calls_host; }
   // What it does shows while it runs, and may block.
   bool is_watched() const { return kernel_.prints || calls_host() || kernel_.code.assumes.checked; }
@@ -253,7 +257,7 @@ struct LaunchableProgram::TunerLink {
 };
 
 LaunchableProgram::KernelState::~KernelState() {
-  for (TunerLink* each = tuners; each;) delete std::exchange(each, each->next);
+  for (TunerLink* each = tuners; is_full_build && each;) delete std::exchange(each, each->next);
 }
 
 // Two threads may each add one for the same code. The later is then found first.
@@ -286,7 +290,7 @@ void plan_launch(Launch& launch, const DeviceTraits& traits) {
   Variant variant = variant_of(info, state.offsets, launch, group);
   add_partial_facts(variant, launch);
   if (variant.disjoint) note_huge_arguments(variant, launch, traits);
-  if (is_thin(launch.range.global) && variant.has_small_ids()) variant.known_words.push_back(thin_range);
+  if (variant.has_small_ids()) note_thin_range(variant, launch.range.global);
   const LoadedKernel& kernel = program.code(launch.kernel, variant);
   state.ignores_groups.store(kernel.code.ignores_groups && !knows_group_size(kernel.code.assumes),
                              std::memory_order_relaxed);
