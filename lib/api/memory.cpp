@@ -1,6 +1,4 @@
 // Making buffers, and what all memory objects share.
-#include <cstring>
-
 #include "api/info.hpp"
 #include "api/memory_rules.hpp"
 #include "api/newer_names.hpp"
@@ -34,7 +32,7 @@ Ref<Memory> make_buffer(cl_context handle, const cl_mem_properties* properties, 
   }
   auto buffer = make<Memory>(context, CL_MEM_OBJECT_BUFFER, flags ? flags : CL_MEM_READ_WRITE, size,
                              host_pointer, std::move(property_list));
-  if (flags & CL_MEM_COPY_HOST_PTR) std::memcpy(buffer->host(), host_pointer, size);
+  if (flags & CL_MEM_COPY_HOST_PTR) buffer->take_contents(static_cast<std::byte*>(host_pointer));
   return buffer;
 }
 

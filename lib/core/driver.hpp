@@ -139,6 +139,11 @@ class Driver {
   // `keeps_order`, tasks that are in the driver together may run in any order. An exception fails the task,
   // so throw only before handing it on.
   virtual void start(Task& task) = 0;
+#ifndef TANDEM_SMALL
+  // Takes the copy that gives a large buffer its first contents, if that needs to wait for no other task.
+  // The system then places each page near the thread that wrote it.
+  virtual bool start_if_idle(Task& /*task*/) { return false; }
+#endif
 
   // For a device with memory of its own. Null means that there is no room: the buffer then stays in host
   // memory for this command, and the core asks again for the next.

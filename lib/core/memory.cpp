@@ -1,10 +1,13 @@
 #include "core/memory.hpp"
 
+#include <cstring>
+
 #include <algorithm>
 
 #include "core/error.hpp"
 #include "core/migrator.hpp"
 #include "core/residency.hpp"
+#include "core/transfer.hpp"
 
 namespace tandem {
 
@@ -43,6 +46,18 @@ Memory::Memory(Memory& parent, cl_mem_object_type type, cl_mem_flags flags, size
       properties_(std::move(properties)),
       size_(size),
       host_(parent.host_ + offset) {}
+
+void Memory::take_contents(std::byte* source) {
+#ifndef TANDEM_SMALL
+  constexpr size_t least_shared_bytes = size_t{2} << 20;
+  if (size_ >= least_shared_bytes) {
+    Transfer copy(Copy{{source, size_}, {host_, size_, Access::overwrite}, {size_, 1, 1}});
+    for (const auto& device : context_->devices())
+      if (copy.run_if_idle(device->driver())) return;
+  }
+#endif
+  std::memcpy(host_, source, size_);
+}
 
 Memory::~Memory() {
 #ifndef TANDEM_SMALL

@@ -53,6 +53,9 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   bool host_may_write() const { return !(flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)); }
 
   // For a command. Fails with CL_INVALID_VALUE unless the bytes are within the object.
+  // Fills a new buffer, of which nobody else knows yet.
+  void take_contents(std::byte* source);
+
   Span span(size_t offset, size_t size, Access access);
 
   // What a kernel receives for an image: at most cpu::image_descriptor_bytes.

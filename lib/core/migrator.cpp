@@ -11,59 +11,23 @@
 #include "core/queue.hpp"
 #include "core/residency.hpp"
 #include "core/thread.hpp"
+#include "core/transfer.hpp"
 
 namespace tandem {
 namespace {
 
 using Holder = Residency::Holder;
 
-// A copy between the host and a device, or the zeroing of new storage, that the core asks for itself.
-class Transfer final : public Task, Waiter {
- public:
-  Transfer(Memory& memory, const Residency::Gap& gap, const Holder& target) {
-    Copy copy{memory.span(gap.offset, gap.size, Access::read),
-              memory.span(gap.offset, gap.size, Access::overwrite),
-              {gap.size, 1, 1}};
-    copy.from.storage = gap.source.storage;
-    copy.to.storage = target.storage;
-    if (gap.is_zeros) {
-      command_ = Fill{std::move(copy.to), copy.extent};
-    } else {
-      command_ = std::move(copy);
-    }
-  }
-
-  void run_on(Device& device) {
-    device.driver().start(*this);
-    device.driver().assist(*this);
-    std::unique_lock lock(monitor_.mutex);
-    monitor_.changed.wait(lock, [this] { return satisfied(); });
-    if (error_) std::rethrow_exception(error_);
-  }
-
-  Command& command() override { return command_; }
-  bool satisfied() const override { return done_; }
-  bool needs(const Task& task) const override { return &task == this; }
-  void begin() override {}
-  void publish(cl_event_info, cl_ulong) override {}
-  bool blocks_caller() const override { return true; }
-  void fail(const Error& error) override { fail(std::make_exception_ptr(error)); }
-  void fail(const std::exception_ptr& caught) override {
-    error_ = caught;
-    finish();
-  }
-  void finish() override {
-    const std::lock_guard lock(monitor_.mutex);
-    done_ = true;
-    monitor_.changed.notify_one();
-  }
-
- private:
-  Command command_;
-  Monitor monitor_;
-  std::atomic<bool> done_{false};
-  std::exception_ptr error_;
-};
+// New storage is zeroed.
+Command command_for(Memory& memory, const Residency::Gap& gap, const Holder& target) {
+  Copy copy{memory.span(gap.offset, gap.size, Access::read),
+            memory.span(gap.offset, gap.size, Access::overwrite),
+            {gap.size, 1, 1}};
+  copy.from.storage = gap.source.storage;
+  copy.to.storage = target.storage;
+  if (gap.is_zeros) return Fill{std::move(copy.to), copy.extent};
+  return copy;
+}
 
 // Bytes go from one device to another in two steps, through the host's copy.
 void close_gap(Memory& memory, const Residency::Gap& gap, Holder target, const Event& event) {
@@ -71,9 +35,9 @@ void close_gap(Memory& memory, const Residency::Gap& gap, Holder target, const E
   Device& device = gap.source.device ? *gap.source.device : *target.device;
   log(Topic::memory, "moving %zu bytes %s %s", gap.size, target.device ? "to" : "from",
       device.traits().name.c_str());
-  Transfer transfer(memory, gap, target);
+  Transfer transfer(command_for(memory, gap, target));
   const cl_ulong start = now();
-  transfer.run_on(device);
+  transfer.run_on(device.driver());
   if (event.trace_id()) {
     trace({device,
            0,

@@ -13,6 +13,9 @@ tandem_add_opencl_test(memory-tests SOURCES memory_test.cpp DEVICES pthread basi
 # Four workers whatever the machine has.
 tandem_add_opencl_test(pool-tests SOURCES pool_test.cpp DEVICES pthread)
 set_property(TEST pool-tests.pthread APPEND PROPERTY ENVIRONMENT POCL_CPU_MAX_CU_COUNT=4)
+add_test(NAME pool-tests.two_sockets COMMAND pool-tests --gtest_filter=*Socket)
+set_property(TEST pool-tests.two_sockets PROPERTY ENVIRONMENT ${TANDEM_TEST_ENVIRONMENT}
+  POCL_CPU_MAX_CU_COUNT=4 "HWLOC_SYNTHETIC=pack:2 [numa] pu:1")
 
 add_executable(cpu-driver-tests cpu_driver_test.cpp tuning_test.cpp)
 target_link_libraries(cpu-driver-tests PRIVATE tandem-cpu GTest::gmock GTest::gtest_main)

@@ -1,7 +1,11 @@
 // The pthread device, with four compute units.
+#include <sched.h>
+
 #include <atomic>
 #include <filesystem>
 #include <fstream>
+#include <numeric>
+#include <set>
 
 #include "runtime/helpers.hpp"
 
@@ -130,6 +134,48 @@ TEST_F(PoolTest, AWaitingThreadDoesNotPickUpAnotherQueuesWork) {
   EXPECT_EQ(download<int>(big).back(), 5);
   released = true;
   check(clFinish(other));
+}
+
+TEST_F(PoolTest, ALargeBufferIsMadeWhetherOrNotTheWorkersAreFree) {
+  std::vector<int> contents(1 << 20);
+  std::iota(contents.begin(), contents.end(), 0);
+  const auto create_copy = [&] {
+    return Buffer(create(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, contents.size() * sizeof(int),
+                         contents.data()));
+  };
+  EXPECT_EQ(download<int>(create_copy()), contents);
+
+  std::atomic<int> flag{0};
+  const Buffer shared = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, sizeof flag, &flag);
+  const Kernel kernel =
+      build_kernel("kernel void hold(volatile global int* x) { while (!*x && get_group_id(0) < 4) {} }");
+  set_arguments(kernel, shared);
+  const Event held = enqueue(kernel, {{4}, {1}});
+  const Buffer meanwhile = create_copy();
+  flag = 1;
+  EXPECT_EQ(download<int>(meanwhile), contents);
+}
+
+TEST_F(PoolTest, EachWorkerStaysInItsSocket) {
+  cpu_set_t allowed;
+  ASSERT_EQ(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+  if (!std::getenv("HWLOC_SYNTHETIC") || !CPU_ISSET(0, &allowed) || !CPU_ISSET(1, &allowed))
+    GTEST_SKIP() << "HWLOC_SYNTHETIC must put processors 0 and 1 into two sockets";
+  const Buffer big = make_buffer(64 << 20);
+  EXPECT_TRUE(eventually([&] {
+    const Event event = fill(queue, big, 1, 0, 16 << 20);
+    while (status_of(event) > CL_COMPLETE) std::this_thread::yield();
+    std::multiset<std::string> masks;
+    for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+      std::string status;
+      std::getline(std::ifstream(task.path() / "status"), status, '\0');
+      const std::string key = "Cpus_allowed_list:\t";
+      const size_t start = status.find(key) + key.size();
+      if (status.starts_with("Name:\ttandem-worker"))
+        masks.insert(status.substr(start, status.find('\n', start) - start));
+    }
+    return masks.contains("0") && masks.contains("1") && masks.count("0") + masks.count("1") == masks.size();
+  }));
 }
 
 TEST_F(PoolTest, IdleWorkersSleep) {

@@ -81,6 +81,13 @@ void CpuDriver::start(Task& task) {
   }
 }
 
+#ifndef TANDEM_SMALL
+bool CpuDriver::start_if_idle(Task& task) {
+  return traits_.compute_units > 1 &&
+         pool().join_if_idle(std::make_unique<Job>(task, work_of(task.command()), traits_.compute_units));
+}
+#endif
+
 void CpuDriver::assist(const Waiter& waiter) {
   if (const Generation* last = generation_; last && last->is_current()) last->pool->assist(waiter);
 }

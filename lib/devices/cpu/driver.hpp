@@ -25,6 +25,9 @@ class CpuDriver : public Driver {
   Size3 group_size_for(const KernelInfo& kernel, const Size3& global) const override;
   void prepare(Launch& launch) override;
   void start(Task& task) override;
+#ifndef TANDEM_SMALL
+  bool start_if_idle(Task& task) override;
+#endif
   void assist(const Waiter& waiter) override;
 
  private:

@@ -150,6 +150,19 @@ void Pool::ensure_watcher(Lock& lock, bool is_expected) {
 void Pool::post(std::unique_ptr<Job> job, bool join) {
   Lock lock(mutex_, std::defer_lock);
   acquire(lock);
+  add(lock, std::move(job), join);
+}
+
+bool Pool::join_if_idle(std::unique_ptr<Job> job) {
+  Lock lock(mutex_, std::defer_lock);
+  acquire(lock);
+  if (busy_ + open_seats_ > 0) return false;
+  add(lock, std::move(job), true);
+  return true;
+}
+
+// Releases the lock.
+void Pool::add(Lock& lock, std::unique_ptr<Job> job, bool join) {
   note_caller();
   // With one worker every job gets done. Without, fail now.
   if (alive_ == 0) start_worker(asleep_.back());

@@ -24,6 +24,8 @@ class Pool : public std::enable_shared_from_this<Pool> {
 
   // With `join`, the calling thread works on the job too, if a thread may be added.
   void post(std::unique_ptr<Job> job, bool join);
+  // The caller takes part at once, or else the job is dropped.
+  bool join_if_idle(std::unique_ptr<Job> job);
   void assist(const Waiter& waiter);
   // There are no more jobs: the workers end, and the last takes the pool with it.
   void close();
@@ -50,6 +52,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   void ensure_watcher(Lock& lock, bool is_expected);
   unsigned shortfall(unsigned expected) const;
   void take_part(Lock& lock, Jobs::iterator entry, unsigned seat, bool is_worker);
+  void add(Lock& lock, std::unique_ptr<Job> job, bool join);
   void withdraw(Job& job);
   Jobs::iterator find_needed(const Waiter& waiter);
   template <class Condition>
