@@ -20,10 +20,11 @@ class Division(unittest.TestCase):
                 if divisor < np.iinfo(kind).min:
                     continue
                 limits = np.repeat([min(top, 2**31 - 1), top], 256)
-                multiples = [int(RANDOM.random() * (int(each) // abs(divisor))) * abs(divisor) for each in limits]
+                size = abs(divisor)
+                multiples = [int(RANDOM.random() * (int(each) // size)) * size for each in limits]
                 numbers = [min(max(each + off, 0), top) for each in multiples for off in (-1, 0, 1)] + [top]
                 numbers += [-each for each in numbers if np.iinfo(kind).min < 0]
-                want = [abs(each) // abs(divisor) * (1 if (each < 0) == (divisor < 0) else -1) for each in numbers]
+                want = [abs(each) // size * (1 if (each < 0) == (divisor < 0) else -1) for each in numbers]
                 x, rest = np.array(numbers, kind), np.zeros(len(numbers), kind)
                 run(source, x.shape, None, x, rest, kind(divisor))
                 self.assertEqual(x.tolist(), want, (name, divisor))
@@ -32,7 +33,8 @@ class Division(unittest.TestCase):
 
 class Guards(unittest.TestCase):
     def test_an_id_with_an_offset_that_wraps(self):
-        cases = ((0, 37), (-5, 20), (2**31 - 100, 2**31 - 50), (2**31 - 100, -(2**31) + 9), (7, -1), (-90, -80))
+        top = 2**31
+        cases = ((0, 37), (-5, 20), (top - 100, top - 50), (top - 100, 9 - top), (7, -1), (-90, -80))
         for test, kind, id_of in itertools.product(("<", "<=", "=="), ("int", "uint"), ("global", "local")):
             source = f"""kernel void k(global int* out, uint offset, {kind} bound) {{
                 if (({kind})((uint)get_{id_of}_id(0) + offset) {test} bound) out[get_global_id(0)] = 1; }}"""
@@ -68,7 +70,8 @@ class Records(unittest.TestCase):
         shapes = ((2, (0,)), (4, (0, 1, 2)), (4, (0, 1, 2, 3)), (7, (0, 1, 2, 3, 4)), (9, (1, 8)), (16, (3,)))
         for (name, kind), (stride, fields) in itertools.product(kinds, shapes):
             body = "".join(f"x[i * {stride} + {each}] += w + {each};" for each in fields)
-            source = f"kernel void k(global {name}* x, global int* ws) {{ int i = get_global_id(0), w = ws[i]; {body} }}"
+            source = f"""kernel void k(global {name}* x, global int* ws) {{
+                int i = get_global_id(0), w = ws[i]; {body} }}"""
             values = RANDOM.integers(0, 200, 127 * stride + fields[-1] + 1).astype(kind)
             x, ws = fenced(values, at_end=True), RANDOM.integers(0, 9, 128, np.int32)
             run(source, ws.shape, None, x, ws)
@@ -77,7 +80,8 @@ class Records(unittest.TestCase):
             np.testing.assert_array_equal(x, values, source)
 
     def test_some_items_update_fields_in_local_memory(self):
-        for (name, kind), stride in itertools.product((("uchar", np.uint8), ("int", np.int32)), (1, 4, 5, 17, -3)):
+        types = (("uchar", np.uint8), ("int", np.int32))
+        for (name, kind), stride in itertools.product(types, (1, 4, 5, 17, -3)):
             first = 0 if stride > 0 else 63 * -stride
             body = "".join(f"t[{first} + i * {stride} + {each}] += 3;" for each in range(min(abs(stride), 3)))
             source = f"""kernel void k(global {name}* x, global int* on) {{
@@ -85,7 +89,8 @@ class Records(unittest.TestCase):
                 for (int j = i; j < {64 * abs(stride)}; j += 64) t[j] = x[j];
                 barrier(CLK_LOCAL_MEM_FENCE); if (on[i]) {{ {body} }} barrier(CLK_LOCAL_MEM_FENCE);
                 for (int j = i; j < {64 * abs(stride)}; j += 64) x[j] = t[j]; }}"""
-            x, on = RANDOM.integers(0, 200, (64, abs(stride))).astype(kind), RANDOM.integers(0, 2, 64, np.int32)
+            x = RANDOM.integers(0, 200, (64, abs(stride))).astype(kind)
+            on = RANDOM.integers(0, 2, 64, np.int32)
             want = x.copy()
             want[:, :3] += (3 * on[:: np.sign(stride), None]).astype(kind)
             run(source, (64,), (64,), x, on)
@@ -93,7 +98,8 @@ class Records(unittest.TestCase):
 
     def test_idle_lanes_of_a_gather_from_a_null_buffer(self):
         source = """kernel void k(global int* out, global const int* at, global const int* table) {
-            int i = get_global_id(0); if (at[i] >= 0) out[i] = table ? table[at[i]] : 0; else out[i] = -1; }"""
+            int i = get_global_id(0);
+            if (at[i] >= 0) out[i] = table ? table[at[i]] : 0; else out[i] = -1; }"""
         at = np.where(np.arange(200) % 50 == 0, 0, -(2**28)).astype(np.int32)
         for table in (fenced(np.array([9], np.int32), at_end=True), None):
             out = np.zeros_like(at)
@@ -125,15 +131,18 @@ class OwnLoops(unittest.TestCase):
             want = np.where(near, atoms[:, 3] + f, atoms[:, 3])
             atoms = fenced(atoms.ravel(), at_end=True)
             run(source, (1,), (1,), sums, atoms, np.int32(n))
-            totals = [np.r_[np.float32(a), b[near]].cumsum(dtype=np.float32)[-1] for a, b in ((1, f), (0, -t))]
+            totals = [np.r_[np.float32(a), b[near]].cumsum(dtype=np.float32)[-1]
+                      for a, b in ((1, f), (0, -t))]
             self.assertEqual(sums.tolist(), [*totals, near.sum()])
             np.testing.assert_array_equal(atoms[3::4], want)
 
     def test_a_round_reads_what_an_earlier_one_wrote(self):
-        places = {"j + 1": lambda j: j + 1, "j + 7": lambda j: j + 7, "2 * j": lambda j: 2 * j, "5": lambda j: 5}
+        places = {"j + 1": lambda j: j + 1, "j + 7": lambda j: j + 7, "2 * j": lambda j: 2 * j,
+                  "5": lambda j: 5}
         for written, place in places.items():
             source = f"""kernel void k(global uint* x, int n) {{
-                for (int j = 0; j < n; ++j) {{ uint v = x[j]; if (v & 3) x[{written}] = (v * v >> 3) * v + 1; }} }}"""
+                for (int j = 0; j < n; ++j) {{
+                    uint v = x[j]; if (v & 3) x[{written}] = (v * v >> 3) * v + 1; }} }}"""
             x = RANDOM.integers(0, 1000, 200, np.uint32)
             want = x.tolist()
             for j in range(90):
@@ -146,7 +155,8 @@ class OwnLoops(unittest.TestCase):
 class HugeBuffers(unittest.TestCase):
     def test_results_past_the_caches_at_any_alignment(self):
         count = 1 << 23
-        source = "kernel void k(global uint4* out, uint add) { out[get_global_id(0)] = (uint4)(get_global_id(0), add, 2, 3); }"
+        source = """kernel void k(global uint4* out, uint add) {
+            out[get_global_id(0)] = (uint4)(get_global_id(0), add, 2, 3); }"""
         memory = np.zeros(4 * count + 32, np.uint32)
         aligned = -memory.ctypes.data % 64 // 4
         for start in (aligned, aligned + 4):
@@ -187,7 +197,7 @@ class RetriedSums(unittest.TestCase):
                 uint found = as_uint(*total), guess;
                 do {
                     guess = found;
-                    found = atomic_cmpxchg((volatile global uint*)total, guess, as_uint(as_float(guess) + term));
+                    found = atomic_cmpxchg((global uint*)total, guess, as_uint(as_float(guess) + term));
                 } while (guess != found);
                 return as_float(found);
             }
@@ -220,7 +230,7 @@ class IdleAtomics(unittest.TestCase):
         source = """kernel void k(global uint* bits, global int* tops, global int* firsts, global int* keys) {
             int key = keys[get_global_id(0)]; uint bit = 1u << key % 32;
             firsts[get_global_id(0)] = !(atomic_or(bits + key / 32, bit) & bit)
-                                       + 2 * (atomic_max(tops + key % 64, key) < key && key >= 2048 - 64); }"""
+                + 2 * (atomic_max(tops + key % 64, key) < key && key >= 2048 - 64); }"""
         run(source, keys.shape, None, bits, tops, firsts, keys)
         self.assertEqual(sorted(keys[firsts & 1 != 0]), list(range(2048)))
         self.assertEqual(sorted(keys[firsts & 2 != 0]), list(range(2048 - 64, 2048)))
@@ -242,7 +252,8 @@ class Ranges(unittest.TestCase):
 class Sums(unittest.TestCase):
     def test_long_additions_from_groups_with_barriers(self):
         source = """kernel void k(global long* sums, global int* counts, global const int* keys, int n) {
-            local int base; if (get_local_id(0) == 0) base = get_group_id(0) % 3; barrier(CLK_LOCAL_MEM_FENCE);
+            local int base; if (get_local_id(0) == 0) base = get_group_id(0) % 3;
+            barrier(CLK_LOCAL_MEM_FENCE);
             for (int j = 0; j < n; ++j) {
               int key = keys[get_global_id(0) + j];
               atom_add(sums + key + base, (long)key << 30); atomic_sub(counts, key); } }"""

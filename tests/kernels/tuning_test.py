@@ -1,4 +1,4 @@
-"""The tuner at work. Which rival wins depends on the clock, so these look only at results and at what is tried."""
+"""Which rival wins depends on the clock, so these look only at results and at what the tuner tries."""
 
 import os
 import re
@@ -110,7 +110,8 @@ x, out = np.random.default_rng(1).random(1 << 14, np.float32), np.zeros(4096, np
 launcher('''kernel void k(global float* out, global const float* x, int n) {
     int i = get_global_id(0); float sum = 0;
     for (int j = 0; j < n; ++j) sum += x[i + j] / (x[j] + 1) + rsqrt(x[i + j] + 2) * x[i] + 0.1f;
-    out[i] = sum / 3 + x[i] + x[i + 1] + x[i + 2]; }''', out, x, options="-cl-fast-relaxed-math")(out.shape, 333)
+    out[i] = sum / 3 + x[i] + x[i + 1] + x[i + 2]; }''',
+          out, x, options="-cl-fast-relaxed-math")(out.shape, 333)
 print("bits", __import__("zlib").crc32(out), file=sys.stderr)
 """
         tactics = ("", "parts=1", "parts=8", "lanes=none", "lanes=none loops=wide")
