@@ -11,6 +11,22 @@ RANDOM = np.random.default_rng(5)
 
 
 class Division(unittest.TestCase):
+    def test_longs_by_constants(self):
+        divisors = (3, 7, 14, 1000, 2**31 - 1, 10**9 + 7, 2**32 + 1, 2**62 + 2, 2**63 - 1)
+        for name, kind in (("long", np.int64), ("ulong", np.uint64)):
+            low, top = int(np.iinfo(kind).min), int(np.iinfo(kind).max)
+            drawn = [low, top, 0, *RANDOM.integers(low, top, 40, kind).tolist()]
+            numbers = [min(max(each // d * d + off, low), top)
+                       for each in drawn for d in divisors for off in (-1, 0, 1)]
+            results = " ".join(f"*out++ = a / {d}L; *out++ = a % {d}L;" for d in divisors)
+            source = f"""kernel void k(global {name}* out, global {name}* x) {{
+                {name} a = x[get_global_id(0)]; out += get_global_id(0) * {2 * len(divisors)}; {results} }}"""
+            out = np.zeros((len(numbers), len(divisors), 2), kind)
+            run(source, (len(numbers),), None, out, np.array(numbers, kind))
+            want = [[[part * (-1 if each < 0 else 1) for part in divmod(abs(each), d)] for d in divisors]
+                    for each in numbers]
+            self.assertEqual(out.tolist(), want, name)
+
     def test_a_shared_divisor_at_its_multiples(self):
         for name, kind in (("int", np.int32), ("uint", np.uint32), ("long", np.int64), ("ulong", np.uint64)):
             top = int(np.iinfo(kind).max)

@@ -18,7 +18,7 @@ set_property(TEST pool-tests.two_sockets PROPERTY ENVIRONMENT ${TANDEM_TEST_ENVI
   POCL_CPU_MAX_CU_COUNT=4 "HWLOC_SYNTHETIC=pack:2 [numa] pu:1")
 
 add_executable(cpu-driver-tests cpu_driver_test.cpp tuning_test.cpp)
-target_link_libraries(cpu-driver-tests PRIVATE tandem-cpu GTest::gmock GTest::gtest_main)
+target_link_libraries(cpu-driver-tests PRIVATE tandem-cpu-driver GTest::gmock GTest::gtest_main)
 add_test(NAME cpu-driver-tests COMMAND cpu-driver-tests)
 
 add_executable(back-ends-tests back_ends_test.cpp)

@@ -4,16 +4,40 @@
 
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <set>
 #include <thread>
 
 #include "devices/common/variant.hpp"
+#include "devices/cpu/driver.hpp"
 #include "devices/cpu/history.hpp"
 #include "devices/cpu/machine.hpp"
 #include "devices/cpu/tiling.hpp"
 
 namespace tandem::cpu {
 namespace {
+
+struct UnattendedTask final : Task {
+  Command call = HostCall{[] {}};
+  std::promise<bool> outcome;
+
+  Command& command() override { return call; }
+  void begin() override {}
+  void finish() override { outcome.set_value(true); }
+  void fail(const Error&) override { outcome.set_value(false); }
+  void fail(const std::exception_ptr&) override { outcome.set_value(false); }
+  void publish(cl_event_info, cl_ulong) override {}
+  bool blocks_caller() const override { return false; }
+};
+
+TEST(Pool, AWorkerThatCannotBePlacedStillWorks) {
+  static UnattendedTask task;  // the worker may still be in it when the test ends
+  std::future<bool> outcome = task.outcome.get_future();
+  CpuDriver driver({}, [](unsigned) { throw std::bad_alloc(); });
+  driver.start(task);
+  ASSERT_EQ(outcome.wait_for(std::chrono::minutes(1)), std::future_status::ready);
+  EXPECT_TRUE(outcome.get());
+}
 
 TEST(GroupSize, IsWideAndInWholeVectors) {
   EXPECT_EQ(choose_group_size({1 << 20, 1, 1}, 4096, 2, true), (Size3{256, 1, 1}));

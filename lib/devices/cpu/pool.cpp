@@ -217,15 +217,16 @@ void Pool::take_part(Lock& lock, Jobs::iterator entry, unsigned seat, bool is_wo
 }
 
 void Pool::serve(unsigned index) {
-  place_(index);
   is_worker_thread = true;
-  Lock lock(mutex_);
+  Lock lock(mutex_, std::defer_lock);
+  // Jobs count on this thread from its start on, so nothing may end it.
   try {
+    place_(index);
+    const std::lock_guard guard(mutex_);
     workers_[index].affinity.emplace();
-  } catch (const std::bad_alloc&) {
-    report_current_exception("a worker may share the application's processor");
+  } catch (const std::exception&) {
+    report_current_exception("a worker may run on any processor");
   }
-  lock.unlock();
   while (true) {
     while (sem_wait(&workers_[index].wake) != 0) continue;
     acquire(lock);

@@ -1,6 +1,7 @@
 #include "compiler/cpu/vectorize/division.hpp"
 
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/DivisionByConstantInfo.h>
 
 #include "compiler/cpu/vectorize/branches.hpp"
 
@@ -32,6 +33,34 @@ Value* through_doubles(IRBuilder<>& builder, Value* dividend, Value* divisor, bo
   return builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, quotient, type);
 }
 
+// By halves, since vector units multiply no more than those.
+Value* high_product(IRBuilder<>& builder, Value* x, uint64_t y) {
+  const auto low = [&](Value* value) { return builder.CreateAnd(value, UINT32_MAX); };
+  const auto high = [&](Value* value) { return builder.CreateLShr(value, 32); };
+  const auto times = [&](Value* value, uint32_t half) {
+    return builder.CreateMul(value, ConstantInt::get(x->getType(), half));
+  };
+  Value* first = builder.CreateAdd(times(high(x), Lo_32(y)), high(times(low(x), Lo_32(y))));
+  Value* second = builder.CreateAdd(times(low(x), Hi_32(y)), low(first));
+  return builder.CreateAdd(times(high(x), Hi_32(y)), builder.CreateAdd(high(first), high(second)));
+}
+
+// For 64 bits, where LLVM would take the lanes apart. The divisor is above 2, also if it is signed.
+Value* by_constant(IRBuilder<>& builder, Instruction::BinaryOps opcode, Value* dividend,
+                   const APInt& divisor) {
+  const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  Value* size =
+      is_signed ? builder.CreateBinaryIntrinsic(Intrinsic::abs, dividend, builder.getFalse()) : dividend;
+  const auto magic = UnsignedDivisionByConstantInfo::get(divisor);
+  Value* result = high_product(builder, builder.CreateLShr(size, magic.PreShift), magic.Magic.getZExtValue());
+  if (magic.IsAdd) result = builder.CreateAdd(result, builder.CreateLShr(builder.CreateSub(size, result), 1));
+  result = builder.CreateLShr(result, magic.PostShift);
+  if (opcode == Instruction::SRem || opcode == Instruction::URem)
+    result = builder.CreateSub(size, builder.CreateMul(result, ConstantInt::get(size->getType(), divisor)));
+  return is_signed ? builder.CreateSelect(builder.CreateIsNeg(dividend), builder.CreateNeg(result), result)
+                   : result;
+}
+
 // Also behind the guard against zero, which hides it from LLVM.
 bool is_power_of_two(Value* divisor) {
   Value* inner = nullptr;
@@ -50,6 +79,9 @@ Value* widen_division(BinaryOperator& division, Cell cell, Value* lanes, const V
   Value* dividend = values.vector(division.getOperand(0), cell);
   Value* divisor = values.vector(division.getOperand(1), cell);
   Type* type = divisor->getType();
+  if (const APInt* known = nullptr; match(divisor, m_APInt(known)) && known->getBitWidth() == 64 &&
+                                    known->sgt(2) && !known->isPowerOf2() && unit.register_bits >= 256)
+    return by_constant(builder, opcode, dividend, *known);
   if (isa<Constant>(divisor)) return builder.CreateBinOp(opcode, dividend, divisor);
   const bool is_shared =
       values.shapes()[division.getOperand(1)].lane == 0 && !division.getType()->isVectorTy();
