@@ -17,6 +17,8 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 foreach(suite IN ITEMS
-    support binary runtime programs passes kernels builtins images spirv xillybus rtl host_app install fuzz layers)
+    support binary runtime programs passes kernels builtins images spirv cuda xillybus rtl host_app
+    install fuzz
+    layers)
   add_subdirectory(${suite})
 endforeach()

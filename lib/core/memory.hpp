@@ -9,7 +9,7 @@
 
 #include "core/command.hpp"
 #include "core/context.hpp"
-#include "core/host_memory.hpp"
+#include "core/pinned_memory.hpp"
 
 namespace tandem {
 
@@ -46,10 +46,16 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
     return is_full_build && root().properties_.size() > 1 && root().properties_[1];
   }
 
+  // Likewise if it is made of shared virtual memory.
+  bool stays_on_host() { return has_device_address() || root().is_shared_; }
+
   bool host_may_read() const { return !(flags_ & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)); }
   bool host_may_write() const { return !(flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)); }
 
   // For a command. Fails with CL_INVALID_VALUE unless the bytes are within the object.
+  // Fills a new buffer, of which nobody else knows yet.
+  void take_contents(std::byte* source);
+
   Span span(size_t offset, size_t size, Access access);
 
   // What a kernel receives for an image: at most cpu::image_descriptor_bytes.
@@ -89,7 +95,8 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   cl_mem_flags flags_;
   std::vector<cl_mem_properties> properties_;
   size_t size_;
-  HostMemory allocation_;
+  PinnedMemory allocation_;
+  bool is_shared_ = false;
   std::byte* host_;
   std::unique_ptr<Residency> residency_;
   std::shared_ptr<const void> lifeline_ = std::make_shared<char>();

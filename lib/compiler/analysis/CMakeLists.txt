@@ -6,5 +6,6 @@ target_sources(tandem-ir PRIVATE
   lane_pattern.cpp
   shapes.cpp
   speculation.cpp
+  sums.cpp
   waits.cpp
 )

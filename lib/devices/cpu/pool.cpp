@@ -150,6 +150,19 @@ void Pool::ensure_watcher(Lock& lock, bool is_expected) {
 void Pool::post(std::unique_ptr<Job> job, bool join) {
   Lock lock(mutex_, std::defer_lock);
   acquire(lock);
+  add(lock, std::move(job), join);
+}
+
+bool Pool::join_if_idle(std::unique_ptr<Job> job) {
+  Lock lock(mutex_, std::defer_lock);
+  acquire(lock);
+  if (busy_ + open_seats_ > 0) return false;
+  add(lock, std::move(job), true);
+  return true;
+}
+
+// Releases the lock.
+void Pool::add(Lock& lock, std::unique_ptr<Job> job, bool join) {
   note_caller();
   // With one worker every job gets done. Without, fail now.
   if (alive_ == 0) start_worker(asleep_.back());
@@ -204,15 +217,16 @@ void Pool::take_part(Lock& lock, Jobs::iterator entry, unsigned seat, bool is_wo
 }
 
 void Pool::serve(unsigned index) {
-  place_(index);
   is_worker_thread = true;
-  Lock lock(mutex_);
+  Lock lock(mutex_, std::defer_lock);
+  // Jobs count on this thread from its start on, so nothing may end it.
   try {
+    place_(index);
+    const std::lock_guard guard(mutex_);
     workers_[index].affinity.emplace();
-  } catch (const std::bad_alloc&) {
-    report_current_exception("a worker may share the application's processor");
+  } catch (const std::exception&) {
+    report_current_exception("a worker may run on any processor");
   }
-  lock.unlock();
   while (true) {
     while (sem_wait(&workers_[index].wake) != 0) continue;
     acquire(lock);
