@@ -50,7 +50,7 @@ add_board_test(source SIMULATOR COMMAND ${source})
 # The default bitstream as version 1 made it. Its files never change.
 set(with_version1 --bitstream ${CMAKE_CURRENT_SOURCE_DIR}/stored/version1)
 add_board_test(version1.source SIMULATOR ${with_version1} COMMAND ${source})
-add_board_test(version1.transfers SIMULATOR ${with_version1} COMMAND ${transfer})
+add_board_test(version1.transfers SIMULATOR ${with_version1} ENVIRONMENT LOGIC_IS_OF_VERSION_1=1 COMMAND ${transfer})
 # Engines as version 2 made them, likewise.
 add_board_test(version2 SIMULATOR --bitstream ${CMAKE_CURRENT_SOURCE_DIR}/stored/version2 ENVIRONMENT CXXFLAGS=-O0
   COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/stored/version2_test.py)

@@ -135,10 +135,18 @@ TEST_F(Transfers, RangesThatTheLogicCannotRunAreRefused) {
   const Kernel kernel = builtin("double_u32");
   const Buffer buffer = upload(Words(16, 1));
   set_arguments(kernel, buffer, buffer);
-  EXPECT_EQ(launch_status(kernel, {{4, 4}}), CL_INVALID_WORK_DIMENSION);
   EXPECT_EQ(launch_status(kernel, {.global = {4}, .offset = {size_t{1} << 31}}), CL_INVALID_GLOBAL_WORK_SIZE);
   EXPECT_EQ(launch_status(kernel, {{16, 1}}), CL_COMPLETE);
   EXPECT_EQ(download<cl_uint>(buffer), Words(16, 2));
+}
+
+TEST_F(Transfers, RowsRunOneByOneUnlessTheLogicIsOfVersion1) {
+  const bool is_version1 = std::getenv("LOGIC_IS_OF_VERSION_1") != nullptr;
+  const Kernel kernel = builtin("double_u32");
+  const Buffer buffer = upload(Words(4, 1));
+  set_arguments(kernel, buffer, buffer);
+  EXPECT_EQ(launch_status(kernel, {{4, 3}}), is_version1 ? CL_INVALID_WORK_DIMENSION : CL_COMPLETE);
+  EXPECT_EQ(download<cl_uint>(buffer), Words(4, is_version1 ? 1 : 8));
 }
 
 }  // namespace

@@ -74,6 +74,23 @@ Bits Accesses::stored_value(const Access& load, const History& history) const {
   return {};
 }
 
+// Stores to one place, as on both sides of a branch, become one if nothing between them can tell.
+void Accesses::absorb_store(Access& store, const History& history) {
+  if (store.kind != Access::Kind::store || store.is_fence || history.fenced != 0) return;
+  for (size_t position = history.accesses.size(); position-- > 0;) {
+    Access& earlier = trace_.accesses[history.accesses[position]];
+    if (earlier.kind != store.kind || earlier.object != store.object || !must_follow(store, earlier)) continue;
+    const auto needs_it = [&](unsigned index) { return must_follow(trace_.accesses[index], earlier); };
+    if (earlier.bytes != store.bytes || constant_difference(store.form, earlier.form) != 0 ||
+        llvm::any_of(llvm::drop_begin(history.accesses, position + 1), needs_it)) {
+      return;
+    }
+    store.value = select(store.enable, store.value, earlier.value);
+    store.enable = store.enable | std::exchange(earlier.enable, like(store.enable, 0));
+    return;
+  }
+}
+
 // The highest of the answers in this block that the value needs.
 unsigned Accesses::level_of(Bits value) {
   if (!value || value->id < trace_.blocks.back().first_node) return 0;
@@ -140,6 +157,7 @@ Bits Accesses::enter(Access access, unsigned lane) {
   access.origin = trace_.graph.origin();
 
   if (const Bits value = stored_value(access, history)) return value;
+  absorb_store(access, history);
 
   unsigned after = history.fenced;
   for (const unsigned index : history.accesses) {
@@ -187,7 +205,7 @@ void Accesses::mark_live() {
   };
   for (const Block& block : trace_.blocks) open.push_back(block.again);
   for (Access& access : trace_.accesses) {
-    if (access.kind != Access::Kind::load) keep(access);
+    if (access.kind != Access::Kind::load && access.enable != like(access.enable, 0)) keep(access);
   }
   std::vector<bool> seen(trace_.graph.size());
   while (!open.empty()) {

@@ -35,6 +35,7 @@ class Accesses {
   Bits own_part(const Object& object);
   bool must_follow(const Access& later, const Access& earlier) const;
   Bits stored_value(const Access& load, const History& history) const;
+  void absorb_store(Access& store, const History& history);
   unsigned level_of(Bits value);
 
   Trace& trace_;

@@ -22,6 +22,7 @@ constexpr double spare_seats = 1.1;          // since tiles bunch up
 constexpr double smaller_cache_cost = 1.04;  // for each halving
 constexpr unsigned frames_for_each_row = 4;  // which leaves room to read ahead
 constexpr double pages_in_step = 4;  // of which the first and the last may be used only in part
+constexpr unsigned wrong_guess_tiles = 3;  // what a tile costs more if it lies in two rows
 constexpr unsigned most_slot_bytes_bits = 15;
 constexpr double shared_load = 0.8;  // of a shared unit, at the speed of the rest
 constexpr unsigned usual_turns = 4;  // more would cost dearly where a loop is shorter than was guessed
@@ -42,9 +43,12 @@ double likely_items_in_tile(const Trace& trace) {
   if (survey.groups != EngineGroups::none)
     rows = survey.is_flat ? std::vector{64U, 128U, 256U} : std::vector{8U, 16U, 32U};
   if (survey.groups != EngineGroups::none && required != 0) rows = {required};
-  if (survey.groups == EngineGroups::none && survey.is_flat) return trace.lanes;
+  if (survey.groups == EngineGroups::none && survey.is_flat && !survey.divides_range) return trace.lanes;
   double sum = 0;
-  for (const unsigned row : rows) sum += static_cast<double>(row) / divideCeil(row, trace.lanes);
+  for (const unsigned row : rows) {
+    const bool straddles = survey.divides_range && row % trace.lanes != 0;
+    sum += static_cast<double>(row) / (divideCeil(row, trace.lanes) + (straddles ? wrong_guess_tiles : 0));
+  }
   return sum / rows.size();
 }
 

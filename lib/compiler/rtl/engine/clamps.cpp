@@ -5,7 +5,6 @@
 namespace tandem::rtl {
 namespace {
 
-constexpr uint64_t largest_element = 64;
 constexpr unsigned most_bounds = 2;
 
 struct Bound {

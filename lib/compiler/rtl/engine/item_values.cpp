@@ -232,16 +232,18 @@ Bits ItemValues::primitive(const llvm::CallInst& call) {
     const uint32_t size = trace_.survey.info.required_group_size[argument];
     const unsigned zeros = argument == 0 ? llvm::countr_zero(trace_.lanes) : 0;
     const unsigned bits = size ? llvm::Log2_32_Ceil(size) : local_id_width;
-    if (bits > zeros)
-      first = zero_extend(slice(id("local_id", argument, local_id_width), zeros, bits - zeros), id_width)
-              << zeros;
+    if (bits > zeros) {
+      const Bits tile = slice(id("local_id", argument, local_id_width), zeros, bits - zeros);
+      accesses_.guesses().expect(tile, tile, argument == 0);
+      first = zero_extend(tile, id_width) << zeros;
+    }
   }
   if (primitive == Primitive::global_id) {
     first = first + id("first_id", argument, id_width);
+    accesses_.guesses().expect(first, first, argument == 0);
     if (!llvm::is_contained(trace_.global_ids, first)) trace_.global_ids.push_back(first);
   }
   if (argument != 0) return zero_extend(first, width);
-  if (!first->is_constant()) accesses_.guesses().expect(first, first, true);
   const Bits own = offset_by(zero_extend(first, width), lane_);
   if (primitive == Primitive::global_id) own_id_ = own;
   return own;

@@ -6,14 +6,13 @@
 #include "compiler/analysis/shapes.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/ir/program.hpp"
+#include "compiler/rtl/engine/survey.hpp"
 
 using namespace llvm;
 using namespace tandem::compiler;
 
 namespace tandem::rtl {
 namespace {
-
-constexpr int64_t largest_element = 64;
 
 // The stores, and the loads that every work-item makes anew, in which neighbours along a dimension touch
 // neighbouring elements.
@@ -31,7 +30,7 @@ SmallVector<unsigned, 3> count_runs(Function& kernel, ArrayRef<unsigned> dimensi
     for (auto [count, along] : zip(counts, shapes)) {
       const Stride stride = along[pointer].lane;
       // Scattered stores cost three words each, but scattered loads a page.
-      if (stride && *stride >= -largest_element && *stride <= largest_element)
+      if (stride && AbsoluteValue(*stride) <= largest_element)
         count += isa<LoadInst>(access) ? 2 : 1;
     }
   }

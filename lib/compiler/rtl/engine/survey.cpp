@@ -60,8 +60,11 @@ bool divides_id(const Instruction& part) {
 
 // Without one, an address that has no steady stride is only bent at the edges.
 bool spreads_lanes(const Instruction& part, const Shapes& shapes) {
-  const bool scales = part.getOpcode() == Instruction::Mul || part.getOpcode() == Instruction::Shl;
-  return (scales || part.mayReadFromMemory()) && shapes[&part].lane != 0;
+  const bool is_shift = part.getOpcode() == Instruction::Shl;
+  bool scales = is_shift || part.getOpcode() == Instruction::Mul;
+  if (const auto* by = scales ? dyn_cast<ConstantInt>(part.getOperand(1)) : nullptr)
+    scales = by->getValue().ugt(is_shift ? Log2_32(largest_element) : largest_element);
+  return (scales || accessed_pointer(part)) && shapes[&part].lane != 0;
 }
 
 bool is_addition(const Instruction& access) {
@@ -269,7 +272,9 @@ void Survey::study_traffic() {
     Stride stride = dimensions.empty() ? std::nullopt : shapes[pointer].lane;
     const auto spreads = [&](const Instruction& part) { return spreads_lanes(part, shapes); };
     if (!stride && !dimensions.empty() && !is_made_with(pointer, spreads)) stride = size;
-    const bool has_rows = dimensions.size() > 1 || is_made_with(pointer, divides_id);
+    const bool is_divided = dimensions.size() == 1 && is_made_with(pointer, divides_id);
+    const bool has_rows = dimensions.size() > 1 || is_divided;
+    divides_range |= is_divided;
     const Loop* innermost = flow.loops().getLoopFor(access.getParent());
     double steps = 1;
     double leaps = 1;
@@ -280,18 +285,18 @@ void Survey::study_traffic() {
       const bool is_stencil = has_rows || (loops[loop].exact_trips != 0 && loops[loop].trips <= most_stencil_rows);
       if (advance.adds_run_time_distance && !is_stencil) leaps *= loops[loop].trips;
     }
-    const bool is_shared = (has_rows && dimensions.size() == 1 && steps > 1) ||
+    const bool is_shared = (is_divided && steps > 1) ||
         any_of(dimensions, [&](unsigned each) { return !moves_with_group(pointer, each); });
     for (const unsigned number : objects_behind(pointer)) {
       Object& object = objects[number];
       if (object.kind != Object::Kind::buffer) continue;
       if (is_shared || access.isAtomic() || (!stride && steps == 1)) continue;
+      const bool is_once = steps > 1 && steps >= loops[innermost].runs;
       if (!stride && !dimensions.empty()) {
-        const bool is_once = steps >= loops[innermost].runs;
         object.reuse = std::max(object.reuse,
                                 is_once ? Object::Reuse::row_for_each_item : Object::Reuse::row_walked_again);
       }
-      if (leaps > 1 && stride && *stride != 0 && isa<LoadInst>(access))
+      if (is_once && leaps > 1 && stride && *stride != 0 && isa<LoadInst>(access))
         items_in_step = std::max<unsigned>(items_in_step, logic_page_bytes / std::abs(*stride));
       auto& [touched, passed] = touched_and_passed[{number, isa<StoreInst>(access)}];
       touched += steps * size;

@@ -16,6 +16,8 @@ struct Evolution;
 
 namespace tandem::rtl {
 
+constexpr unsigned largest_element = 64;  // of a buffer, in bytes; a larger stride is that of rows
+
 struct Object {
   enum class Kind : uint8_t { buffer, local_argument, local_variable, private_array, constant };
   // How much of a buffer is likely to be in use at once. It only guides the size of its cache.
@@ -70,6 +72,7 @@ class Survey {
   double most_runs = 1;
   std::map<const llvm::PHINode*, llvm::ConstantRange> ranges;  // of the loops' integers
   double link_bytes = 1;  // for each work-item, in the busier direction, if each byte crosses once
+  bool divides_range = false;  // into rows, by its id
   unsigned items_in_step = 0;  // that share each page, where work-items walk down columns
   std::map<uint32_t, std::set<uint32_t>>
       may_overlap;                  // as in LogicPipeline, for arguments that start together
