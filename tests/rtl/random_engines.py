@@ -9,6 +9,7 @@ from random_pipelines import INTEGERS, SCALARS, KernelWriter
 ITEMS = 96  # as in compare.py
 GROUP = 12
 SIZE = 3 * ITEMS  # of a buffer, at least
+MIRROR = "#define mirror(x, n) ((x) < 0 ? -(x) : (x) >= (n) && (x) < 2 * (n) ? 2 * (n) - 1 - (x) : (x))"
 
 
 class EngineWriter(KernelWriter):
@@ -53,11 +54,19 @@ class EngineWriter(KernelWriter):
     def stencil(self):
         name, type_, stride = self.pick(*self.inputs)
         edge = self.pick("clamp({}, 0, width)", "min(max({}, 10), 30)", "max({}, width)",
-                         "min({}, 4 * width)")
-        counter = self.pick("0", *self.counters)
+                         "min({}, 4 * width)", "mirror({}, width)", "({} + 9) % width", "({} + 9) / width",
+                         "({} + 9 & 31)", "clamp({} - width / 2, 0, 70)")
+        counter = self.pick("0", "(int)get_global_id(0) / width", *self.counters)
         taps = [f"{name}[{stride} * {edge.format(f'(int)get_global_id(0) + {counter} + {tap}')}"
                 f" + {self.random.randrange(stride + 1)}]" for tap in self.random.sample(range(-3, 4), 3)]
         return " ".join(f"sum = sum * 5 + {self.convert(tap, type_, 'uint')};" for tap in taps)
+
+    def window(self):
+        """A loop whose bounds follow the id, but for the edges."""
+        name, type_, _ = self.pick(*self.inputs)
+        j, x = self.fresh("j"), "(int)get_global_id(0)"
+        tap = self.convert(f"{name}[{self.pick(j, f'{x} + 2 - {j}')}]", type_, "uint")
+        return f"for (int {j} = max({x} - width, 2); {j} < {x} + 2; ++{j}) sum = sum * 7 + {tap};"
 
     def walked(self):
         """A place in `out` that passes of a single work-item's loop may or may not share."""
@@ -91,6 +100,10 @@ class EngineWriter(KernelWriter):
         body = ["int i = get_global_id(0) - get_global_offset(0)"
                 + (f" + {row} * get_global_size(0);" if self.dimensions > 1 else ";"),
                 "uint sum = get_global_id(0);"]
+        if self.dimensions > 1 and self.random.random() < 0.4:
+            last, first = self.dimensions - 1, "(get_global_id(0) - get_global_offset(0))"
+            row = first if last == 1 else f"({first} * get_global_size(1) + get_global_id(1))"
+            body[0] = f"int i = {row} * get_global_size({last}) + get_global_id({last});"
         if not self.dimensions:
             body = ["int i = width - 9;", "uint sum = width;"]
         elif cooperates:
@@ -111,10 +124,12 @@ class EngineWriter(KernelWriter):
         effects = [lambda: f"{own()} = {self.value(result, 1)};",
                    lambda: f"sum += {self.convert(own(), result, 'uint')};",
                    lambda: f"sum = sum * 3 + {self.convert(*self.load(), 'uint')};"]
+        effects.append(lambda: f"if ({self.condition(0)}) {own()} = {self.value(result, 0)}; "
+                               f"else {own()} = {self.value(result, 0)};")
         if result != "float":
             effects.append(lambda: f"{own()} ^= {self.value(result, 1)};")
         if self.dimensions:
-            effects.append(self.stencil)
+            effects += [self.stencil, self.window]
         if self.random.random() < 0.5:
             effects.append(lambda: f"atom_{atomic}(totals + {self.index(50)}, {self.value(total, 1)});")
         if self.random.random() < 0.4:
@@ -129,11 +144,11 @@ class EngineWriter(KernelWriter):
             body += self.loop(self.pick(1, 2), effects) + self.statement(1, effects)
             if cooperates:
                 body += self.exchange(shared) if self.random.random() < 0.7 else self.count_locally()
-        body += [self.pick(*effects)(), effects[0](), f"check[i] = {self.checksum()};"]
+        body += [self.pick(*effects)(), effects[0](), f"check[i] {self.pick('=', '^=')} {self.checksum()};"]
 
         parameters = [f"global const {type_}* {name}" for name, type_, _ in self.inputs]
         parameters += [f"global {result}* out", "global uint* check", f"global {total}* totals", "int width"]
         parameters += [f"local {shared}* spare"] * cooperates
-        lines = [*self.declarations, f"kernel void {self.name}({', '.join(parameters)}) {{",
+        lines = [MIRROR, *self.declarations, f"kernel void {self.name}({', '.join(parameters)}) {{",
                  *["  " + line for line in body if line], "}"]
         return "\n".join(lines) + "\n"

@@ -40,6 +40,16 @@ class SynthesisTest(DesignTest):
         self.assertIn(flip_flops, range(64, 600))
         self.assertGreaterEqual(float(re.search(r"Total .* ([\d.]+)\n", report).group(1)), 64)  # 256 KiB
 
+    def test_small_pipelines_are_estimated_within_30_percent(self):
+        names = ["crc", "fir", "grey", "polynomial"]
+        files = [path for path in support.EXAMPLES if path.stem in names]
+        estimated, counted = (support.generate(files, self.folder, "--sizing", how)
+                              for how in ("estimate", "synthesis"))
+        for name in names:
+            guess, luts = (int(re.search(rf"{name} .* ns +\d+ +(\d+)", report).group(1))
+                           for report in (estimated, counted))
+            self.assertAlmostEqual(guess, luts, delta=0.3 * luts, msg=name)
+
 
 class SimulationTest(DesignTest):
     def test_same_bits_as_the_cpu(self):

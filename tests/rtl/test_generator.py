@@ -86,6 +86,18 @@ class GeneratorTest(unittest.TestCase):
             options = ["--sizing", "estimate", "--kernel", kernel, "--lanes", "1"]
             self.assertRegex(support.generate([KERNELS / "habits.cl"], self.folder, *options), words)
 
+    def test_lanes_keep_their_pace_however_rows_and_edges_are_spelled(self):
+        for kernel, words in (("rows_by_division", r"'in': .* of [4-9] bytes a clock"),
+                              ("any_radius", r"'in': .* of 8 bytes a clock"),
+                              ("rows_last_3d", r"4 lanes along dimension 2"),
+                              ("column_sums", r"256 tiles under way"),
+                              ("bordered_in_place_2d", r"as fast as the link(.|\n)*'image': stores go to the host"),
+                              ("local_counts", r"'counts': .* in each of 8 parts"),
+                              ("sorted_2d", r"as fast as the link")):
+            options = ["--sizing", "estimate", "--kernel", kernel, "--lanes", "4"]
+            with self.subTest(kernel):
+                self.assertRegex(support.generate([KERNELS / "habits.cl"], self.folder, *options), words)
+
     def test_a_table_is_bounded_by_the_block_ram(self):
         text = "constant uchar t[{}] = {{1, 2, [70000] = 3}};\n" \
                "kernel void k(global uint* p) {{ p[get_global_id(0)] = t[p[get_global_id(0)]]; }}"

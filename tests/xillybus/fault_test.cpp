@@ -179,7 +179,8 @@ TEST_P(Faults, InterruptionsAndBusyFilesOnlyDelay) {
 
 TEST_P(Faults, BuffersSurviveAFailedRead) {
   restart({"--fault", "garbage=0.15"});
-  for (unsigned tries = 0; tries < 100 && !session->round_trip(); ++tries) {
+  // After a failed launch, the next one leaves its output on the host, where no read can fail.
+  for (unsigned tries = 0; tries < 100 && !(session->round_trip() && session->round_trip()); ++tries) {
   }
   for (const bool wanted : {false, true}) {
     std::optional<Words> output = session->read_again();

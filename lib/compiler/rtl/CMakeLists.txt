@@ -8,5 +8,5 @@ add_library(tandem-rtl STATIC
   lower/address.cpp lower/arithmetic.cpp lower/builtins.cpp lower/contents.cpp lower/lower.cpp
   lower/memory.cpp lower/paths.cpp lower/predicate.cpp lower/stream_values.cpp lower/values.cpp
   pipeline/cell_model.cpp pipeline/expand.cpp pipeline/float_units.cpp pipeline/integer_units.cpp
-  pipeline/ports.cpp pipeline/schedule.cpp pipeline/stages.cpp pipeline/verilog.cpp)
+  pipeline/merged_area.cpp pipeline/ports.cpp pipeline/schedule.cpp pipeline/stages.cpp pipeline/verilog.cpp)
 target_link_libraries(tandem-rtl PUBLIC tandem-llvm-headers PRIVATE tandem-builtins)

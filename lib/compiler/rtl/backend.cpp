@@ -12,6 +12,7 @@
 #include "compiler/rtl/lower/origins.hpp"
 #include "compiler/rtl/lower/values.hpp"
 #include "compiler/rtl/pipeline/expand.hpp"
+#include "compiler/rtl/pipeline/merged_area.hpp"
 #include "compiler/rtl/pipeline/ports.hpp"
 #include "compiler/rtl/pipeline/verilog.hpp"
 #include "compiler/rtl/source_hash.hpp"
@@ -67,7 +68,7 @@ LogicPipeline make_pipeline(llvm::Module& module, const llvm::Module& program,
   logic.verilog = print_verilog(request.module_name, flow, schedule, logic.ports);
   logic.stages = schedule.stages();
   logic.longest_stage_ns = (schedule.longest_stage() + register_delay) / 1000.0;
-  logic.estimate = schedule.area();
+  logic.estimate = merged_area(schedule);
   for (const Reduction& reduction : flow.reductions) logic.estimate.add({2, 1}, reduction.value->width);
   return logic;
 }

@@ -74,3 +74,71 @@ kernel void counts_task(global const uchar* in, global int* data, int n) {
   for (int i = 0; i < 64; ++i) data[i] += counts[i];
   for (int i = 2; i < n && data[i] != 1; ++i) data[i] += data[i - 2];
 }
+
+kernel void rows_by_division(global const uchar* in, global int* out, int width) {
+  int i = get_global_id(0), x = i % width, y = i / width, sum = i / -width + i % (width - 11) + i / (width - 12);
+  for (int k = 0; k < width; ++k) sum = sum * 3 + in[y * width + k] + in[k * width + x];
+  out[y * (width + 1) + x] = sum + (uint)i / (uint)-width + get_global_id(0) % (width - 10);
+}
+
+kernel void any_radius(global const short* in, global int* out, int width) {
+  int i = get_global_id(0), radius = width / 2, sum = 0;
+  for (int k = -radius; k <= radius; ++k) sum = sum * 3 + in[clamp(i + k, 0, 90)];
+  for (int j = max(i - width, 0); j <= i; ++j) sum = sum * 5 + in[j];
+  out[i] = sum;
+}
+
+kernel void rows_last_3d(global const int* in, global int* out) {
+  int z = get_global_id(0) - get_global_offset(0), y = get_global_id(1), x = get_global_id(2);
+  int i = (z * get_global_size(1) + y) * get_global_size(2) + x;
+  out[i] = in[i] + 100 * get_global_id(0) + 10 * y + x + 1000 * get_global_size(0);
+}
+
+kernel void column_sums(global const int* in, global int* out, int width) {
+  int sum = 0;
+  for (int row = 0; row < width; ++row) sum += in[row * width + get_global_id(0)];
+  out[get_global_id(0)] = sum;
+}
+
+kernel void bordered_in_place_2d(global uchar* image, global const uchar* table) {
+  int x = get_global_id(0), i = get_global_id(1) * 12 + x;
+  uchar pixel = image[i];
+  if (x % 5 == 0) {
+    image[i] = ~pixel;
+    return;
+  }
+  image[i] = table[pixel];
+}
+
+// Each pass reads a part of what the last has written.
+kernel void straddling_task(global uchar* bytes, int n) {
+  typedef uint __attribute__((aligned(1))) Unaligned;
+  for (int i = 0; i < n; ++i) *(global Unaligned*)(bytes + i) += 0x01020304;
+}
+
+kernel void local_counts(global const uchar* in, global uint* out) {
+  local uint counts[12];
+  int i = get_global_id(0), me = get_local_id(0);
+  counts[me] = i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_inc(&counts[in[i] % 12]);
+  atomic_sub(&counts[in[i + 1] & 3], in[i]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  counts[me] *= 3;
+  atomic_add(&counts[me], 5);
+  out[i] = counts[me];
+}
+
+kernel void sorted_2d(global const uchar* in, global uchar* out) {
+  int i = get_global_id(1) * 12 + get_global_id(0);
+  uchar v[5];
+  for (int k = 0; k < 5; ++k) v[k] = in[i + k];
+  for (int a = 0; a < 4; ++a) {
+    for (int b = a + 1; b < 5; ++b) {
+      uchar least = min(v[a], v[b]);
+      v[b] = max(v[a], v[b]);
+      v[a] = least;
+    }
+  }
+  out[i] = v[2];
+}

@@ -195,10 +195,10 @@ void Schedule::carry(Bits value, BitSpan bits, unsigned stage) {
   });
 }
 
-CellCounts Schedule::area() const {
+CellCounts Schedule::area(llvm::function_ref<CellCounts(Bits)> cells_of) const {
   CellCounts total;
   for (Bits node : nodes_) {
-    total.add(area_of(*node));
+    total.add(cells_of(node));
     // Each narrowing ends the delay lines of some bits.
     const std::vector<BitSpan>& registers = slot(node).registers;
     for (size_t i = 0; i < registers.size(); ++i) {
