@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tandem {
@@ -122,6 +123,12 @@ struct LogicEngine {
   uint32_t id_limit = INT32_MAX;
   uint32_t lane_dimension = 0;  // the logic calls it 0, and the others follow in their order
 };
+
+// From the order of a kernel's dimensions to that of its engine's.
+template <class Size>
+void put_first(std::array<Size, 3>& sizes, uint32_t lane_dimension) {
+  for (uint32_t d = lane_dimension; d > 0; --d) std::swap(sizes[d], sizes[d - 1]);
+}
 
 // Logic that matches a kernel by the hash of version 1 alone runs one dimension. The kernel's hash with one
 // of these in the place of "1:" says how to run more: each row does the same, or the rows are joined into

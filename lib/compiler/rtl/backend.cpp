@@ -69,7 +69,8 @@ LogicPipeline make_pipeline(llvm::Module& module, const llvm::Module& program,
   logic.stages = schedule.stages();
   logic.longest_stage_ns = (schedule.longest_stage() + register_delay) / 1000.0;
   logic.estimate = merged_area(schedule);
-  for (const Reduction& reduction : flow.reductions) logic.estimate.add({2, 1}, reduction.value->width);
+  for (const Reduction& reduction : flow.reductions)
+    logic.estimate.add({reduction.op == Op::add ? 3U : 2U, 1}, reduction.value->width);
   return logic;
 }
 

@@ -93,11 +93,7 @@ class EngineLaunchRun {
   }
 
   EngineLaunch describe_range() const {
-    Range range = launch_.range;
-    for (size_t d = engine_.lane_dimension; d > 0; --d) {
-      std::swap(range.global[d], range.global[d - 1]);
-      std::swap(range.offset[d], range.offset[d - 1]);
-    }
+    const Range& range = launch_.range;
     const bool has_groups = engine_.groups != EngineGroups::none;
     const Size3 group = has_groups ? group_size(kernel_, range) : Size3{engine_.lanes, 1, 1};
     EngineLaunch words{.dimensions = range.dimensions};

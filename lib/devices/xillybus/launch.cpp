@@ -81,6 +81,8 @@ void check_overlaps(const LogicKernel& kernel, const Launch& launch) {
 }  // namespace
 
 Range range_in_logic(const LogicKernel& kernel, Range range) {
+  for (Size3* sizes : {&range.global, &range.local, &range.offset})
+    put_first(*sizes, kernel.engine.lane_dimension);
   if (kernel.rows != Rows::one_by_one && kernel.rows != Rows::joined) return range;
   const auto bounded = [](uint64_t items) { return std::min(items, position_limit + 1); };
   for (size_t d = 1; d < 3; ++d) {

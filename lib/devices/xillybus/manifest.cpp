@@ -158,7 +158,6 @@ LogicKernel engine_kernel(const Element& element, uint32_t number) {
   kernel.id_limit = std::min<int64_t>(element.number("id-limit", INT32_MAX), INT32_MAX);
   kernel.engine.local_argument_bytes = element.number("local-argument-bytes", logic_local_bytes);
   kernel.engine.lane_dimension = count("lane-dimension");
-  element.require(kernel.engine.lane_dimension < (groups == "none" ? 3 : 1), "lane-dimension is out of range");
   const std::vector<std::string> sizes = words_of(element, "group-size");
   element.require(sizes.empty() || sizes.size() == 3, "group-size has three numbers");
   for (size_t i = 0; i < sizes.size(); ++i) kernel.info.required_group_size[i] = std::stoul(sizes[i]);

@@ -79,7 +79,8 @@ void Accesses::absorb_store(Access& store, const History& history) {
   if (store.kind != Access::Kind::store || store.is_fence || history.fenced != 0) return;
   for (size_t position = history.accesses.size(); position-- > 0;) {
     Access& earlier = trace_.accesses[history.accesses[position]];
-    if (earlier.kind != store.kind || earlier.object != store.object || !must_follow(store, earlier)) continue;
+    if (earlier.kind != store.kind || earlier.object != store.object || !must_follow(store, earlier))
+      continue;
     const auto needs_it = [&](unsigned index) { return must_follow(trace_.accesses[index], earlier); };
     if (earlier.bytes != store.bytes || constant_difference(store.form, earlier.form) != 0 ||
         llvm::any_of(llvm::drop_begin(history.accesses, position + 1), needs_it)) {
@@ -114,7 +115,8 @@ Bits Accesses::add_by_guess(Access access, unsigned lane) {
   Access likely = access;
   access.form = forms_.of(access.address, offset_width);
   find_clamp(access, trace_, forms_);
-  if (guess.value == access.address || access.clamped || access.is_fence || access.kind == Access::Kind::atomic)
+  if (guess.value == access.address || access.clamped || access.is_fence ||
+      access.kind == Access::Kind::atomic)
     return enter(std::move(access), lane);
   likely.address = guess.value;
   likely.enable = access.enable & guess.holds;

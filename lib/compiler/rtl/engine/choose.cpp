@@ -21,8 +21,8 @@ constexpr unsigned gather_clocks = 4;
 constexpr double spare_seats = 1.1;          // since tiles bunch up
 constexpr double smaller_cache_cost = 1.04;  // for each halving
 constexpr unsigned frames_for_each_row = 4;  // which leaves room to read ahead
-constexpr double pages_in_step = 4;  // of which the first and the last may be used only in part
-constexpr unsigned wrong_guess_tiles = 3;  // what a tile costs more if it lies in two rows
+constexpr double pages_in_step = 4;          // of which the first and the last may be used only in part
+constexpr unsigned wrong_guess_tiles = 3;    // what a tile costs more if it lies in two rows
 constexpr unsigned most_slot_bytes_bits = 15;
 constexpr double shared_load = 0.8;  // of a shared unit, at the speed of the rest
 constexpr unsigned usual_turns = 4;  // more would cost dearly where a loop is shorter than was guessed
@@ -183,8 +183,8 @@ std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatMo
   const double occupied = seat_clocks(*engine);
   const double in_step = pages_in_step * survey.items_in_step / trace->lanes;
   const unsigned wanted = survey.is_single_item ? 1
-                          : survey.may_wait     ? 8
-                                                : Log2_64_Ceil(std::ceil(std::max(occupied / busiest, in_step)));
+                          : survey.may_wait ? 8
+                                            : Log2_64_Ceil(std::ceil(std::max(occupied / busiest, in_step)));
   set_seats(*engine, std::max(std::min(wanted, max_seat_bits), least_seat_bits));
 
   double penalty = 1;

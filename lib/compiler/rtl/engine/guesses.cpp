@@ -5,6 +5,8 @@
 namespace tandem::rtl {
 namespace {
 
+constexpr int64_t widest_border = 16;
+
 Guess itself(Bits node) { return {node, node->graph->constant(1, 1)}; }
 
 }  // namespace
@@ -23,8 +25,9 @@ Guess Guesses::derive(Bits node) {
   const bool is_settled = node->op == Op::select && trace_.is_steady(node->operands.front());
   if ((node->op == Op::select && !is_settled) || (node->op >= Op::min_unsigned && node->op <= Op::max_signed))
     return inside_edges(node);
-  const bool is_linear = is_wiring(node->op) ? node->op != Op::slice || node->parameter == 0
-                                             : is_settled || llvm::is_contained({Op::add, Op::sub, Op::multiply}, node->op);
+  const bool is_linear = is_wiring(node->op)
+                             ? node->op != Op::slice || node->parameter == 0
+                             : is_settled || llvm::is_contained({Op::add, Op::sub, Op::multiply}, node->op);
   if (!is_linear || node->operands.empty()) return itself(node);
 
   Guess guess = itself(node);
@@ -41,21 +44,35 @@ Guess Guesses::derive(Bits node) {
   return guess;
 }
 
-// Where both sides move, as in `x < 0 ? x + n : x`, the simpler is the usual one.
 Guess Guesses::inside_edges(Bits node) {
-  if (node->op == Op::select && !tests_position(node->operands.front())) return itself(node);
-  Bits usual;
-  for (Bits side : llvm::ArrayRef(node->operands).take_back(2)) {
-    const Guess guess = of(side);
-    if (guess.moves && (!usual || guess.value->depth < usual->depth)) usual = guess.value;
+  const auto sides = llvm::ArrayRef(node->operands).take_back(2);
+  const Guess first = of(sides.front());
+  const Guess second = of(sides.back());
+  if (!first.moves && !second.moves) return itself(node);
+  bool takes_first = first.moves;
+  if (node->op == Op::select) {
+    const std::optional<bool> outcome = outcome_inside(node->operands.front());
+    if (!outcome) return itself(node);
+    if (first.moves && second.moves) takes_first = *outcome;
   }
-  return usual ? Guess{usual, equal(node, usual), true} : itself(node);
+  const Bits usual = (takes_first ? first : second).value;
+  return {usual, equal(node, usual), true};
 }
 
-bool Guesses::tests_position(Bits condition) {
-  if (is_not(condition)) return tests_position(condition->operands.front());
-  return llvm::is_contained({Op::equal, Op::less_signed, Op::less_unsigned, Op::slice}, condition->op) &&
-         llvm::any_of(condition->operands, [&](Bits operand) { return of(operand).moves; });
+// Of a test of some position against an edge. Small constants are lower edges, and all others upper ones.
+std::optional<bool> Guesses::outcome_inside(Bits condition) {
+  if (is_not(condition)) {
+    const std::optional<bool> inverse = outcome_inside(condition->operands.front());
+    return inverse ? std::optional(!*inverse) : std::nullopt;
+  }
+  if (condition->op == Op::slice) return false;  // a sign
+  if (!llvm::is_contained({Op::equal, Op::less_signed, Op::less_unsigned}, condition->op))
+    return std::nullopt;
+  const Bits left = condition->operands.front();
+  const Bits right = condition->operands.back();
+  if (trace_.is_steady(left) == trace_.is_steady(right)) return std::nullopt;
+  if (condition->op == Op::equal) return false;
+  return trace_.is_steady(right) && !(right->is_constant() && right->value().sle(widest_border));
 }
 
 }  // namespace tandem::rtl

@@ -23,7 +23,7 @@ class Guesses {
  private:
   Guess derive(Bits node);
   Guess inside_edges(Bits node);
-  bool tests_position(Bits condition);
+  std::optional<bool> outcome_inside(Bits condition);
 
   Trace& trace_;
   llvm::DenseMap<unsigned, Guess> known_;  // by node

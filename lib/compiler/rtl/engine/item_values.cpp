@@ -24,7 +24,7 @@ constexpr unsigned local_id_width = 13;
 constexpr unsigned space_position = 16;           // in the high half of a pointer
 constexpr uint64_t most_table_bytes = 256 << 10;  // the largest power of two that the block RAM holds
 constexpr unsigned most_hoisted_bits = 14;        // a larger constant is no distance between neighbours
-constexpr unsigned least_row_bits = 5;  // of a row that is likely to hold a whole tile
+constexpr unsigned least_row_bits = 5;            // of a row that is likely to hold a whole tile
 
 struct Sum {
   Bits base;
@@ -53,7 +53,8 @@ Sum split(Bits value) {
 }
 
 bool is_quotient(unsigned opcode) {
-  return llvm::is_contained({Instruction::UDiv, Instruction::SDiv, Instruction::LShr, Instruction::AShr}, opcode);
+  return llvm::is_contained({Instruction::UDiv, Instruction::SDiv, Instruction::LShr, Instruction::AShr},
+                            opcode);
 }
 
 // Whether `id op operand` gives the row or the column of an id.
@@ -154,8 +155,9 @@ Bits ItemValues::divide(unsigned opcode, Bits dividend, Bits divisor) {
   const unsigned width = dividend->width;
   const bool is_own_id = own_id_ && width >= offset_width && width <= own_id_->width &&
                          dividend == offset_by(low(own_id_, width), 0);
-  const Bits result = is_own_id && !divisor->is_constant() ? divide_own_id(opcode, dividend, divisor)
-                                                           : lower_arithmetic(opcode, width, {dividend, divisor});
+  const Bits result = is_own_id && !divisor->is_constant()
+                          ? divide_own_id(opcode, dividend, divisor)
+                          : lower_arithmetic(opcode, width, {dividend, divisor});
   const Bits first_dividend = offset_by(dividend, -int64_t{lane_});
   const unsigned nodes = graph_.size();
   const Bits first = lower_arithmetic(opcode, width, {first_dividend, divisor});

@@ -24,14 +24,13 @@ SmallVector<unsigned, 3> count_runs(Function& kernel, ArrayRef<unsigned> dimensi
   SmallVector<unsigned, 3> counts(dimensions.size());
   for (const Instruction& access : instructions(kernel)) {
     const Value* pointer = getLoadStorePointerOperand(&access);
-    if (!pointer || getLoadStoreAddressSpace(&access) == private_space) continue;
+    if (!pointer || !is_contained({global_space, generic_space}, getLoadStoreAddressSpace(&access))) continue;
     const auto is_shared = [&](const Shapes& along) { return along[pointer].lane == 0; };
     if (any_of(shapes, is_shared)) continue;
     for (auto [count, along] : zip(counts, shapes)) {
       const Stride stride = along[pointer].lane;
       // Scattered stores cost three words each, but scattered loads a page.
-      if (stride && AbsoluteValue(*stride) <= largest_element)
-        count += isa<LoadInst>(access) ? 2 : 1;
+      if (stride && AbsoluteValue(*stride) <= largest_element) count += isa<LoadInst>(access) ? 2 : 1;
     }
   }
   return counts;
@@ -41,10 +40,10 @@ SmallVector<unsigned, 3> count_runs(Function& kernel, ArrayRef<unsigned> dimensi
 
 unsigned put_rows_first(Function& kernel) {
   const SmallVector<unsigned, 3> dimensions = dimensions_used(kernel);
-  if (dimensions.empty()) return 0;
+  if (dimensions.size() < 2) return 0;
   const SmallVector<unsigned, 3> counts = count_runs(kernel, dimensions);
   const unsigned best = dimensions[max_element(counts) - counts.begin()];
-  for (const Primitive primitive : {Primitive::global_id, Primitive::group_word}) {
+  for (const Primitive primitive : {Primitive::global_id, Primitive::local_id, Primitive::group_word}) {
     for (CallInst* call : calls_of(kernel, primitive)) {
       const unsigned word = primitive_argument(call);
       const unsigned dimension = word % 3;

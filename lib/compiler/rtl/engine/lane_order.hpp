@@ -5,8 +5,7 @@
 
 namespace tandem::rtl {
 
-// Moves the best dimension to the front, and gives its former number. The kernel is in normal flow, and
-// cannot tell its work-groups.
+// Moves the best dimension to the front, and gives its former number. The kernel is in normal flow.
 unsigned put_rows_first(llvm::Function& kernel);
 
 }  // namespace tandem::rtl

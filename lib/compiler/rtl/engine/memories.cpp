@@ -13,7 +13,7 @@ constexpr unsigned least_address_bits = 11;
 constexpr unsigned most_tally_bits = 11;
 constexpr unsigned frames_for_round_trip = 64;  // the driver reads half as many ahead, which last 80 us
 constexpr unsigned header_words = 2;            // of a run of stores
-constexpr double collisions = 1.3;  // atomic operations on one word wait for each other
+constexpr double collisions = 1.3;              // atomic operations on one word wait for each other
 constexpr double contention = 0.3;              // blocks that share a port also hold each other up
 
 using Group = std::vector<const Access*>;
@@ -50,7 +50,8 @@ std::vector<Group> group_accesses(const Group& accesses) {
   std::vector<Group> groups;
   for (const Access* access : accesses) {
     if (access->kind == Access::Kind::atomic) continue;
-    std::vector<uint64_t> key{access->block, access->level, static_cast<uint64_t>(access->kind), access->is_rare};
+    std::vector<uint64_t> key{access->block, access->level, static_cast<uint64_t>(access->kind),
+                              access->is_rare};
     for (const auto& [atom, factor] : access->form.terms) {
       if (!access->clamped || atom != access->clamped->index) key.insert(key.end(), {atom->id, factor});
     }
@@ -146,10 +147,11 @@ EngineMemory plan(const Trace& trace, const Group& accesses, double target) {
     pack(memory, groups, banks);
     if (memory.is_buffer() && memory.read_ports() != 0) memory.frames = frames_for(memory);
     const bool is_written_buffer = memory.is_buffer() && memory.write_ports() != 0;
-    const size_t limit = std::clamp<size_t>(!memory.tallies.empty() ? memory.tallies.size()
-                                            : is_written_buffer     ? 1
-                                                                    : memory.reads.size(),
-                                            1, memory.address_bits == least_address_bits ? most_table_copies : most_copies);
+    const size_t limit =
+        std::clamp<size_t>(!memory.tallies.empty() ? memory.tallies.size()
+                           : is_written_buffer     ? 1
+                                                   : memory.reads.size(),
+                           1, memory.address_bits == least_address_bits ? most_table_copies : most_copies);
     for (unsigned copies = 1; copies <= limit; ++copies) {
       (memory.tallies.empty() ? memory.copies : memory.tally_copies) = copies;
       if (!best || rank(memory) < rank(*best)) best = memory;
@@ -208,7 +210,8 @@ std::vector<EngineMemory> plan_memories(const Trace& trace, double clocks_per_ti
   std::map<std::pair<unsigned, unsigned>, Group> by_memory;
   for (const Access& access : trace.accesses) {
     // Stores that no load can see pass by the cache.
-    const bool passes_by = access.kind == Access::Kind::store && trace.survey.objects[access.object].is_read_first;
+    const bool passes_by =
+        access.kind == Access::Kind::store && trace.survey.objects[access.object].is_read_first;
     if (access.is_live) by_memory[{access.object, passes_by ? 1 : access.part}].push_back(&access);
   }
   std::vector<EngineMemory> memories;

@@ -58,7 +58,9 @@ std::string report_of(const Engine& engine) {
   const Trace& trace = *engine.trace;
   const bool waits_for_link = engine.clocks_per_item <= 1.05 * trace.survey.link_bytes / 4;
   const unsigned dimension = trace.survey.lane_dimension;
-  std::string text = counted(trace.lanes, "lane") + (dimension ? " along dimension " + std::to_string(dimension) : "") + ", " + counted(engine.seats(), "tile") + " under way" +
+  std::string text = counted(trace.lanes, "lane") +
+                     (dimension ? " along dimension " + std::to_string(dimension) : "") + ", " +
+                     counted(engine.seats(), "tile") + " under way" +
                      (waits_for_link ? "; as fast as the link, so a CPU may well be faster\n" : "\n");
   for (const llvm::Loop* loop : trace.survey.flow.loops().getLoopsInPreorder()) {
     if (trace.copies.contains(loop)) text += describe_loop(engine, *loop);

@@ -58,7 +58,8 @@ unsigned inner_trips(const Loop& loop, ScalarEvolution& scalars) {
   if (loop.getSubLoops().size() != 1 || !loop.getSubLoops().front()->isInnermost()) return 0;
   const Loop* inner = loop.getSubLoops().front();
   const SCEV* trips = scalars.getBackedgeTakenCount(inner);
-  if (isa<SCEVCouldNotCompute, SCEVConstant>(trips) || SCEVExprContains(trips, IsaPred<SCEVUnknown>)) return 0;
+  if (isa<SCEVCouldNotCompute, SCEVConstant>(trips) || SCEVExprContains(trips, IsaPred<SCEVUnknown>))
+    return 0;
   return divideCeil(scalars.getSmallConstantMaxTripCount(inner), 2);
 }
 
@@ -105,7 +106,9 @@ bool dissolve_loops(Function& kernel) {
     const unsigned exact = evolution.scalars.getSmallConstantTripCount(loop);
     const unsigned trips =
         exact == 0 && is_asked ? evolution.scalars.getSmallConstantMaxTripCount(loop) : exact;
-    if (trips == 0 || (exact == 0 && trips > short_loop_weight) || !should_dissolve(*loop, trips, evolution.scalars)) continue;
+    if (trips == 0 || (exact == 0 && trips > short_loop_weight) ||
+        !should_dissolve(*loop, trips, evolution.scalars))
+      continue;
     const UnrollLoopOptions options{.Count = trips, .Force = true};
     if (UnrollLoop(loop, options, &evolution.loops, &evolution.scalars, &evolution.dominators,
                    &evolution.assumptions, &costs, &remarks, true) == LoopUnrollResult::Unmodified) {
@@ -209,11 +212,13 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
   }
   drop_private_volatile(kernel);
   run_llvm_passes(kernel, tidy);
-  const GroupUse groups = group_use(kernel);
-  kernel.addFnAttr(group_use_attribute, std::to_string(static_cast<int>(groups)));
+  kernel.addFnAttr(group_use_attribute, std::to_string(static_cast<int>(group_use(kernel))));
   lower_work_item_functions(kernel, {.group_size = info.required_group_size}, {});
-  // So that a loop that steps by the range's size is seen to have a fixed step.
-  for (CallInst* word : calls_of(kernel, Primitive::group_word)) {
+  // So that ids and the range's size are seen to be fixed within loops.
+  const auto is_fixed = [](Primitive primitive) {
+    return is_contained({Primitive::group_word, Primitive::global_id, Primitive::local_id}, primitive);
+  };
+  for (CallInst* word : calls_where(kernel, is_fixed)) {
     if (!word->getParent()->isEntryBlock())
       word->moveBefore(kernel.getEntryBlock().getTerminator()->getIterator());
   }
@@ -234,8 +239,7 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
     if (auto* operation = dyn_cast<BinaryOperator>(&each); operation && isa<Constant>(each.getOperand(0)))
       operation->swapOperands();
   }
-  if (groups == GroupUse::none && info.required_group_size[0] == 0)
-    kernel.addFnAttr(lane_dimension_attribute, std::to_string(put_rows_first(kernel)));
+  kernel.addFnAttr(lane_dimension_attribute, std::to_string(put_rows_first(kernel)));
 }
 
 }  // namespace tandem::rtl

@@ -28,6 +28,7 @@ constexpr double usual_trips = 256;
 constexpr double usual_trips_in_nest = 32;
 constexpr double usual_trips_with_barrier = 10;
 constexpr double usual_trips_by_group = 4;
+constexpr double usual_trips_of_share = 16;
 
 constexpr unsigned most_stencil_rows = 16;
 
@@ -52,9 +53,12 @@ bool moves_with_group(const Value* value, unsigned dimension) {
 
 // As in `id / n`, which makes rows and columns of a flat range.
 bool divides_id(const Instruction& part) {
-  const bool divides = part.isIntDivRem() || is_contained({Instruction::And, Instruction::LShr, Instruction::AShr}, part.getOpcode());
+  const bool divides =
+      part.isIntDivRem() ||
+      is_contained({Instruction::And, Instruction::LShr, Instruction::AShr}, part.getOpcode());
   return divides && part.getOperand(0)->getType()->isIntegerTy() &&
-         !is_made_with(part.getOperand(0), [](const Instruction& each) { return isa<LoadInst, PHINode>(each); }) &&
+         !is_made_with(part.getOperand(0),
+                       [](const Instruction& each) { return isa<LoadInst, PHINode>(each); }) &&
          moves_with_group(part.getOperand(0), 0);
 }
 
@@ -119,7 +123,8 @@ bool walks_ahead(const Instruction& load, const Instruction& store, Evolution& e
   const uint64_t size = layout.getTypeStoreSize(load.getType());
   return walk && walk == offset_of(store, evolution.scalars) && walk->isAffine() && walk->getLoop() == loop &&
          loop->isOutermost() && !has_barrier(*loop) && is_never_zero(walk->getOperand(1)) &&
-         evolution.scalars.getMinTrailingZeros(walk->getOperand(1)) >= Log2_64_Ceil(size) && size == layout.getTypeStoreSize(getLoadStoreType(&store));
+         evolution.scalars.getMinTrailingZeros(walk->getOperand(1)) >= Log2_64_Ceil(size) &&
+         size == layout.getTypeStoreSize(getLoadStoreType(&store));
 }
 
 // They walk together by a constant step, and in one pass span no more than that.
@@ -158,6 +163,7 @@ Survey::Survey(Function& kernel, KernelInfo kernel_info, uint32_t local_room)
       is_single_item(dimensions_used(kernel).empty() && groups == EngineGroups::none),
       is_flat(all_of(dimensions_used(kernel), [](unsigned dimension) { return dimension == 0; })),
       may_wait(!find_waits(flow).empty()) {
+  put_first(info.required_group_size, lane_dimension);
   positions.push_back(sizeof(EngineLaunch));
   for (const ArgumentInfo& argument : info.arguments) {
     positions.push_back(positions.back() +
@@ -221,8 +227,13 @@ void Survey::study_loops(Evolution& evolution) {
       facts.trip_multiple = evolution.scalars.getSmallConstantTripMultiple(twin);
     }
     const unsigned most = evolution.scalars.getSmallConstantMaxTripCount(twin);
+    // Work-items that go on to join their results mostly have a short share each.
+    const ICmpInst* test = twin->getLatchCmpInst();
+    const bool is_share = groups == EngineGroups::cooperation && test &&
+                          advance_in(*loop, test->getOperand(0)).value_or(Advance{}).adds_run_time_distance;
     const double guess = steps_by_group(*twin, evolution.scalars)     ? usual_trips_by_group
-                         : gathers                         ? usual_trips_with_barrier
+                         : gathers                                    ? usual_trips_with_barrier
+                         : is_share                                   ? usual_trips_of_share
                          : loop->isOutermost() && loop->isInnermost() ? usual_trips
                                                                       : usual_trips_in_nest;
     facts.trips = facts.exact_trips ? facts.exact_trips : most ? std::min<double>(most, guess) : guess;
@@ -268,7 +279,10 @@ void Survey::study_traffic() {
   for (const Instruction& access : instructions(flow.function())) {
     Value* pointer = accessed_pointer(access);
     if (!pointer) continue;
-    const int64_t size = access.isAtomic() ? 0 : access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)).getFixedValue();
+    const int64_t size =
+        access.isAtomic()
+            ? 0
+            : access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)).getFixedValue();
     Stride stride = dimensions.empty() ? std::nullopt : shapes[pointer].lane;
     const auto spreads = [&](const Instruction& part) { return spreads_lanes(part, shapes); };
     if (!stride && !dimensions.empty() && !is_made_with(pointer, spreads)) stride = size;
@@ -282,11 +296,12 @@ void Survey::study_traffic() {
       const Advance advance = advance_in(*loop, pointer).value_or(Advance{});
       if (advance.constant != 0 || advance.adds_run_time_distance) steps *= loops[loop].trips;
       // The rows of a stencil are those of other work-items too.
-      const bool is_stencil = has_rows || (loops[loop].exact_trips != 0 && loops[loop].trips <= most_stencil_rows);
-      if (advance.adds_run_time_distance && !is_stencil) leaps *= loops[loop].trips;
+      const bool is_short = loops[loop].exact_trips != 0 && loops[loop].trips <= most_stencil_rows;
+      if (advance.adds_run_time_distance && !has_rows && !is_short) leaps *= loops[loop].trips;
     }
-    const bool is_shared = (is_divided && steps > 1) ||
-        any_of(dimensions, [&](unsigned each) { return !moves_with_group(pointer, each); });
+    const bool is_shared = (is_divided && steps > 1) || any_of(dimensions, [&](unsigned each) {
+                             return !moves_with_group(pointer, each);
+                           });
     for (const unsigned number : objects_behind(pointer)) {
       Object& object = objects[number];
       if (object.kind != Object::Kind::buffer) continue;
@@ -296,8 +311,10 @@ void Survey::study_traffic() {
         object.reuse = std::max(object.reuse,
                                 is_once ? Object::Reuse::row_for_each_item : Object::Reuse::row_walked_again);
       }
-      if (is_once && leaps > 1 && stride && *stride != 0 && isa<LoadInst>(access))
-        items_in_step = std::max<unsigned>(items_in_step, logic_page_bytes / std::abs(*stride));
+      if (leaps > 1 && stride && *stride != 0 && isa<LoadInst>(access)) {
+        if (is_once) items_in_step = std::max<unsigned>(items_in_step, logic_page_bytes / std::abs(*stride));
+        if (!is_once) object.reuse = std::max(object.reuse, Object::Reuse::row_walked_again);
+      }
       auto& [touched, passed] = touched_and_passed[{number, isa<StoreInst>(access)}];
       touched += steps * size;
       passed = std::max(passed, stride ? leaps * std::abs(*stride) : touched);
@@ -317,7 +334,8 @@ void Survey::study_additions() {
                          getLoadStoreAlignment(&access) >= 4;
     for (const unsigned number : objects_behind(accessed_pointer(access))) {
       Object& object = objects[number];
-      const bool is_local = object.kind == Object::Kind::local_argument || object.kind == Object::Kind::local_variable;
+      const bool is_local =
+          object.kind == Object::Kind::local_argument || object.kind == Object::Kind::local_variable;
       if (is_local && is_addition(access) && !may_wait) {
         ++object.additions;
       } else if (!is_word) {

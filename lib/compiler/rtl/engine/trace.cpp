@@ -271,7 +271,8 @@ class Tracer {
   void guess_variable(const Carried& carried, const Visitor& visitor, const Visitor& first) {
     Guesses& guesses = accesses_.guesses();
     const Guess start = guesses.of(carried.of(visitor.entry));
-    if (!start.moves || !compiler::advance_in(*trace_.blocks.back().loop, const_cast<PHINode*>(carried.phi))) return;
+    if (!start.moves || !compiler::advance_in(*trace_.blocks.back().loop, const_cast<PHINode*>(carried.phi)))
+      return;
     if (const auto distance = accesses_.distance(start.value, guesses.of(carried.of(first.entry)).value))
       guesses.expect(carried.of(visitor.pass), carried.of(first.pass) + *distance, true);
   }
@@ -414,7 +415,9 @@ bool Trace::is_steady(Bits node) {
   return steady[node->id] = result;
 }
 
-unsigned Trace::parts_of(const Object& object) const { return std::clamp(lanes * object.additions, 1U, most_parts); }
+unsigned Trace::parts_of(const Object& object) const {
+  return std::clamp(lanes * object.additions, 1U, most_parts);
+}
 
 std::unique_ptr<Trace> trace_kernel(const Survey& survey, unsigned lanes, unsigned unroll,
                                     Setbacks& setbacks) {

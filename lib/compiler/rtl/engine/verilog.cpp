@@ -199,7 +199,8 @@ void EnginePrinter::print_route(unsigned number) {
       b, static_cast<int>(block.starts_loop && !logic.repeats),
       number == 0 ? "starts" : before + "leaves && !" + before + "again",
       number == 0 ? "start_seat" : before + "leaving_seat",
-      static_cast<int>(trace_.survey.may_wait || trace_.survey.items_in_step != 0 || trace_.survey.groups == EngineGroups::cooperation));
+      static_cast<int>(trace_.survey.may_wait || trace_.survey.items_in_step != 0 ||
+                       trace_.survey.groups == EngineGroups::cooperation));
   line(
       "      .returns({1}leaves && {1}again), .returning_seat({1}leaving_seat),\n"
       "      .valid({0}{2}), .seat({0}seat), .first({0}{3}), .advance({0}advance));",

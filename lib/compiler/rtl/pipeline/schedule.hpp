@@ -54,7 +54,9 @@ class Schedule {
   unsigned latency() const { return latency_; }
   Picoseconds output_delay() const { return output_delay_; }
   Picoseconds longest_stage() const { return longest_; }
-  CellCounts area() const { return area([](Bits node) { return area_of(*node); }); }
+  CellCounts area() const {
+    return area([](Bits node) { return area_of(*node); });
+  }
   CellCounts area(llvm::function_ref<CellCounts(Bits)> cells_of) const;
 
   // The stage whose copy of `node` a user in `stage` reads.
