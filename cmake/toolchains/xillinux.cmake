@@ -28,7 +28,8 @@ foreach(kind IN ITEMS EXE MODULE SHARED)
 endforeach()
 
 # For libtandem.so. With a libc++ of its own, it could not share C++ with a driver in another file.
-set(TANDEM_RUNTIME_FLAGS -flto -fno-sized-deallocation -fmerge-all-constants "SHELL:-Xclang -fmerge-functions")
+set(TANDEM_RUNTIME_FLAGS -flto -fno-sized-deallocation -fmerge-all-constants "SHELL:-Xclang -fmerge-functions"
+  -fassume-nothrow-exception-dtor)
 set(TANDEM_RUNTIME_LINK_FLAGS -Wl,--version-script=${CMAKE_CURRENT_LIST_DIR}/xillinux.map)
 set(TANDEM_C_LIBRARY_SOURCES ${CMAKE_CURRENT_LIST_DIR}/xillinux_glibc.cpp)
 set(TANDEM_STATIC_PAPI ON CACHE BOOL "")

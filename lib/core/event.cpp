@@ -241,7 +241,7 @@ void Event::dispatch() {
       if (replayed_ && !replayed_->admit(*this)) return;
     }
     is_streamed_ = may_stream();
-    if (is_streamed_) return run_in_stream();
+    if (is_full_build && is_streamed_) return run_in_stream();
     if (queue_->defer(*this)) return;
     track_contents(Moment::ready, command(), context_);
     if (context_.migrator() && !context_.migrator()->stage(*this)) return;
@@ -304,7 +304,7 @@ void Event::run() {
 }
 
 void Event::begin() {
-  if (is_streamed_ && context_.has_failed()) {
+  if (is_full_build && is_streamed_ && context_.has_failed()) {
     require(!setbacks_, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event that it waits for failed");
     track_contents(Moment::ready, command(), context_);
   }

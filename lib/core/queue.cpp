@@ -88,7 +88,7 @@ Event* Queue::let_pass(Event& event) {
 }
 
 bool Queue::defer(Event& event) {
-  if (!streams_) return false;
+  if (!streams()) return false;
   const std::lock_guard lock(monitor_.mutex);
   if (!event.older_) return false;
   event.awaits_turn_ = true;

@@ -26,7 +26,7 @@ class Queue : public ApiObject<cl_command_queue, Kind::queue, CL_INVALID_COMMAND
   const std::vector<cl_queue_properties>& property_list() const { return property_list_; }
   bool in_order() const { return !(properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
   // Its commands may follow each other into the driver.
-  bool streams() const { return streams_; }
+  bool streams() const { return is_full_build && streams_; }
   unsigned stream() const { return stream_; }
 
   // The command starts as soon as it can, perhaps before this returns.

@@ -12,7 +12,8 @@ class Cluster(ProgramTest):
             "mpirun", "--allow-run-as-root", "--mca", "btl", "self,vader",
             "--mca", "oob_tcp_if_include", "lo", "--tag-output",
             "-n", "2", "--use-hwthread-cpus", "--map-by", "slot:PE=1", "--bind-to", "hwthread",
-            BUILD / "bin/tandem-cluster", POCL_CACHE_DIR=str(self.folder), POCL_DEBUG="cache")
+            BUILD / "bin/tandem-cluster", POCL_CACHE_DIR=str(self.folder), POCL_DEBUG="cache",
+            TANDEM_TUNE="0")  # either rank might store a verdict
         self.assertIn("82025 primes", done.stdout)
         processors = re.findall(r"rank \d: 1 compute units on processors (\d+)$", done.stdout, re.MULTILINE)
         self.assertEqual(len(set(processors)), 2, done.stdout)

@@ -9,30 +9,14 @@
 #include "devices/cpu/host_target.hpp"
 
 #ifdef TANDEM_SMALL
-#define ZLIB_CONST
-#include <zlib.h>
-
-#include <cstring>
+#include "core/gunzip.hpp"
 #endif
 
 namespace tandem::cpu {
 namespace {
 
 #ifdef TANDEM_SMALL
-std::string embedded_binary() {
-  uint32_t size = 0;  // with which a gzip file ends
-  std::memcpy(&size, std::end(builtin_binary) - sizeof size, sizeof size);
-  std::string bytes(size, 0);
-  z_stream stream{.next_in = builtin_binary,
-                  .avail_in = sizeof builtin_binary,
-                  .next_out = reinterpret_cast<Bytef*>(bytes.data()),
-                  .avail_out = size};
-  constexpr int gzip_format = MAX_WBITS + 16;
-  const bool whole = inflateInit2(&stream, gzip_format) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
-  inflateEnd(&stream);
-  require(whole, CL_OUT_OF_HOST_MEMORY, "no room to unpack the built-in kernels");
-  return bytes;
-}
+std::string embedded_binary() { return gunzip(builtin_binary); }
 #else
 std::string_view embedded_binary() {
   return {reinterpret_cast<const char*>(builtin_binary), sizeof builtin_binary};

@@ -288,7 +288,7 @@ void plan_launch(Launch& launch, const DeviceTraits& traits) {
   // The search for a size is skipped while the kernel's code is known to ignore it.
   if (!state.ignores_groups.load(std::memory_order_relaxed)) choose_group();
   Variant variant = variant_of(info, state.offsets, launch, group);
-  add_partial_facts(variant, launch);
+  if (is_full_build) add_partial_facts(variant, launch);
   if (variant.disjoint) note_huge_arguments(variant, launch, traits);
   if (variant.has_small_ids()) note_thin_range(variant, launch.range.global);
   const LoadedKernel& kernel = program.code(launch.kernel, variant);

@@ -7,15 +7,13 @@
 #include <cstring>
 #include <set>
 
+#include "core/gunzip.hpp"
 #include "core/settings.hpp"
 #include "devices/xillybus/xml.hpp"
+#include "manifest_schema.h"
 
 namespace tandem::xillybus {
 namespace {
-
-constexpr std::string_view schema =
-#include "manifest_schema.inc"
-    ;
 
 constexpr size_t largest_file = size_t{1} << 20;
 constexpr uint32_t most_frames = 128;
@@ -214,7 +212,7 @@ Manifest parse_manifest(std::string_view text, const std::string& name) {
   const Element root = document.root();
   root.require(root.name() != "manifest" || root.number("version") <= logic_manifest_version,
                "the manifest has version " + root.text("version") + ", which needs a later Tandem");
-  document.validate(schema);
+  document.validate(gunzip(manifest_schema));
 
   Manifest manifest{.version = static_cast<uint32_t>(root.number("version"))};
   std::set<std::string> names;

@@ -107,7 +107,7 @@ define void @cut(ptr %a, i64 %n) {
 }
 
 ; Pieces shorter than a few tiles would make it give up too often.
-; CHECK: udiv <4 x i64>
+; CHECK: mul <4 x i64>
 define void @short(ptr %a) {
   %i = call i64 @tandem.global_id(i32 0)
   %j = udiv i64 %i, 3
