@@ -21,7 +21,6 @@ constexpr unsigned gather_clocks = 4;
 constexpr double spare_seats = 1.1;          // since tiles bunch up
 constexpr double smaller_cache_cost = 1.04;  // for each halving
 constexpr unsigned frames_for_each_row = 4;  // which leaves room to read ahead
-constexpr double pages_in_step = 4;          // of which the first and the last may be used only in part
 constexpr unsigned wrong_guess_tiles = 3;    // what a tile costs more if it lies in two rows
 constexpr unsigned most_slot_bytes_bits = 15;
 constexpr double shared_load = 0.8;  // of a shared unit, at the speed of the rest
@@ -57,8 +56,12 @@ bool walks_rows(const Survey& survey) {
                       [](const Object& object) { return object.reuse == Object::Reuse::row_for_each_item; });
 }
 
-// For a work-item; more speed is of no use. Rows arrive in bursts, after which the engine has to catch up.
-double link_clocks(const Survey& survey) { return survey.link_bytes / 4 / (walks_rows(survey) ? 2 : 1); }
+// For a work-item; more speed is of no use. Rows arrive in bursts, and work-groups in step
+// pause together, after which the engine has to catch up.
+double link_clocks(const Survey& survey) {
+  const bool pauses = survey.groups == EngineGroups::cooperation && survey.items_in_step != 0;
+  return survey.link_bytes / 4 / (walks_rows(survey) || pauses ? 2 : 1);
+}
 
 double least_clocks(const Trace& trace) {
   double clocks = link_clocks(trace.survey) * likely_items_in_tile(trace);
@@ -151,6 +154,18 @@ bool shrink(Engine& engine, const CellCounts& room, unsigned least_seat_bits, bo
          (is_last_resort && (halve_cache(8) || halve_seats(least_seat_bits)));
 }
 
+// Each page then serves more work-items before it goes. They take only room that is left over.
+void add_seats_in_step(Engine& engine, const CellCounts& room) {
+  const unsigned before = engine.seat_bits;
+  const unsigned tiles = divideCeil(engine.trace->survey.items_in_step, engine.trace->lanes);
+  for (unsigned bits = std::min(llvm::Log2_32_Ceil(std::max(tiles, 1U)), max_seat_bits); bits > before;
+       --bits) {
+    set_seats(engine, bits);
+    if (is_within(engine.cells, room)) return;
+    set_seats(engine, before);
+  }
+}
+
 void build(Engine& engine, FloatModules& floats) {
   build_circuit(engine.circuit, *engine.trace, engine.memories, floats, engine.sharing, engine.seat_bits);
 }
@@ -181,15 +196,15 @@ std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatMo
     throw Refusal("its work-groups are too large; require at most 4096 work-items");
   const double busiest = busiest_part(*engine);
   const double occupied = seat_clocks(*engine);
-  const double in_step = pages_in_step * survey.items_in_step / trace->lanes;
   const unsigned wanted = survey.is_single_item ? 1
-                          : survey.may_wait ? 8
-                                            : Log2_64_Ceil(std::ceil(std::max(occupied / busiest, in_step)));
+                          : survey.may_wait     ? 8
+                                                : Log2_64_Ceil(std::ceil(occupied / busiest));
   set_seats(*engine, std::max(std::min(wanted, max_seat_bits), least_seat_bits));
 
   double penalty = 1;
   while (!is_within(engine->cells, room) && shrink(*engine, room, least_seat_bits, is_last_resort, penalty)) {
   }
+  add_seats_in_step(*engine, room);
   // Rows that outnumber the frames would evict each other's pages at every step.
   for (const EngineMemory& memory : engine->memories) {
     if (memory.object->reuse != Object::Reuse::row_for_each_item || memory.frames == 0 ||

@@ -31,6 +31,9 @@ constexpr double usual_trips_by_group = 4;
 constexpr double usual_trips_of_share = 16;
 
 constexpr unsigned most_stencil_rows = 16;
+constexpr unsigned pages_in_step = 4;  // of a row; the first and the last may be used only in part
+constexpr unsigned items_for_each_swept_byte =
+    2048;  // of an element, in a matrix that every row of the range reads
 
 bool is_made_with(const Value* value, function_ref<bool(const Instruction&)> is_sought) {
   SmallSetVector<const Value*, 16> parts;
@@ -292,11 +295,13 @@ void Survey::study_traffic() {
     const Loop* innermost = flow.loops().getLoopFor(access.getParent());
     double steps = 1;
     double leaps = 1;
+    bool goes_down = false;
     for (const Loop* loop = innermost; loop; loop = loop->getParentLoop()) {
       const Advance advance = advance_in(*loop, pointer).value_or(Advance{});
       if (advance.constant != 0 || advance.adds_run_time_distance) steps *= loops[loop].trips;
       // The rows of a stencil are those of other work-items too.
       const bool is_short = loops[loop].exact_trips != 0 && loops[loop].trips <= most_stencil_rows;
+      goes_down |= loop == innermost && advance.adds_run_time_distance && !is_short;
       if (advance.adds_run_time_distance && !has_rows && !is_short) leaps *= loops[loop].trips;
     }
     const bool is_shared = (is_divided && steps > 1) || any_of(dimensions, [&](unsigned each) {
@@ -305,6 +310,8 @@ void Survey::study_traffic() {
     for (const unsigned number : objects_behind(pointer)) {
       Object& object = objects[number];
       if (object.kind != Object::Kind::buffer) continue;
+      if (is_shared && goes_down && size != 0 && groups == EngineGroups::none && stride != 0)
+        items_in_step = std::max<unsigned>(items_in_step, items_for_each_swept_byte * size);
       if (is_shared || access.isAtomic() || (!stride && steps == 1)) continue;
       const bool is_once = steps > 1 && steps >= loops[innermost].runs;
       if (!stride && !dimensions.empty()) {
@@ -312,7 +319,13 @@ void Survey::study_traffic() {
                                 is_once ? Object::Reuse::row_for_each_item : Object::Reuse::row_walked_again);
       }
       if (leaps > 1 && stride && *stride != 0 && isa<LoadInst>(access)) {
-        if (is_once) items_in_step = std::max<unsigned>(items_in_step, logic_page_bytes / std::abs(*stride));
+        // A step by the range's size is mostly whole pages, and the driver follows single ones best.
+        const auto is_size = [](const Instruction& part) {
+          return primitive_of(&part) == Primitive::group_word;
+        };
+        const unsigned pages = is_made_with(pointer, is_size) ? 1 : pages_in_step;
+        if (is_once)
+          items_in_step = std::max<unsigned>(items_in_step, pages * logic_page_bytes / std::abs(*stride));
         if (!is_once) object.reuse = std::max(object.reuse, Object::Reuse::row_walked_again);
       }
       auto& [touched, passed] = touched_and_passed[{number, isa<StoreInst>(access)}];

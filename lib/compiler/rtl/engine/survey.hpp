@@ -73,7 +73,7 @@ class Survey {
   std::map<const llvm::PHINode*, llvm::ConstantRange> ranges;  // of the loops' integers
   double link_bytes = 1;       // for each work-item, in the busier direction, if each byte crosses once
   bool divides_range = false;  // into rows, by its id
-  unsigned items_in_step = 0;  // that share each page, where work-items walk down columns
+  unsigned items_in_step = 0;  // worth having under way, where work-items walk down columns
   std::map<uint32_t, std::set<uint32_t>>
       may_overlap;                  // as in LogicPipeline, for arguments that start together
   std::vector<uint32_t> positions;  // of the arguments in the scalars, and of their end

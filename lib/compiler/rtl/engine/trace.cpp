@@ -416,7 +416,7 @@ bool Trace::is_steady(Bits node) {
 }
 
 unsigned Trace::parts_of(const Object& object) const {
-  return std::clamp(lanes * object.additions, 1U, most_parts);
+  return lanes == 1 ? 1 : std::clamp(lanes * object.additions, 1U, most_parts);
 }
 
 std::unique_ptr<Trace> trace_kernel(const Survey& survey, unsigned lanes, unsigned unroll,
