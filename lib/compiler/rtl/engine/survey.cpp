@@ -1,6 +1,5 @@
 #include "compiler/rtl/engine/survey.hpp"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -29,50 +28,6 @@ constexpr double usual_trips_in_nest = 32;
 constexpr double usual_trips_with_barrier = 10;
 constexpr double usual_trips_by_group = 4;
 constexpr double usual_trips_of_share = 16;
-
-constexpr unsigned most_stencil_rows = 16;
-constexpr unsigned pages_in_step = 4;  // of a row; the first and the last may be used only in part
-constexpr unsigned items_for_each_swept_byte =
-    2048;  // of an element, in a matrix that every row of the range reads
-
-bool is_made_with(const Value* value, function_ref<bool(const Instruction&)> is_sought) {
-  SmallSetVector<const Value*, 16> parts;
-  parts.insert(value);
-  for (size_t next = 0; next < parts.size(); ++next) {
-    const auto* part = dyn_cast<Instruction>(parts[next]);
-    if (!part) continue;
-    if (is_sought(*part)) return true;
-    parts.insert_range(part->operand_values());
-  }
-  return false;
-}
-
-bool moves_with_group(const Value* value, unsigned dimension) {
-  return is_made_with(value, [&](const Instruction& part) {
-    const bool is_place = primitive_of(&part) == Primitive::global_id || names_the_group(part);
-    return is_place && primitive_argument(&part) % 3 == dimension;
-  });
-}
-
-// As in `id / n`, which makes rows and columns of a flat range.
-bool divides_id(const Instruction& part) {
-  const bool divides =
-      part.isIntDivRem() ||
-      is_contained({Instruction::And, Instruction::LShr, Instruction::AShr}, part.getOpcode());
-  return divides && part.getOperand(0)->getType()->isIntegerTy() &&
-         !is_made_with(part.getOperand(0),
-                       [](const Instruction& each) { return isa<LoadInst, PHINode>(each); }) &&
-         moves_with_group(part.getOperand(0), 0);
-}
-
-// Without one, an address that has no steady stride is only bent at the edges.
-bool spreads_lanes(const Instruction& part, const Shapes& shapes) {
-  const bool is_shift = part.getOpcode() == Instruction::Shl;
-  bool scales = is_shift || part.getOpcode() == Instruction::Mul;
-  if (const auto* by = scales ? dyn_cast<ConstantInt>(part.getOperand(1)) : nullptr)
-    scales = by->getValue().ugt(is_shift ? Log2_32(largest_element) : largest_element);
-  return (scales || accessed_pointer(part)) && shapes[&part].lane != 0;
-}
 
 bool is_addition(const Instruction& access) {
   const auto* update = dyn_cast<AtomicRMWInst>(&access);
@@ -272,71 +227,6 @@ void Survey::study_passes(const Loop& loop, Evolution& evolution) {
 
 bool Survey::overlaps_passes() const {
   return any_of(make_second_range(loops), [](const LoopFacts& facts) { return facts.overlaps; });
-}
-
-void Survey::study_traffic() {
-  const SmallVector<unsigned, 3> dimensions = dimensions_used(flow.function());
-  const Shapes shapes = Shapes::likely(flow, {.lane_dimension = dimensions.empty() ? 0 : dimensions.front()});
-  // By object and direction. Accesses that move alike mostly share their bytes.
-  std::map<std::pair<unsigned, bool>, std::pair<double, double>> touched_and_passed;
-  for (const Instruction& access : instructions(flow.function())) {
-    Value* pointer = accessed_pointer(access);
-    if (!pointer) continue;
-    const int64_t size =
-        access.isAtomic()
-            ? 0
-            : access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)).getFixedValue();
-    Stride stride = dimensions.empty() ? std::nullopt : shapes[pointer].lane;
-    const auto spreads = [&](const Instruction& part) { return spreads_lanes(part, shapes); };
-    if (!stride && !dimensions.empty() && !is_made_with(pointer, spreads)) stride = size;
-    const bool is_divided = dimensions.size() == 1 && is_made_with(pointer, divides_id);
-    const bool has_rows = dimensions.size() > 1 || is_divided;
-    divides_range |= is_divided;
-    const Loop* innermost = flow.loops().getLoopFor(access.getParent());
-    double steps = 1;
-    double leaps = 1;
-    bool goes_down = false;
-    for (const Loop* loop = innermost; loop; loop = loop->getParentLoop()) {
-      const Advance advance = advance_in(*loop, pointer).value_or(Advance{});
-      if (advance.constant != 0 || advance.adds_run_time_distance) steps *= loops[loop].trips;
-      // The rows of a stencil are those of other work-items too.
-      const bool is_short = loops[loop].exact_trips != 0 && loops[loop].trips <= most_stencil_rows;
-      goes_down |= loop == innermost && advance.adds_run_time_distance && !is_short;
-      if (advance.adds_run_time_distance && !has_rows && !is_short) leaps *= loops[loop].trips;
-    }
-    const bool is_shared = (is_divided && steps > 1) || any_of(dimensions, [&](unsigned each) {
-                             return !moves_with_group(pointer, each);
-                           });
-    for (const unsigned number : objects_behind(pointer)) {
-      Object& object = objects[number];
-      if (object.kind != Object::Kind::buffer) continue;
-      if (is_shared && goes_down && size != 0 && groups == EngineGroups::none && stride != 0)
-        items_in_step = std::max<unsigned>(items_in_step, items_for_each_swept_byte * size);
-      if (is_shared || access.isAtomic() || (!stride && steps == 1)) continue;
-      const bool is_once = steps > 1 && steps >= loops[innermost].runs;
-      if (!stride && !dimensions.empty()) {
-        object.reuse = std::max(object.reuse,
-                                is_once ? Object::Reuse::row_for_each_item : Object::Reuse::row_walked_again);
-      }
-      if (leaps > 1 && stride && *stride != 0 && isa<LoadInst>(access)) {
-        // A step by the range's size is mostly whole pages, and the driver follows single ones best.
-        const auto is_size = [](const Instruction& part) {
-          return primitive_of(&part) == Primitive::group_word;
-        };
-        const unsigned pages = is_made_with(pointer, is_size) ? 1 : pages_in_step;
-        if (is_once)
-          items_in_step = std::max<unsigned>(items_in_step, pages * logic_page_bytes / std::abs(*stride));
-        if (!is_once) object.reuse = std::max(object.reuse, Object::Reuse::row_walked_again);
-      }
-      auto& [touched, passed] = touched_and_passed[{number, isa<StoreInst>(access)}];
-      touched += steps * size;
-      passed = std::max(passed, stride ? leaps * std::abs(*stride) : touched);
-    }
-  }
-  std::array<double, 2> totals{};
-  for (const auto& [key, bytes] : touched_and_passed)
-    totals[key.second] += std::min(bytes.first, bytes.second);
-  link_bytes = std::max({link_bytes, totals[0], totals[1]});
 }
 
 void Survey::study_additions() {
