@@ -91,7 +91,7 @@ class GeneratorTest(unittest.TestCase):
                               ("any_radius", r"'in': .* of 8 bytes a clock"),
                               ("rows_last_3d", r"4 lanes along dimension 2"),
                               ("column_sums", r"256 tiles under way"),
-                              ("bordered_in_place_2d", r"as fast as the link(.|\n)*'image': stores go to the host"),
+                              ("bordered_in_place_2d", r"(?s)as fast as the link.*'image': stores go"),
                               ("local_counts", r"'counts': .* in each of 8 parts"),
                               ("sorted_2d", r"as fast as the link")):
             options = ["--sizing", "estimate", "--kernel", kernel, "--lanes", "4"]

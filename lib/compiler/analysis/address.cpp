@@ -85,7 +85,9 @@ class Advances {
     if (loop_.isLoopInvariant(left)) std::swap(left, right);
     if (const auto* factor = dyn_cast<ConstantInt>(right))
       return sum(Advance{}, of(left), factor->getValue().sextOrTrunc(64).getSExtValue());
-    return loop_.isLoopInvariant(right) && of(left) ? std::optional(Advance{0, true}) : std::nullopt;
+    const std::optional<Advance> moving = loop_.isLoopInvariant(right) ? of(left) : std::nullopt;
+    if (!moving) return std::nullopt;
+    return Advance{0, moving->constant != 0 || moving->adds_run_time_distance};
   }
 
  private:
