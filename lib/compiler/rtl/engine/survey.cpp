@@ -45,10 +45,17 @@ const Value* base_of(const Instruction& access, ScalarEvolution& scalars) {
   return cast<SCEVUnknown>(scalars.getPointerBase(scalars.getSCEV(accessed_pointer(access))))->getValue();
 }
 
-// As one that fills local memory does, up to a constant: `for (i = local id; i < 256; i += local size)`.
+bool fills_local_memory(const Loop& loop) {
+  const auto is_fill = [](const Instruction& each) {
+    return isa<StoreInst>(each) && getLoadStoreAddressSpace(&each) == local_space;
+  };
+  return any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, is_fill); });
+}
+
+// As one that fills or empties local memory does: `for (i = local id; i < 256; i += local size)`.
 bool steps_by_group(const Loop& loop, ScalarEvolution& scalars) {
   const ICmpInst* test = loop.getLatchCmpInst();
-  if (!test || !isa<Constant>(test->getOperand(1))) return false;
+  if (!test || !(isa<Constant>(test->getOperand(1)) || fills_local_memory(loop))) return false;
   return SCEVExprContains(scalars.getSCEV(test->getOperand(0)), [](const SCEV* part) {
     const auto* unknown = dyn_cast<SCEVUnknown>(part);
     return unknown && primitive_of(unknown->getValue()) == Primitive::group_word &&
