@@ -98,6 +98,13 @@ class GeneratorTest(unittest.TestCase):
             with self.subTest(kernel):
                 self.assertRegex(support.generate([KERNELS / "habits.cl"], self.folder, *options), words)
 
+    def test_lanes_are_given_up_before_the_cache_of_a_matrix(self):
+        text = "kernel void k(global const float* a, global const float* b, global float* c, int n) {" \
+               " int x = get_global_id(0), y = get_global_id(1); float s = 0;" \
+               " for (int k = 0; k < n; ++k) s += a[y * n + k] * b[x * n + k]; c[y * n + x] = s; }"
+        report = support.generate(self.source(text), self.folder, "--sizing", "estimate")
+        self.assertIn("'b': a cache of 64 KiB", report)
+
     def test_a_table_is_bounded_by_the_block_ram(self):
         text = "constant uchar t[{}] = {{1, 2, [70000] = 3}};\n" \
                "kernel void k(global uint* p) {{ p[get_global_id(0)] = t[p[get_global_id(0)]]; }}"

@@ -20,6 +20,7 @@ constexpr unsigned queue_clocks = 2;
 constexpr unsigned gather_clocks = 4;
 constexpr double spare_seats = 1.1;          // since tiles bunch up
 constexpr double smaller_cache_cost = 1.04;  // for each halving
+constexpr double thrashing_cost = 3;         // likewise
 constexpr unsigned frames_for_each_row = 4;  // which leaves room to read ahead
 constexpr unsigned wrong_guess_tiles = 3;    // what a tile costs more if it lies in two rows
 constexpr unsigned most_slot_bytes_bits = 15;
@@ -139,7 +140,7 @@ bool shrink(Engine& engine, const CellCounts& room, unsigned least_seat_bits, bo
     const auto largest = std::ranges::max_element(engine.memories, {}, size);
     if (largest == engine.memories.end() || size(*largest) == 0) return false;
     largest->frames /= 2;
-    penalty *= smaller_cache_cost;
+    penalty *= largest->frames < largest->object->matrix_pages ? thrashing_cost : smaller_cache_cost;
     engine.cells = estimate_engine(engine);
     return true;
   };

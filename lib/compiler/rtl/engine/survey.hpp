@@ -28,6 +28,7 @@ struct Object {
   std::string name;
   uint64_t bytes = 0;  // unless it is an argument
   Reuse reuse = Reuse::stream;
+  unsigned matrix_pages = 0;   // if the range reads it again and again: those of a matrix of everyday size
   bool is_read_first = false;  // a buffer in which no load can see a store
   unsigned additions = 0;      // of local memory that has nothing else but plain accesses to words
 

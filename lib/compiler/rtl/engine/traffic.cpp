@@ -14,6 +14,7 @@ namespace tandem::rtl {
 namespace {
 
 constexpr unsigned most_stencil_rows = 16;
+constexpr unsigned usual_matrix_elements = 16384;
 constexpr unsigned pages_in_step = 4;  // of a row; the first and the last may be used only in part
 constexpr unsigned items_for_each_swept_byte =
     2048;  // of an element, in a matrix that every row of the range reads
@@ -112,6 +113,8 @@ void Survey::study_traffic() {
       Object& object = objects[number];
       if (object.kind != Object::Kind::buffer) continue;
       divides_range |= is_divided;
+      if (is_shared && walk.steps > 1 && dimensions.size() > 1 && stride != 0)
+        object.matrix_pages = usual_matrix_elements * std::min(size, 4U) / logic_page_bytes;
       if (is_shared && walk.goes_down && groups == EngineGroups::none && stride != 0)
         items_in_step = std::max(items_in_step, items_for_each_swept_byte * size);
       if (is_shared || (!stride && walk.steps == 1)) continue;
