@@ -84,6 +84,7 @@ add_builtins(images/sampling.cl WORD_SIZED TYPES constant private)
 
 # For GPUs, these take the place of the builtins of the same names.
 add_builtins(gpu/async_copy.cl)
+add_builtins(gpu/collectives.cl TYPES ${integers} half ${reals})
 add_builtins(gpu/extremes.cl TYPES ${reals})
 add_builtins(gpu/math.cl TYPES float)
 add_builtins(gpu/pixels.cl TYPES constant private)

@@ -1,35 +1,7 @@
 // The work-group functions. Work-items leave their values in local memory, where the first combines them
 // in a fixed order, so that a floating sum is the same however the group is vectorized.
 
-#include "types.h"
-
-typedef enum { sum, product, minimum, maximum, bitwise_and, bitwise_or, bitwise_xor } Operation;
-
-// Halves are summed as floats: in half, a large total would stop growing.
-#if BITS == 16 && JOIN(IS_REAL_, TYPE)
-typedef float Total;
-#else
-typedef T Total;
-#endif
-
-HELPER T identity(Operation operation) {
-  if (operation == minimum || operation == maximum) return operation == minimum ? highest() : lowest();
-  return operation == product ? 1 : operation == bitwise_and ? -1 : 0;
-}
-
-HELPER Total combine(Operation operation, Total total, Total x) {
-  if (operation == sum) return IS_FLOATING ? total + x : (T)((U)total + (U)x);
-  if (operation == product) return IS_FLOATING ? total * x : (T)((ulong)total * (ulong)x);
-  if (operation == bitwise_and) return (T)((U)total & (U)x);
-  if (operation == bitwise_or) return (T)((U)total | (U)x);
-  if (operation == bitwise_xor) return (T)((U)total ^ (U)x);
-  const bool replaces = operation == minimum ? x < total : x > total;
-  return replaces || __builtin_isnan((float)total) ? x : total;
-}
-
-// The result is written only after a function's first barrier, when all have read the previous one.
-HELPER local T* result(void) { return __tandem_group_scratch(); }
-HELPER local Total* values(void) { return (local Total*)((local char*)__tandem_group_scratch() + 64); }
+#include "collectives.h"
 
 HELPER size_t group_size(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
 
@@ -119,21 +91,6 @@ HELPER T broadcast(T x, bool is_source) {
   __tandem_barrier();
   return *result();
 }
-
-#define COLLECTIVES(name, operation)                                                           \
-  BUILTIN T work_group_reduce_##name(T x) { return reduce(operation, x); }                     \
-  BUILTIN T work_group_scan_inclusive_##name(T x) { return scan(operation, true, x); }         \
-  BUILTIN T work_group_scan_exclusive_##name(T x) { return scan(operation, false, x); }
-
-COLLECTIVES(add, sum)
-COLLECTIVES(mul, product)
-COLLECTIVES(min, minimum)
-COLLECTIVES(max, maximum)
-#if !JOIN(IS_REAL_, TYPE)
-COLLECTIVES(and, bitwise_and)
-COLLECTIVES(or, bitwise_or)
-COLLECTIVES(xor, bitwise_xor)
-#endif
 
 BUILTIN T work_group_broadcast(T x, size_t id) { return broadcast(x, get_local_linear_id() == id); }
 

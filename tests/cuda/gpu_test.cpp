@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <bit>
+#include <numeric>
 
 #include "cuda/cuda_test.hpp"
 
@@ -92,6 +93,50 @@ TEST_F(CudaTest, ACollectiveSeesAllThatReachIt) {
   run(kernel, {{40}, {40}}, out, make_buffer(32 * sizeof(int)));
   const std::vector<float> sums = download<float>(out);
   for (size_t i = 0; i < sums.size(); ++i) EXPECT_EQ(sums[i], i % 4 > 1 ? 0 : i < 32 ? 16 : 4) << i;
+}
+
+// Each last group is smaller, and the functions of different sizes follow each other in a loop.
+TEST_F(CudaTest, GroupFunctionsSuitEverySizeOfGroupAndSubGroup) {
+  for (const int lanes : {1, 8, 32}) {
+    const Kernel kernel = build_kernel(R"(
+      __attribute__((intel_reqd_sub_group_size(LANES)))
+      kernel void k(global int4* out, global const int* in, global const int* rounds) {
+        const int x = in[get_global_id(0)];
+        for (int i = 0; i < *rounds; ++i) {
+          out[get_global_id(0)] = (int4)(work_group_reduce_add(x), work_group_scan_inclusive_add((double)x),
+                                         work_group_scan_exclusive_max((long)x), work_group_reduce_min((float)x));
+        }
+      })",
+                                       ("-cl-std=CL3.0 -DLANES=" + std::to_string(lanes)).c_str());
+    for (const size_t size : {1, 5, 33, 256, 1000, 1024}) {
+      std::vector<int> in(2 * size + size / 3);
+      for (size_t i = 0; i < in.size(); ++i) in[i] = static_cast<int>(i * 7919 % 1009 + i) - 500;
+      std::vector<int> expected;
+      for (size_t i = 0; i < in.size(); ++i) {
+        const int* first = &in[i / size * size];
+        const int* own = &in[i];
+        const int* end = in.data() + std::min(in.size(), (i / size + 1) * size);
+        expected.insert(expected.end(),
+                        {std::accumulate(first, end, 0), std::accumulate(first, own + 1, 0),
+                         own == first ? 0 : *std::max_element(first, own), *std::min_element(first, end)});
+      }
+      const Buffer out = make_buffer(expected.size() * sizeof(int));
+      run(kernel, {{in.size()}, {size}}, out, upload(in), upload(std::vector{3}));
+      EXPECT_EQ(download<int>(out), expected) << size << " work-items in sub-groups of " << lanes;
+    }
+  }
+}
+
+TEST_F(CudaTest, AllOfAGroupGetTheSameRoundedSum) {
+  const Kernel kernel = build_kernel(R"(kernel void k(global float* sums) {
+    sums[get_local_linear_id()] = work_group_reduce_add(1.0f / (1 + get_local_linear_id()));
+  })",
+                                     "-cl-std=CL3.0");
+  const Buffer out = make_buffer(999 * sizeof(float));
+  run(kernel, {{37, 9, 3}, {37, 9, 3}}, out);
+  const std::vector<float> sums = download<float>(out);
+  EXPECT_NEAR(sums[0], 7.48447, 1e-4);
+  EXPECT_THAT(sums, Each(sums[0]));
 }
 
 TEST_F(CudaTest, AllLocalMemoryCanBeUsed) {
