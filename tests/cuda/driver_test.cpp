@@ -177,8 +177,10 @@ TEST_F(CudaTest, BuffersMoveBetweenTheDevices) {
   EXPECT_EQ(download<int>(x, on_cpu), ascending(1000, 13));
 }
 
-TEST_F(CudaTest, LargeTransfersArriveWhole) {
-  for (const size_t count : {(size_t{2} << 20) / 4, (size_t{21} << 20) / 4 + 3}) {
+TEST_F(CudaTest, TransfersOfEverySizeArriveWhole) {
+  constexpr size_t small = (64 << 10) / 4;
+  for (const size_t count :
+       {size_t{1}, small - 1, small, (size_t{2} << 20) / 4, (size_t{21} << 20) / 4 + 3}) {
     const std::vector<int> values = ascending(count, 5);
     const Buffer x = make_buffer((count + 1) * sizeof(int));
     check(clEnqueueWriteBuffer(queue, x, CL_FALSE, sizeof(int), count * sizeof(int), values.data(), 0,

@@ -93,17 +93,32 @@ class Staging::Lane {
 Staging::Staging(Gpu& gpu) : gpu_(gpu) {}
 Staging::~Staging() = default;
 
+template <class Owner>
+Owner Staging::take_idle(std::vector<Owner>& idle) {
+  const std::lock_guard lock(mutex_);
+  if (idle.empty()) return {};
+  Owner taken = std::move(idle.back());
+  idle.pop_back();
+  return taken;
+}
+
+void Staging::read_small(std::byte* to, const std::byte* from, size_t bytes, StreamHandle stream) {
+  HostBlock block = take_idle(idle_blocks_);
+  if (!block) block = make_host_block(gpu_, small_read_bytes);
+  check(api().copy(block.get(), from, bytes, stream), "copy");
+  check(api().await_stream(stream), "copy");
+  std::memcpy(to, block.get(), bytes);
+  const std::lock_guard lock(mutex_);
+  idle_blocks_.push_back(std::move(block));
+}
+
 void Staging::work_on(Job& job) {
   const Current current(gpu_);
-  std::unique_ptr<Lane> lane;
-  if (const std::lock_guard lock(mutex_); !idle_.empty()) {
-    lane = std::move(idle_.back());
-    idle_.pop_back();
-  }
+  std::unique_ptr<Lane> lane = take_idle(idle_lanes_);
   if (!lane) lane = std::make_unique<Lane>(gpu_);
   job.to_device ? lane->write(job) : lane->read(job);
   const std::lock_guard lock(mutex_);
-  idle_.push_back(std::move(lane));
+  idle_lanes_.push_back(std::move(lane));
 }
 
 void Staging::copy(std::byte* to, const std::byte* from, size_t bytes, bool to_device) {

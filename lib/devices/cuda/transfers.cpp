@@ -136,6 +136,8 @@ void run_hosted(Staging& staging, const Copy& copy, StreamHandle stream) {
     check(api().await_stream(stream), "finish its work");
     return staging.copy(transfer.to.start, transfer.from.start, transfer.extent[0], to == Reach::device);
   }
+  if (transfer.is_linear() && transfer.extent[0] <= Staging::small_read_bytes && to == Reach::pageable)
+    return staging.read_small(transfer.to.start, transfer.from.start, transfer.extent[0], stream);
   transfer.send(stream);
   check(api().await_stream(stream), "copy");
 }
