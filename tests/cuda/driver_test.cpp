@@ -67,6 +67,28 @@ TEST_F(CudaTest, GroupsAtTheEdgeAreSmaller) {
   }
 }
 
+// The stream's thread takes over the sending, and gives it back for reads and waits.
+TEST_F(CudaTest, ALongBatchKeepsItsOrder) {
+  const Kernel kernel = build_kernel("kernel void k(global uint* x, uint term) { *x = *x * 3 + term; }");
+  const Buffer x = make_buffer(sizeof(cl_uint));
+  constexpr cl_uint launches = 20'000;
+  constexpr cl_uint between_reads = 1'500;
+  std::vector<cl_uint> seen(launches / between_reads);
+  std::vector<cl_uint> expected;
+  cl_uint value = 0;
+  for (cl_uint i = 1; i <= launches; ++i) {
+    set_arguments(kernel, x, i);
+    launch(kernel, 1);
+    value = value * 3 + i;
+    if (i % between_reads != 0) continue;
+    check(clEnqueueReadBuffer(queue, x, expected.size() % 2, 0, sizeof value, &seen[expected.size()], 0,
+                              nullptr, nullptr));
+    expected.push_back(value);
+  }
+  EXPECT_EQ(download<cl_uint>(x)[0], value);
+  EXPECT_EQ(seen, expected);
+}
+
 TEST_F(CudaTest, ADeepGroupIsRefused) {
   const Buffer x = make_buffer(4);
   const size_t size[] = {1, 1, 128};

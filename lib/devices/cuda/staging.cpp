@@ -1,7 +1,5 @@
 #include "devices/cuda/staging.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -11,17 +9,13 @@
 
 #include "core/error.hpp"
 #include "core/thread.hpp"
+#include "devices/cuda/processors.hpp"
 
 namespace tandem::cuda {
 namespace {
 
 constexpr size_t buffer_bytes = size_t{2} << 20;
 constexpr size_t most_threads = 12;
-
-size_t allowed_processors() {
-  cpu_set_t set;
-  return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : most_threads;
-}
 
 struct Piece {
   size_t offset = 0;

@@ -5,6 +5,7 @@
 
 #include "core/platform.hpp"
 #include "core/thread.hpp"
+#include "devices/cuda/processors.hpp"
 
 namespace tandem::cuda {
 namespace {
@@ -14,6 +15,8 @@ using namespace std::chrono_literals;
 // NVIDIA's driver makes the sender wait when about twice as many launches are queued.
 constexpr size_t most_sent = 512;
 constexpr uint32_t most_unmarked = 64;
+constexpr size_t long_batch = 32;
+constexpr cl_ulong longest_gap_in_batch = 10'000;  // in nanoseconds
 // A GPU that has faulted makes no more marks, so the driver is asked after this many nanoseconds without one.
 constexpr cl_ulong between_questions = 100'000;
 
@@ -66,6 +69,7 @@ void Stream::add(Task& task) {
   waiting_.push_back({&task, task.is_watched()});
   ++unfinished_;
   ++added_;
+  ++batch_;
   const bool is_for_queue = task.stream() != 0;
   send_waiting();
   const bool needs_thread = waiting_.size() == 1 && waiting_.front().is_hosted && !task.blocks_caller();
@@ -77,17 +81,45 @@ void Stream::add(Task& task) {
   is_advancing_ = false;
 }
 
+bool Stream::can_send() const {
+  return !waiting_.empty() && !waiting_.front().is_hosted && sent_.size() < most_sent;
+}
+
 void Stream::send_waiting() {
-  while (!waiting_.empty() && !waiting_.front().is_hosted && sent_.size() < most_sent) {
-    Job& job = waiting_.front();
-    if (!sent_.empty() && (sent_.back().is_watched || last_sent_ - last_marked_ >= most_unmarked)) mark();
-    try {
-      job.is_hosted = !send(job);
-    } catch (...) {
-      job.failure = std::current_exception();
-    }
-    if (!job.is_hosted) count_as_sent();
+  while (!is_relieving_ && can_send()) send_first();
+}
+
+void Stream::send_first(Lock* lock) {
+  Job& job = waiting_.front();
+  if (!sent_.empty() && (sent_.back().is_watched || last_sent_ - last_marked_ >= most_unmarked)) mark();
+  const bool lets_go = lock && !job.task->wants_times();  // the spare events are shared
+  bool is_hosted = false;
+  if (lets_go) lock->unlock();
+  try {
+    is_hosted = !send(job);
+  } catch (...) {
+    job.failure = std::current_exception();
   }
+  if (lets_go) lock->lock();
+  job.is_hosted = is_hosted;
+  if (!is_hosted) count_as_sent();
+}
+
+void Stream::relieve_sender(Lock& lock) {
+  const Current current(gpu_);
+  is_relieving_ = true;
+  while (batch_ >= long_batch) {
+    if (waiting_.empty()) {
+      const size_t unfinished = unfinished_;
+      lock.unlock();
+      for (const cl_ulong start = now(); unfinished_ == unfinished && now() - start < longest_gap_in_batch;) {
+      }
+      lock.lock();
+    }
+    if (!can_send()) break;
+    send_first(&lock);
+  }
+  is_relieving_ = false;
 }
 
 bool Stream::send(Job& job) {
@@ -124,6 +156,7 @@ bool Stream::advance(const Waiter* waiter) {
   const Current current(gpu_);
   Lock lock(mutex_);
   was_assisted_ |= waiter != nullptr;
+  if (waiter) batch_ = 0;
   if (std::exchange(is_advancing_, true)) return false;
   // Whoever waits for the last job must not wait for those that other threads add.
   if (waiter && !sent_.empty() && waiter->needs(*sent_.back().task)) sent_.back().is_watched = true;
@@ -216,8 +249,10 @@ void Stream::finish(Job& job, Result state) {
 }
 
 void Stream::serve() {
+  const bool can_relieve = allowed_processors() > 1;
   for (int64_t naps = 0;; ++naps) {
     Lock lock(mutex_);
+    if (can_relieve && added_ > 1 && batch_ >= long_batch) relieve_sender(lock);
     is_asleep_ = naps >= naps_before_sleep && !is_busy() && added_ == 0;
     const bool sleeps = is_asleep_;
     const bool is_fed = std::exchange(added_, 0) > 1;
