@@ -45,6 +45,12 @@ struct alignas(16) Grid {
   uint32_t coarse_blocks;
 };
 
+// Its layout on the GPU, which a compiler on a 32-bit host needs too.
+inline constexpr size_t coarse_blocks_offset = sizeof(cpu::WorkGroup) / sizeof(size_t) * sizeof(uint64_t);
+inline constexpr size_t grid_bytes = coarse_blocks_offset + alignof(Grid);
+static_assert(sizeof(size_t) != sizeof(uint64_t) ||
+              (coarse_blocks_offset == offsetof(Grid, coarse_blocks) && grid_bytes == sizeof(Grid)));
+
 // A constant array with the address of each of Object::variables, which the driver fills in.
 inline constexpr const char* addresses_symbol = "tandem_addresses";
 

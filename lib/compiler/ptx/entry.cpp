@@ -48,8 +48,8 @@ class Entry {
   Function* define(const BlockPlan& plan) {
     if (const unsigned step = plan.blocks_at_once; step > 1) {
       Value* own = blocks_[0];
-      Value* coarse = builder_.CreateLoad(builder_.getInt32Ty(),
-                                          displaced(builder_, grid(), offsetof(ptx::Grid, coarse_blocks)));
+      Value* coarse =
+          builder_.CreateLoad(builder_.getInt32Ty(), displaced(builder_, grid(), ptx::coarse_blocks_offset));
       Value* first = builder_.CreateMul(own, builder_.getInt32(step));
       Instruction* several = nullptr;
       Instruction* one = nullptr;
@@ -107,7 +107,7 @@ class Entry {
     entry->setCallingConv(CallingConv::PTX_Kernel);
     entry->addFnAttrs(AttrBuilder(entry->getContext(), c.kernel->getAttributes().getFnAttrs()));
     entry->setConvergent();
-    const size_t bytes = sizeof(ptx::Grid) + cpu::argument_offsets(c.info.arguments).back();
+    const size_t bytes = ptx::grid_bytes + cpu::argument_offsets(c.info.arguments).back();
     entry->addParamAttrs(0, AttrBuilder(entry->getContext())
                                 .addByValAttr(ArrayType::get(builder_.getInt8Ty(), bytes))
                                 .addAlignmentAttr(alignof(ptx::Grid))
@@ -132,7 +132,7 @@ class Entry {
 
   void load_all_arguments() {
     const Function& kernel = *compilation_.kernel;
-    Value* block = displaced(builder_, grid(), sizeof(ptx::Grid));
+    Value* block = displaced(builder_, grid(), ptx::grid_bytes);
     arguments_ = load_arguments(builder_, block, local_memory_, kernel, compilation_.info);
     for (auto [value, parameter, argument] : zip(arguments_, kernel.args(), compilation_.info.arguments)) {
       if (!value->getType()->isPointerTy() || argument.kind == ArgumentKind::image) continue;
