@@ -3,6 +3,7 @@
 #include "real.h"
 
 __attribute__((const)) float approximate_exp2(float) __asm("llvm.nvvm.ex2.approx.f32");
+__attribute__((const)) float approximate_log2(float) __asm("llvm.nvvm.lg2.approx.f");
 __attribute__((const)) float flushed_exp2(float) __asm("llvm.nvvm.ex2.approx.ftz.f32");
 __attribute__((const)) float flushed_log2(float) __asm("llvm.nvvm.lg2.approx.ftz.f");
 __attribute__((const)) float flushed_sin(float) __asm("llvm.nvvm.sin.approx.ftz.f");
@@ -25,6 +26,11 @@ BUILTIN T native_powr(T x, T y) { return flushed_exp2(y * flushed_log2(x)); }
 BUILTIN T native_sin(T x) { return flushed_sin(x); }
 BUILTIN T native_cos(T x) { return flushed_cos(x); }
 BUILTIN T native_tan(T x) { return flushed_sin(x) * flushed_recip(flushed_cos(x)); }
+
+// Under -cl-fast-relaxed-math. Unlike the native ones, they keep denormals.
+BUILTIN T __tandem_relaxed_exp(T x) { return approximate_exp2(x * (T)M_LOG2E); }
+BUILTIN T __tandem_relaxed_log2(T x) { return approximate_log2(x); }
+BUILTIN T __tandem_relaxed_log(T x) { return approximate_log2(x) * (T)M_LN2; }
 
 // The instruction is within 2 ulp.
 BUILTIN T exp2(T x) { return approximate_exp2(x); }

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 #include "cuda/cuda_test.hpp"
@@ -137,6 +138,50 @@ TEST_F(CudaTest, AllOfAGroupGetTheSameRoundedSum) {
   const std::vector<float> sums = download<float>(out);
   EXPECT_NEAR(sums[0], 7.48447, 1e-4);
   EXPECT_THAT(sums, Each(sums[0]));
+}
+
+TEST_F(CudaTest, AWarpPassesValuesOnWithoutBarriers) {
+  const Kernel kernel = build_kernel(R"(kernel void k(global int* x, local int* sums) {
+    uint i = get_local_id(0);
+    sums[i] = x[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (i < 32) for (uint step = 32; step > 0; step /= 2) sums[i] += sums[i + step];
+    if (i == 0) *x = sums[0];
+  })");
+  const Buffer x = upload(ascending(64));
+  run(kernel, {{64}, {64}}, x, Local{64 * sizeof(int)});
+  EXPECT_EQ(download<int>(x)[0], 63 * 32);
+}
+
+TEST_F(CudaTest, ALockInLocalMemoryGuardsGlobalMemory) {
+  const Kernel kernel = build_kernel(R"(kernel void k(global int* counts) {
+    local int lock;
+    if (get_local_id(0) == 0) lock = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    while (atomic_xchg(&lock, 1)) {}
+    ++counts[get_group_id(0)];
+    atomic_xchg(&lock, 0);
+  })");
+  const Buffer counts = make_buffer(300 * sizeof(int));
+  run(kernel, {{size_t{300} * 256}, {256}}, counts);
+  EXPECT_THAT(download<int>(counts), Each(256));
+}
+
+TEST_F(CudaTest, RelaxedMathKeepsItsBounds) {
+  const Kernel kernel = build_kernel(
+      "kernel void k(global float4* x) { x[1] = log(*x); x[2] = log2(*x); x[3] = exp(*x); x[4] = 7 / *x; }",
+      "-cl-fast-relaxed-math");
+  std::vector values{0x1p-60F, 0.3F, 2.5F, 10.0F};
+  values.resize(20);
+  const Buffer x = upload(values);
+  run(kernel, {{1}}, x);
+  const std::vector<float> results = download<float>(x);
+  for (size_t i = 0; i < 4; ++i) {
+    EXPECT_FLOAT_EQ(results[4 + i], std::log(values[i]));
+    EXPECT_FLOAT_EQ(results[8 + i], std::log2(values[i]));
+    EXPECT_NEAR(results[12 + i] / std::exp(values[i]), 1, (3 + 2 * values[i]) * 0x1p-23);
+    EXPECT_FLOAT_EQ(results[16 + i], 7 / values[i]);
+  }
 }
 
 TEST_F(CudaTest, AllLocalMemoryCanBeUsed) {

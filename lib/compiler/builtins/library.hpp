@@ -1,6 +1,7 @@
 // The builtins that are written in OpenCL C, in kernel-lib/.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "compiler/builtins/archive.hpp"
@@ -12,7 +13,9 @@ class Module;
 
 namespace tandem::compiler::builtins {
 
-inline bool library_has(std::string_view symbol) { return !entries_for(symbol).empty(); }
+inline bool library_has(std::string_view symbol) {
+  return !entries_for(symbol).empty() || !entries_for(std::string(gpu_prefix).append(symbol)).empty();
+}
 
 // The definition of `symbol` in `module`, which is copied from the library if it is not there yet.
 // What it calls stays declared. Null if the library lacks it.

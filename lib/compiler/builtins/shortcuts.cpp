@@ -7,15 +7,22 @@
 #include <optional>
 
 #include "compiler/builtins/families.hpp"
+#include "compiler/ir/program.hpp"
 
 namespace tandem::compiler::builtins {
 namespace {
 
 // The starts of mangled names: a function, and the one that serves under -cl-fast-relaxed-math.
-constexpr std::pair<llvm::StringRef, llvm::StringRef> relaxed_forms[] = {
+using RelaxedForm = std::pair<llvm::StringRef, llvm::StringRef>;
+constexpr RelaxedForm relaxed_forms[] = {
     {"_Z3sin", "_Z10native_sin"},
     {"_Z3cos", "_Z10native_cos"},
     {"_Z3pow", "_Z20__tandem_relaxed_pow"},
+};
+constexpr RelaxedForm further_forms_on_gpus[] = {
+    {"_Z3exp", "_Z20__tandem_relaxed_exp"},
+    {"_Z3log", "_Z20__tandem_relaxed_log"},
+    {"_Z4log2", "_Z21__tandem_relaxed_log2"},
 };
 
 // x^n by n - 1 roundings stays within half of what pow is allowed. Halves are multiplied as floats.
@@ -50,7 +57,9 @@ bool multiply_small_power(llvm::CallInst& call, llvm::StringRef symbol) {
 
 void relax(llvm::CallInst& call, llvm::StringRef symbol) {
   if (!call.getType()->getScalarType()->isFloatTy() || !call.hasApproxFunc()) return;
-  for (const auto& [precise, relaxed] : relaxed_forms) {
+  llvm::SmallVector<RelaxedForm, 8> forms(std::begin(relaxed_forms), std::end(relaxed_forms));
+  if (has_flag(*call.getModule(), flag_gpu_library)) llvm::append_range(forms, further_forms_on_gpus);
+  for (const auto& [precise, relaxed] : forms) {
     if (!symbol.consume_front(precise)) continue;
     call.setCalledFunction(
         call.getModule()->getOrInsertFunction((relaxed + symbol).str(), call.getFunctionType()));

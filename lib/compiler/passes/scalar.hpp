@@ -50,6 +50,8 @@ void drop_local_volatile(llvm::Function& function);
 // Locks are commonly built from relaxed atomics and `volatile` alone. Fences keep the optimiser from moving
 // accesses out of what they guard.
 void fence_waits(llvm::Function& kernel);
+// The same, for a device that has cheaper fences for locks in local memory.
+void fence_waits_with(llvm::Function& kernel, llvm::SyncScope::ID local_scope);
 
 // The loop that OpenCL C 1.x needs for an atomic floating addition becomes that addition.
 // Sound because it does what the loop does when its first exchange succeeds.

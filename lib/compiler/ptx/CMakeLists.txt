@@ -5,6 +5,7 @@ target_sources(tandem-ir PRIVATE
   collectives.cpp
   entry.cpp
   lane_masks.cpp
+  lock_step.cpp
   loops.cpp
   machine.cpp
   memory.cpp

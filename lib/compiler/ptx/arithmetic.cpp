@@ -39,6 +39,13 @@ Value* in_program(Instruction& instruction, bool flushes) {
   if (const auto* divisor = dyn_cast<Constant>(instruction.getOperand(1));
       divisor && divisor->hasExactInverseFP())
     return nullptr;
+  // Relaxed math asks for nothing beyond 2^62, so the divisor needs no scaling.
+  if (instruction.hasApproxFunc() && instruction.hasAllowReciprocal()) {
+    return builder.CreateFMulFMF(
+        instruction.getOperand(0),
+        for_each_component(builder, Intrinsic::nvvm_rcp_approx_ftz_f, instruction.getOperand(1)),
+        &instruction);
+  }
   return for_each_component(builder, flushes ? Intrinsic::nvvm_div_full_ftz : Intrinsic::nvvm_div_full,
                             {instruction.getOperand(0), instruction.getOperand(1)});
 }
@@ -55,6 +62,13 @@ Value* for_each_component(IRBuilder<>& builder, Intrinsic::ID operation, ArrayRe
     result = builder.CreateInsertElement(result, for_each_component(builder, operation, parts), index);
   }
   return result;
+}
+
+void free_instructions(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    auto* call = dyn_cast<IntrinsicInst>(&instruction);
+    if (call && !call->getCalledFunction()->isConvergent()) call->setNotConvergent();
+  }
 }
 
 void approximate(Compilation& compilation) {

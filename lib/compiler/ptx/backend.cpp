@@ -100,6 +100,8 @@ void lower_work_items(Compilation& c) {
     lower_work_item_functions(*function, c.code.assumes, {ptx::sub_group_size(c.info)});
 }
 
+void fence_waits_in_scope(Compilation& c) { fence_waits_with(*c.kernel, block_scope(c.module.getContext())); }
+
 void note_argument_uses(Compilation& c) { c.object.uses = argument_uses(*c.kernel, c.info); }
 
 // The second round unrolls the loops whose bounds the first has taken out of private arrays.
@@ -140,6 +142,7 @@ constexpr Pass passes[] = {
     {"hold-collectives",       always,     on_module<hold_collectives_in_loops>},
     {"settle-fusion",          always,     on_module<fuse>},
     {"approximate",            always,     approximate},
+    {"free-instructions",      always,     on_each<free_instructions>},
     {"describe-parameters",    always,     with_facts<describe_parameters>},
     {"fold-known-words",       always,     with_facts<fold_known_words>},
     {"inline",                 always,     inline_by_cost},
@@ -155,9 +158,10 @@ constexpr Pass passes[] = {
     {"note-argument-uses",     always,     note_argument_uses},
 
     {"simplify-values",        optimised,  llvm_passes<values>},
-    {"fence-waits",            always,     on_kernel<fence_waits>},
+    {"fence-waits",            always,     fence_waits_in_scope},
     {"lower-collectives",      always,     lower_collectives},
     {"unroll-short-loops",     optimised,  unroll_short_loops},
+    {"keep-lock-step",         optimised,  keep_lock_step},
     {"simplify-accesses",      optimised,  llvm_passes<accesses>},
     {"count-strided-loops",    optimised,  on_each<count_strided_loops>},
     {"choose-unrolling",       optimised,  on_each<choose_unrolling>},

@@ -4,6 +4,7 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
 
 #include <bit>
 
@@ -22,6 +23,7 @@ namespace {
 
 // In instructions, after unrolling.
 constexpr size_t unrolled_size = 256;
+constexpr size_t unrolled_size_if_whole = 768;
 constexpr size_t unrolled_size_for_arrays = 2048;
 constexpr size_t most_rounds = 16;
 
@@ -76,15 +78,47 @@ bool loads_from(const Loop& loop, unsigned space) {
   });
 }
 
+// Rounds cannot overlap if each waits for an atomic, or learns only on its way what to load.
+bool loads_ahead(const Loop& loop, const DominatorTree& dominators) {
+  return all_of(loop.blocks(), [&](const BasicBlock* block) {
+    const bool always_runs = dominators.dominates(block, loop.getLoopLatch());
+    return none_of(*block, [&](const Instruction& each) {
+      return (each.isAtomic() && !each.use_empty()) ||
+             (!always_runs && isa<LoadInst>(each) && getLoadStoreAddressSpace(&each) == global_space);
+    });
+  });
+}
+
+// With any other number the loop would end in mid-body, and no load could move across that test.
+unsigned divisor_near(unsigned rounds, unsigned count) {
+  for (unsigned distance = 0; distance <= rounds / 4; ++distance) {
+    if (count % (rounds + distance) == 0) return rounds + distance;
+    if (count % (rounds - distance) == 0) return rounds - distance;
+  }
+  return rounds;
+}
+
 // `count` is zero if only the launch knows it. A loop that waits for no memory is left to the assembler.
 unsigned rounds_to_unroll(const Loop& loop, unsigned count) {
   constexpr unsigned most_uncounted_rounds = 4;  // up to one less are left over, and run one by one
   // With constant indices, a private array stays in registers.
   if (count && loads_from(loop, private_space) && count * size_of(loop) <= unrolled_size_for_arrays)
     return count;
+  // Whole, it keeps no count and leaves no rounds over.
+  if (count && count * size_of(loop) <= unrolled_size_if_whole && loads_from(loop, constant_space))
+    return count;
   const bool gains = loads_from(loop, global_space) || loads_from(loop, local_space) ||
                      (loads_from(loop, constant_space) && loop.getNumBlocks() == 1);
-  return gains ? std::min(rounds_at_once(loop), count ? count : most_uncounted_rounds) : 1;
+  const unsigned rounds = std::min(rounds_at_once(loop), count ? count : most_uncounted_rounds);
+  if (!gains || rounds <= 1) return 1;
+  return count ? divisor_near(rounds, count) : rounds;
+}
+
+// It then puts forms of 16 and 8 rounds before ours. LLVM would forbid that, unless told what is to follow.
+void let_assembler_go_on(Loop& loop) {
+  LLVMContext& context = loop.getHeader()->getContext();
+  MDNode* nothing = MDNode::get(context, MDString::get(context, LLVMLoopUnrollFollowupUnrolled));
+  loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(), {}, nothing));
 }
 
 // do { ... } while ((index += stride) < limit)
@@ -201,6 +235,7 @@ void count_strided_loops(Function& function) {
     Evolution evolution(function);
     for (const Loop* loop : evolution.loops.getLoopsInPreorder()) {
       if (!is_plain(*loop) || rounds_at_once(*loop) < 2 || !loads_from(*loop, global_space) ||
+          !loads_ahead(*loop, evolution.dominators) ||
           evolution.scalars.hasLoopInvariantBackedgeTakenCount(loop))
         continue;
       if (const auto strided = as_strided(*loop)) found.push_back(*strided);
@@ -215,8 +250,11 @@ void choose_unrolling(Function& function) {
   Evolution evolution(function);
   for (Loop* loop : evolution.loops.getLoopsInPreorder()) {
     if (!is_plain(*loop) || !evolution.scalars.hasLoopInvariantBackedgeTakenCount(loop)) continue;
-    const unsigned rounds = rounds_to_unroll(*loop, evolution.scalars.getSmallConstantTripCount(loop));
-    if (rounds > 1) addStringMetadataToLoop(loop, "llvm.loop.unroll.count", rounds);
+    const unsigned count = evolution.scalars.getSmallConstantTripCount(loop);
+    const unsigned rounds = rounds_to_unroll(*loop, count);
+    if (rounds <= 1) continue;
+    addStringMetadataToLoop(loop, "llvm.loop.unroll.count", rounds);
+    if (count == 0) let_assembler_go_on(*loop);
   }
 }
 

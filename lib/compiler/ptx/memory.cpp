@@ -159,22 +159,30 @@ void lower_memory_queries(Compilation& compilation) {
   replace_calls(module, "__tandem_group_scratch", [&](IRBuilder<>&, CallInst&) {
     return scratch = scratch ? scratch : make_scratch(module, compilation.code.assumes);
   });
+  // The groups of a kernel that ignores them may be spread over several blocks.
+  const SyncScope::ID group =
+      compilation.code.ignores_groups ? SyncScope::ID{SyncScope::System} : block_scope(module.getContext());
+  replace_calls(module, "__tandem_group_fence", [&](IRBuilder<>& builder, CallInst&) {
+    return builder.CreateFence(AtomicOrdering::AcquireRelease, group);
+  });
   compilation.object.prints =
       replace_calls(module, "__tandem_printf_buffer", [](IRBuilder<>& builder, CallInst& call) {
         return builder.CreateIntToPtr(group_word(builder, offsetof(cpu::WorkGroup, arena)), call.getType());
       });
 }
 
+SyncScope::ID block_scope(LLVMContext& context) { return context.getOrInsertSyncScopeID("block"); }
+
 void scope_atomics(Function& function) {
   const SyncScope::ID device = function.getContext().getOrInsertSyncScopeID("device");
-  const SyncScope::ID block = function.getContext().getOrInsertSyncScopeID("block");
+  const SyncScope::ID block = block_scope(function.getContext());
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     if (!instruction.isAtomic()) continue;
     if (auto* fence = dyn_cast<FenceInst>(&instruction)) {
       // Fences for one direction need a later PTX.
       if (fence->getOrdering() != AtomicOrdering::SequentiallyConsistent)
         fence->setOrdering(AtomicOrdering::AcquireRelease);
-      fence->setSyncScopeID(device);
+      if (fence->getSyncScopeID() != block) fence->setSyncScopeID(device);
       continue;
     }
     const Value* pointer = instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0);

@@ -122,8 +122,7 @@ void Tally::redirect(AtomicRMWInst& add) const {
   add.moveBefore(far->getIterator());
   builder.SetInsertPoint(near);
   builder.CreateAtomicRMW(add.getOperation(), builder.CreatePtrAdd(table_, offset), add.getValOperand(),
-                          Align(4), AtomicOrdering::Monotonic,
-                          builder.getContext().getOrInsertSyncScopeID("block"));
+                          Align(4), AtomicOrdering::Monotonic, block_scope(builder.getContext()));
 }
 
 Value* Tally::for_own_words(IRBuilder<>& builder) const {

@@ -32,6 +32,8 @@ llvm::Value* for_each_component(llvm::IRBuilder<>& builder, llvm::Intrinsic::ID 
 // The program's float divisions and roots, and the library's inverse roots, take the GPU's
 // approximations, which are within what the specification allows. Must come before inlining.
 void approximate(Compilation& compilation);
+// Clang takes every call for convergent, which would keep a loop with an instruction like `ex2` rolled.
+void free_instructions(llvm::Function& function);
 
 // loops.cpp
 // Adds those of the offered words that give a loop its count or a division its divisor.
@@ -45,13 +47,18 @@ void choose_unrolling(llvm::Function& function);
 // collectives.cpp. Barriers and sub-group functions become the warp's instructions.
 void lower_collectives(Compilation& compilation);
 
+// lock_step.cpp. If a work-item reads what a neighbour has just stored, local memory becomes volatile.
+// The specification promises such a kernel nothing, but NVIDIA's own samples count on it.
+void keep_lock_step(Compilation& compilation);
+
 // memory.cpp
-// The calls that ask for scratch memory and the printf buffer. Puts off those of the next pass.
+// The calls for scratch memory, a group's fence and the printf buffer. Puts off those of the next pass.
 void lower_memory_queries(Compilation& compilation);
 // The queries of an address's memory. LLVM would misjudge them under SPIR's address spaces.
 void lower_space_queries(llvm::Module& module);
 // The GPU's atomic addition of floats flushes denormals in global memory, so tiny terms take another way.
 void keep_atomic_denormals(Compilation& compilation);
+llvm::SyncScope::ID block_scope(llvm::LLVMContext& context);
 // Atomics and fences get the narrowest scope that serves the device, and their ordering as fences.
 void scope_atomics(llvm::Function& function);
 // Sound because nothing that the kernel may write overlaps what such a load reads.

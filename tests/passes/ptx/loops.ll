@@ -46,3 +46,46 @@ end:
   store float %more, ptr addrspace(1) %out
   ret void
 }
+
+; The assembler may unroll further a loop whose count is unknown, even one with the GPU's own instructions.
+; CHECK-COUNT-4: ex2.approx
+; CHECK: .pragma "nounroll"
+; CHECK-NOT: .pragma "nounroll"
+declare float @llvm.nvvm.ex2.approx.f32(float)
+define void @uncounted(i32 %count, ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %0 ], [ %next, %loop ]
+  %sum = phi float [ 0.0, %0 ], [ %more, %loop ]
+  %at = getelementptr float, ptr addrspace(1) %in, i32 %i
+  %power = load float, ptr addrspace(1) %at
+  %term = call float @llvm.nvvm.ex2.approx.f32(float %power) convergent
+  %more = fadd float %sum, %term
+  %next = add i32 %i, 1
+  %goes_on = icmp slt i32 %next, %count
+  br i1 %goes_on, label %loop, label %end
+end:
+  store float %more, ptr addrspace(1) %out
+  ret void
+}
+
+; Thirty-four rounds are two times seventeen, with no test among the loads.
+; CHECK: ld.global
+; CHECK-NOT: bra
+; CHECK: [{{.*}}+64]
+define void @uneven(i32 %count, ptr addrspace(1) %out, ptr addrspace(1) %in)
+    "known-offset"="0" "known-word"="34" {
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %0 ], [ %next, %loop ]
+  %sum = phi float [ 0.0, %0 ], [ %more, %loop ]
+  %at = getelementptr float, ptr addrspace(1) %in, i32 %i
+  %term = load float, ptr addrspace(1) %at
+  %more = fadd float %sum, %term
+  %next = add i32 %i, 1
+  %goes_on = icmp slt i32 %next, %count
+  br i1 %goes_on, label %loop, label %end
+end:
+  store float %more, ptr addrspace(1) %out
+  ret void
+}
