@@ -157,11 +157,11 @@ constexpr Pass passes[] = {
     {"infer-effects",          with_calls, on_kernel<infer_effects>},
     {"note-argument-uses",     always,     note_argument_uses},
 
+    {"keep-lock-step",         optimised,  keep_lock_step},
     {"simplify-values",        optimised,  llvm_passes<values>},
     {"fence-waits",            always,     fence_waits_in_scope},
     {"lower-collectives",      always,     lower_collectives},
     {"unroll-short-loops",     optimised,  unroll_short_loops},
-    {"keep-lock-step",         optimised,  keep_lock_step},
     {"simplify-accesses",      optimised,  llvm_passes<accesses>},
     {"count-strided-loops",    optimised,  on_each<count_strided_loops>},
     {"choose-unrolling",       optimised,  on_each<choose_unrolling>},

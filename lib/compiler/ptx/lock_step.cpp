@@ -42,19 +42,30 @@ class Neighbours {
  public:
   explicit Neighbours(Function& kernel) : evolution_(kernel), ids_(calls_of(kernel, Primitive::local_id)) {
     erase_if(ids_, [](const CallInst* id) { return primitive_argument(id) != 0; });
+    // The steps of a tree double or halve, so one of them is 1.
+    for (const Loop* loop : evolution_.loops.getLoopsInPreorder()) {
+      for (const PHINode& step : loop->getHeader()->phis())
+        if (step.getType()->isIntegerTy()) steps_[&step] = evolution_.scalars.getOne(step.getType());
+    }
   }
 
   // Whether another work-item of the warp goes on to read the place.
   bool read(StoreInst& store) {
-    const SCEV* own = evolution_.scalars.getSCEV(store.getPointerOperand());
+    const SCEV* own = address_of(store);
     const int64_t stride = distance(for_item(own, 0), for_item(own, 1));
     return stride != 0 && any_of(loads_soon_after(store), [&](LoadInst* load) {
-             const int64_t bytes = distance(own, evolution_.scalars.getSCEV(load->getPointerOperand()));
+             const int64_t bytes = distance(own, address_of(*load));
              return bytes != 0 && bytes % stride == 0 && std::abs(bytes / stride) < int64_t{ptx::warp_size};
            });
   }
 
  private:
+  const SCEV* address_of(Instruction& access) {
+    ScalarEvolution& scalars = evolution_.scalars;
+    return SCEVParameterRewriter::rewrite(scalars.getSCEV(getLoadStorePointerOperand(&access)), scalars,
+                                          steps_);
+  }
+
   const SCEV* for_item(const SCEV* address, uint64_t item) {
     ValueToSCEVMapTy values;
     for (const CallInst* id : ids_) values[id] = evolution_.scalars.getConstant(id->getType(), item);
@@ -69,6 +80,7 @@ class Neighbours {
 
   Evolution evolution_;
   SmallVector<CallInst*> ids_;
+  ValueToSCEVMapTy steps_;
 };
 
 }  // namespace

@@ -104,9 +104,9 @@ unsigned rounds_to_unroll(const Loop& loop, unsigned count) {
   // With constant indices, a private array stays in registers.
   if (count && loads_from(loop, private_space) && count * size_of(loop) <= unrolled_size_for_arrays)
     return count;
-  // Whole, it keeps no count and leaves no rounds over.
-  if (count && count * size_of(loop) <= unrolled_size_if_whole && loads_from(loop, constant_space))
-    return count;
+  // Constants that are loaded under a branch overlap only in a loop that is unrolled whole.
+  const bool picks_constants = loads_from(loop, constant_space) && loop.getNumBlocks() > 1;
+  if (count && picks_constants && count * size_of(loop) <= unrolled_size_if_whole) return count;
   const bool gains = loads_from(loop, global_space) || loads_from(loop, local_space) ||
                      (loads_from(loop, constant_space) && loop.getNumBlocks() == 1);
   const unsigned rounds = std::min(rounds_at_once(loop), count ? count : most_uncounted_rounds);

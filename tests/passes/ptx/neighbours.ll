@@ -81,3 +81,23 @@ define void @group_is_unknown(ptr addrspace(1) %a) {
   call void @__tandem_group_fence()
   ret void
 }
+
+; The rounds of a tree keep their stores.
+; CHECK-COUNT-3: st.volatile.shared
+define void @tree(ptr addrspace(3) %shared) "group-size"="64" {
+  %id = call i64 @_Z12get_local_idj(i32 0)
+  %own = getelementptr i32, ptr addrspace(3) %shared, i64 %id
+  br label %round
+round:
+  %step = phi i64 [ 4, %0 ], [ %half, %round ]
+  %other = getelementptr i32, ptr addrspace(3) %own, i64 %step
+  %a = load i32, ptr addrspace(3) %own
+  %b = load i32, ptr addrspace(3) %other
+  %sum = add i32 %a, %b
+  store i32 %sum, ptr addrspace(3) %own
+  %half = lshr i64 %step, 1
+  %goes_on = icmp ne i64 %half, 0
+  br i1 %goes_on, label %round, label %end
+end:
+  ret void
+}
