@@ -240,6 +240,8 @@ void Estimate::add_instruction(const Instruction& instruction, Block& block) {
   if (group) {
     add_access(*group, shape, block.cycles);
     crosses_rows_ |= group->kind() > AccessKind::interleaved;
+    scatters_in_loop_ |=
+        group->kind() == AccessKind::scattered && analysis_.flow.loops().getLoopFor(instruction.getParent());
     gathers_ |= group->kind() > AccessKind::consecutive || group->is_likely;
   } else if (is_combinable(instruction, shapes())) {
     block.cycles.of({}) += costs_.atomic;

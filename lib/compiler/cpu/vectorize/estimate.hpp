@@ -22,6 +22,7 @@ class Estimate {
 
   // Its lanes may part, or go to unrelated addresses.
   bool is_irregular() const { return gathers_ || shapes().divergence().any(); }
+  bool scatters_in_loop() const { return scatters_in_loop_; }
   bool has_crowded_streams() const { return analysis_.accesses.crowded_streams() > 0; }
   bool crosses_rows() const { return crosses_rows_; }
   // False if each row only runs along memory of its own.
@@ -76,6 +77,7 @@ class Estimate {
   std::vector<Block> blocks_;
   Amount instructions_;
   bool gathers_ = false;
+  bool scatters_in_loop_ = false;
   bool crosses_rows_ = false;
   llvm::MapVector<const Estimate*, double> callees_;  // direct or not, with how often each runs
 };
