@@ -67,6 +67,28 @@ TEST_F(CudaTest, GroupsAtTheEdgeAreSmaller) {
   }
 }
 
+// The stream's thread takes over the sending, and gives it back for reads and waits.
+TEST_F(CudaTest, ALongBatchKeepsItsOrder) {
+  const Kernel kernel = build_kernel("kernel void k(global uint* x, uint term) { *x = *x * 3 + term; }");
+  const Buffer x = make_buffer(sizeof(cl_uint));
+  constexpr cl_uint launches = 20'000;
+  constexpr cl_uint between_reads = 1'500;
+  std::vector<cl_uint> seen(launches / between_reads);
+  std::vector<cl_uint> expected;
+  cl_uint value = 0;
+  for (cl_uint i = 1; i <= launches; ++i) {
+    set_arguments(kernel, x, i);
+    launch(kernel, 1);
+    value = value * 3 + i;
+    if (i % between_reads != 0) continue;
+    check(clEnqueueReadBuffer(queue, x, expected.size() % 2, 0, sizeof value, &seen[expected.size()], 0,
+                              nullptr, nullptr));
+    expected.push_back(value);
+  }
+  EXPECT_EQ(download<cl_uint>(x)[0], value);
+  EXPECT_EQ(seen, expected);
+}
+
 TEST_F(CudaTest, ADeepGroupIsRefused) {
   const Buffer x = make_buffer(4);
   const size_t size[] = {1, 1, 128};
@@ -177,8 +199,10 @@ TEST_F(CudaTest, BuffersMoveBetweenTheDevices) {
   EXPECT_EQ(download<int>(x, on_cpu), ascending(1000, 13));
 }
 
-TEST_F(CudaTest, LargeTransfersArriveWhole) {
-  for (const size_t count : {(size_t{2} << 20) / 4, (size_t{21} << 20) / 4 + 3}) {
+TEST_F(CudaTest, TransfersOfEverySizeArriveWhole) {
+  constexpr size_t small = (64 << 10) / 4;
+  for (const size_t count :
+       {size_t{1}, small - 1, small, (size_t{2} << 20) / 4, (size_t{21} << 20) / 4 + 3}) {
     const std::vector<int> values = ascending(count, 5);
     const Buffer x = make_buffer((count + 1) * sizeof(int));
     check(clEnqueueWriteBuffer(queue, x, CL_FALSE, sizeof(int), count * sizeof(int), values.data(), 0,

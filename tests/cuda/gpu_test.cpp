@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 
 #include <bit>
+#include <cmath>
+#include <numeric>
 
 #include "cuda/cuda_test.hpp"
 
@@ -92,6 +94,94 @@ TEST_F(CudaTest, ACollectiveSeesAllThatReachIt) {
   run(kernel, {{40}, {40}}, out, make_buffer(32 * sizeof(int)));
   const std::vector<float> sums = download<float>(out);
   for (size_t i = 0; i < sums.size(); ++i) EXPECT_EQ(sums[i], i % 4 > 1 ? 0 : i < 32 ? 16 : 4) << i;
+}
+
+// Each last group is smaller, and the functions of different sizes follow each other in a loop.
+TEST_F(CudaTest, GroupFunctionsSuitEverySizeOfGroupAndSubGroup) {
+  for (const int lanes : {1, 8, 32}) {
+    const Kernel kernel = build_kernel(R"(
+      __attribute__((intel_reqd_sub_group_size(LANES)))
+      kernel void k(global int4* out, global const int* in, global const int* rounds) {
+        const int x = in[get_global_id(0)];
+        for (int i = 0; i < *rounds; ++i) {
+          out[get_global_id(0)] = (int4)(work_group_reduce_add(x), work_group_scan_inclusive_add((double)x),
+                                         work_group_scan_exclusive_max((long)x), work_group_reduce_min((float)x));
+        }
+      })",
+                                       ("-cl-std=CL3.0 -DLANES=" + std::to_string(lanes)).c_str());
+    for (const size_t size : {1, 5, 33, 256, 1000, 1024}) {
+      std::vector<int> in(2 * size + size / 3);
+      for (size_t i = 0; i < in.size(); ++i) in[i] = static_cast<int>(i * 7919 % 1009 + i) - 500;
+      std::vector<int> expected;
+      for (size_t i = 0; i < in.size(); ++i) {
+        const int* first = &in[i / size * size];
+        const int* own = &in[i];
+        const int* end = in.data() + std::min(in.size(), (i / size + 1) * size);
+        expected.insert(expected.end(),
+                        {std::accumulate(first, end, 0), std::accumulate(first, own + 1, 0),
+                         own == first ? 0 : *std::max_element(first, own), *std::min_element(first, end)});
+      }
+      const Buffer out = make_buffer(expected.size() * sizeof(int));
+      run(kernel, {{in.size()}, {size}}, out, upload(in), upload(std::vector{3}));
+      EXPECT_EQ(download<int>(out), expected) << size << " work-items in sub-groups of " << lanes;
+    }
+  }
+}
+
+TEST_F(CudaTest, AllOfAGroupGetTheSameRoundedSum) {
+  const Kernel kernel = build_kernel(R"(kernel void k(global float* sums) {
+    sums[get_local_linear_id()] = work_group_reduce_add(1.0f / (1 + get_local_linear_id()));
+  })",
+                                     "-cl-std=CL3.0");
+  const Buffer out = make_buffer(999 * sizeof(float));
+  run(kernel, {{37, 9, 3}, {37, 9, 3}}, out);
+  const std::vector<float> sums = download<float>(out);
+  EXPECT_NEAR(sums[0], 7.48447, 1e-4);
+  EXPECT_THAT(sums, Each(sums[0]));
+}
+
+TEST_F(CudaTest, AWarpPassesValuesOnWithoutBarriers) {
+  const Kernel kernel = build_kernel(R"(kernel void k(global int* x, local int* sums) {
+    uint i = get_local_id(0);
+    sums[i] = x[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (i < 32) for (uint step = 32; step > 0; step /= 2) sums[i] += sums[i + step];
+    if (i == 0) *x = sums[0];
+  })");
+  const Buffer x = upload(ascending(64));
+  run(kernel, {{64}, {64}}, x, Local{64 * sizeof(int)});
+  EXPECT_EQ(download<int>(x)[0], 63 * 32);
+}
+
+TEST_F(CudaTest, ALockInLocalMemoryGuardsGlobalMemory) {
+  const Kernel kernel = build_kernel(R"(kernel void k(global int* counts) {
+    local int lock;
+    if (get_local_id(0) == 0) lock = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    while (atomic_xchg(&lock, 1)) {}
+    ++counts[get_group_id(0)];
+    atomic_xchg(&lock, 0);
+  })");
+  const Buffer counts = make_buffer(300 * sizeof(int));
+  run(kernel, {{size_t{300} * 256}, {256}}, counts);
+  EXPECT_THAT(download<int>(counts), Each(256));
+}
+
+TEST_F(CudaTest, RelaxedMathKeepsItsBounds) {
+  const Kernel kernel = build_kernel(
+      "kernel void k(global float4* x) { x[1] = log(*x); x[2] = log2(*x); x[3] = exp(*x); x[4] = 7 / *x; }",
+      "-cl-fast-relaxed-math");
+  std::vector values{0x1p-60F, 0.3F, 2.5F, 10.0F};
+  values.resize(20);
+  const Buffer x = upload(values);
+  run(kernel, {{1}}, x);
+  const std::vector<float> results = download<float>(x);
+  for (size_t i = 0; i < 4; ++i) {
+    EXPECT_FLOAT_EQ(results[4 + i], std::log(values[i]));
+    EXPECT_FLOAT_EQ(results[8 + i], std::log2(values[i]));
+    EXPECT_NEAR(results[12 + i] / std::exp(values[i]), 1, (3 + 2 * values[i]) * 0x1p-23);
+    EXPECT_FLOAT_EQ(results[16 + i], 7 / values[i]);
+  }
 }
 
 TEST_F(CudaTest, AllLocalMemoryCanBeUsed) {
