@@ -20,6 +20,7 @@ constexpr uint64_t millisecond = 1'000'000;
 // Tuning may take half as long as the kernel has run, up to this, and a tenth of the time beyond.
 constexpr uint64_t eager_nanoseconds = 60 * millisecond;
 constexpr uint64_t least_round_nanoseconds = millisecond / 5;
+constexpr uint32_t most_small_value = 32;
 
 // The process compiles one rival at a time. This holds its fork generation plus one meanwhile.
 std::atomic<unsigned> compiling{0};
@@ -174,6 +175,13 @@ std::vector<std::string> Tuner::offered_moves(const Launch& launch) const {
   if (threads_.load(relaxed) > 1) moves.emplace_back(one_thread_move);
   for (const std::string& move : split(compiler_available() ? best.moves : "", ' '))
     moves.push_back(move.starts_with(value_move) ? std::string(values_move) : move);
+  // A small count lets loops unroll, and turns gathers into shuffles.
+  const auto is_small = [](const KnownWord& word) {
+    return word.value > 0 && word.value <= most_small_value;
+  };
+  if (const auto values = std::ranges::find(moves, values_move);
+      values != moves.end() && std::ranges::any_of(steady_words(), is_small))
+    std::rotate(moves.begin(), values, values + 1);
   return moves;
 }
 
