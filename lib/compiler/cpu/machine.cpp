@@ -1,6 +1,8 @@
 #include "compiler/cpu/machine.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -40,6 +42,19 @@ void detach_extensions(Function& function) {
     if (!isa<SExtInst, ZExtInst>(extension) || !isa<Instruction>(extension.getOperand(0))) continue;
     if (extension.getOperand(0)->hasNUsesOrMore(many_uses))
       extension.setOperand(0, new FreezeInst(extension.getOperand(0), "", extension.getIterator()));
+  }
+}
+
+// Strength reduction of an outer loop would compute what derives from its counters inside the inner ones.
+void hide_outer_counters(Function& function) {
+  const LoopInfo loops{DominatorTree(function)};
+  for (const Loop* loop : loops.getLoopsInPreorder()) {
+    if (loop->isInnermost()) continue;
+    for (PHINode& counter : loop->getHeader()->phis()) {
+      if (!counter.getType()->isIntOrPtrTy()) continue;
+      auto* hidden = new FreezeInst(&counter, "", loop->getHeader()->getFirstInsertionPt());
+      counter.replaceUsesWithIf(hidden, [&](const Use& use) { return use.getUser() != hidden; });
+    }
   }
 }
 
@@ -93,8 +108,10 @@ void Machine::set_attributes(Function& function) const {
 
 Object Machine::emit(Module& module) const {
   for (Function& function : module) {
+    if (function.isDeclaration()) continue;
     bound_scheduling(function);
     detach_extensions(function);
+    hide_outer_counters(function);
   }
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
