@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -181,7 +182,11 @@ class Cutter {
                           ? builder_.CreateICmpEQ(earliest_in_sub_group(own), number)
                           : nullptr;
     BasicBlock* present = is_first ? BasicBlock::Create(kernel_.getContext(), "present", &kernel_) : resume;
-    builder_.CreateCondBr(builder_.CreateICmpEQ(own, number), present, absent);
+    // All come to a barrier, as a rule, and so a full tile needs no masks.
+    MDNode* odds = kinds_[barrier] == Primitive::barrier
+                       ? MDBuilder(kernel_.getContext()).createLikelyBranchWeights()
+                       : nullptr;
+    builder_.CreateCondBr(builder_.CreateICmpEQ(own, number), present, absent, odds);
     if (!is_first) return check;
     BasicBlock* stays = BasicBlock::Create(kernel_.getContext(), "stays", &kernel_);
     IRBuilder<>(present).CreateCondBr(is_first, resume, stays);

@@ -8,6 +8,7 @@
 #include "compiler/cpu/vectorize/memory.hpp"
 #include "compiler/cpu/vectorize/serial.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 
 using namespace llvm;
 
@@ -240,6 +241,13 @@ void Estimate::add_instruction(const Instruction& instruction, Block& block) {
   if (group) {
     add_access(*group, shape, block.cycles);
     crosses_rows_ |= group->kind() > AccessKind::interleaved;
+    // Each lane's store fetches a line, which may be gone before its neighbours in memory are stored.
+    if (group->stores && group->kind() > AccessKind::interleaved && !shapes()[group->address.base].lane &&
+        getLoadStoreAddressSpace(&instruction) == global_space && group->anchor == &instruction) {
+      block.cycles.of(group->spans_rows ? Shape{.lane = std::nullopt} : shape) +=
+          cost_of_a_line * tile_.width;
+      block.scalar_cycles += cost_of_a_line;
+    }
     scatters_in_loop_ |=
         group->kind() == AccessKind::scattered && analysis_.flow.loops().getLoopFor(instruction.getParent());
     gathers_ |= group->kind() > AccessKind::consecutive || group->is_likely;
