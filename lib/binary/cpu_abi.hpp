@@ -77,6 +77,8 @@ inline constexpr KnownWord distinct_argument(uint32_t index) { return {UINT32_MA
 inline constexpr KnownWord huge_argument(uint32_t index) { return {UINT32_MAX - 3, index}; }
 // Only a hint: the range is long in this dimension, and a few items wide in those before it.
 inline constexpr KnownWord thin_before(uint32_t dimension) { return {UINT32_MAX - 4, dimension}; }
+// Only a hint: each thread gets too few work-items to fill the lanes.
+inline constexpr KnownWord few_items{UINT32_MAX - 5, 0};
 
 // Facts about a launch that code may rely on. The default assumes nothing. All variants give the same bits.
 struct Variant {

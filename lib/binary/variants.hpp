@@ -24,10 +24,13 @@ struct Specialisation {
 
   // It is right for the launch, and the launch offers no kind of fact that the compiler has not seen.
   bool serves(const Variant& launch) const {
+    const auto was_offered = [&](const KnownWord& word) {
+      return std::ranges::count(offered.known_words, word.offset, &KnownWord::offset) > 0;
+    };
     return holds(code.assumes, launch) && (offered.compact || !launch.compact) &&
            (offered.disjoint || !launch.disjoint) &&
            (knows_group_size(offered) || !knows_group_size(launch) || code.ignores_groups) &&
-           (!offered.known_words.empty() || launch.known_words.empty());
+           std::ranges::all_of(launch.known_words, was_offered);
   }
 };
 

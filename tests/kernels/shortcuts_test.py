@@ -4,6 +4,7 @@ import itertools
 import unittest
 
 import numpy as np
+import pyopencl as cl
 from cases_test import fenced
 from launching import run
 
@@ -263,6 +264,30 @@ class Ranges(unittest.TestCase):
             run(source, size, None, out)
             z, y, x = np.indices(out.shape)
             self.assertTrue((out == 1 + x + 100 * y + 100000 * z).all(), size)
+
+    def test_few_and_many_items_in_turn(self):
+        source = """kernel void k(global float2* x, uint n) {
+            uint share = (n + get_global_size(0) - 1) / get_global_size(0), i = get_global_id(0) * share;
+            for (uint end = min(n, i + share); i < end; ++i) x[i] = (float2)(sqrt(x[i].y), x[i].x); }"""
+        for items in (2, 500, 1, 3, 7):
+            given = RANDOM.integers(0, 99, (1001, 2)).astype(np.float32) ** 2
+            x = given.copy()
+            run(source, (items,), None, x, np.uint32(1001))
+            self.assertEqual(x.tolist(), np.stack([np.sqrt(given[:, 1]), given[:, 0]], 1).tolist(), items)
+
+    def test_barriers_under_the_id_of_a_dimension_in_which_groups_are_flat(self):
+        source = """kernel void k(global int* out, local int* ids, int rows) {
+            size_t x = get_local_id(0), y = get_global_id(1);
+            if (y >= rows) return;
+            ids[x] = get_global_id(0) + 100 * y;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            out[y * get_global_size(0) + get_global_id(0)] = ids[get_local_size(0) - 1 - x]; }"""
+        for width in (24, 1):
+            out = np.full((5, 48), -1, np.int32)
+            run(source, (48, 5), (width, 1), out, cl.LocalMemory(4 * width), np.int32(4))
+            want = (np.arange(48).reshape(-1, width)[:, ::-1].ravel() + 100 * np.arange(5)[:, None])
+            want[4] = -1
+            self.assertEqual(out.tolist(), want.tolist(), width)
 
 
 class Sums(unittest.TestCase):

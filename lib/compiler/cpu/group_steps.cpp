@@ -36,6 +36,7 @@ Extents extents_of(Function& kernel, const cpu::KernelCode& code, SubGroups sub_
     if (code.ignores_groups && code.assumes.knows(cpu::thin_before(first)) &&
         is_contained(extents.dimensions, first))
       erase_if(extents.dimensions, [&](unsigned dimension) { return dimension < first; });
+  if (code.assumes.knows(cpu::few_items)) extents.dimensions.clear();
   if (sub_groups.span_rows) extents.group_size = {x * y * z, 1, 1};
   return extents;
 }

@@ -8,6 +8,7 @@
 #include "compiler/cpu/vectorize/layout.hpp"
 #include "compiler/cpu/vectorize/own_loops.hpp"
 #include "compiler/ir/calls.hpp"
+#include "compiler/ir/primitives.hpp"
 #include "compiler/passes/calls.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
@@ -30,13 +31,30 @@ bool has_vectors(const Function& function) {
 VectorLayout estimate_layout(Function& function, const Compilation& compilation) {
   if (compilation.sub_groups.size != 0) return {false};
   // The only lanes of a lone work-item are along its loops.
-  if (compilation.code.assumes.group_size == single_item && !compilation.code.ignores_groups)
+  const cpu::KernelCode& code = compilation.code;
+  if (code.assumes.knows(cpu::few_items) || (code.assumes.group_size == single_item && !code.ignores_groups))
     return compilation.vectorizes && has_long_inner_loop(function) ? VectorLayout{false, 0.5}
                                                                    : VectorLayout{true};
   // A callee has the width of its callers, which is too great for whole vectors.
   if (is_callee(function) || makes_calls(function)) return {false};
   normalize_flow(function);
   return choose_layout(Flow(function), compilation.machine.unit());
+}
+
+// Where a group is one work-item thick, all of it has the same id. A lone item has nobody to wait for.
+void fold_flat_dimensions(Function& function, const std::array<uint32_t, 3>& group_size) {
+  for (CallInst* id : calls_of(function, Primitive::global_id)) {
+    const unsigned dimension = primitive_argument(id);
+    if (group_size[dimension] != 1) continue;
+    IRBuilder<> builder(id);
+    CallInst* first = group_word(builder, offsetof(cpu::WorkGroup, first_id), dimension);
+    if (const auto range = id->getRange())
+      first->addRangeRetAttr(range->zextOrTrunc(first->getType()->getIntegerBitWidth()));
+    id->replaceAllUsesWith(builder.CreateTrunc(first, id->getType()));
+    id->eraseFromParent();
+  }
+  if (group_size != single_item) return;
+  for (CallInst* barrier : calls_of(function, Primitive::barrier)) barrier->eraseFromParent();
 }
 
 }  // namespace
@@ -70,11 +88,15 @@ void lower_work_items(Compilation& compilation) {
   cpu::KernelCode& code = compilation.code;
   const GroupUse use = group_use(*compilation.kernel);
   if (use == GroupUse::none) code.assumes.group_size = {};
+  if (!has_loops(*compilation.kernel) && !makes_calls(*compilation.kernel))
+    std::erase(code.assumes.known_words, cpu::few_items);
   code.ignores_groups =
       use == GroupUse::none || (use == GroupUse::ids && code.assumes.group_size == single_item);
   compilation.sub_groups = sub_groups_of(*compilation.kernel, compilation.info, code.assumes);
-  for (Function* function : compilation.functions())
+  for (Function* function : compilation.functions()) {
     lower_work_item_functions(*function, code.assumes, compilation.sub_groups);
+    if (!code.ignores_groups) fold_flat_dimensions(*function, code.assumes.group_size);
+  }
 }
 
 // The second round unrolls the loops whose bounds the first has taken out of private arrays.

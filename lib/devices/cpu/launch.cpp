@@ -53,6 +53,13 @@ void note_thin_range(Variant& variant, const Size3& global) {
   if (global[first] >= least_length) variant.known_words.push_back(thin_before(first));
 }
 
+// So are programs for CPUs written: a work-item for each core, which loops over its share.
+void note_few_items(Variant& variant, const Size3& global, const DeviceTraits& traits) {
+  constexpr uint64_t most_per_unit = 3;
+  if (is_full_build && uint64_t{global[0]} * global[1] * global[2] <= most_per_unit * traits.compute_units)
+    variant.known_words.push_back(few_items);
+}
+
 class LaunchWork final : public Work {
  public:
   LaunchWork(const Launch& launch, const KernelInfo& info, LaunchableProgram::KernelState& state,
@@ -290,8 +297,13 @@ void plan_launch(Launch& launch, const DeviceTraits& traits) {
   Variant variant = variant_of(info, state.offsets, launch, group);
   if (is_full_build) add_partial_facts(variant, launch);
   if (variant.disjoint) note_huge_arguments(variant, launch, traits);
-  if (variant.has_small_ids()) note_thin_range(variant, launch.range.global);
+  if (variant.has_small_ids()) {
+    if (!state.only_streams.load(std::memory_order_relaxed))
+      note_few_items(variant, launch.range.global, traits);
+    if (!variant.knows(few_items)) note_thin_range(variant, launch.range.global);
+  }
   const LoadedKernel& kernel = program.code(launch.kernel, variant);
+  state.only_streams.store(kernel.only_streams, std::memory_order_relaxed);
   state.ignores_groups.store(kernel.code.ignores_groups && !knows_group_size(kernel.code.assumes),
                              std::memory_order_relaxed);
   if (!kernel.code.ignores_groups) choose_group();

@@ -17,6 +17,7 @@ class LaunchableProgram final : public LoadedProgram {
   struct KernelState {
     std::vector<size_t> offsets;  // in the argument block
     std::atomic<bool> ignores_groups{false};
+    std::atomic<bool> only_streams{false};
     CostModel cost;
     std::atomic<TunerLink*> tuners{nullptr};  // one for each variant that has run for long
 
