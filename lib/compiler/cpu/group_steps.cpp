@@ -11,6 +11,7 @@
 #include "compiler/cpu/vectorize/own_loops.hpp"
 #include "compiler/ir/calls.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/liberties.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
@@ -73,11 +74,8 @@ Choice choose_plan(const Flow& flow, unsigned region, const Compilation& compila
 void offer_alternatives(ArrayRef<Choice> choices, Compilation& compilation) {
   constexpr double rounds_of_loop = 16;
   SmallVector<double> cycles = map_to_vector(choices, std::mem_fn(&Choice::cycles));
-  unsigned start_of_loop = UINT_MAX;
-  for (size_t number = choices.size(); number-- > 0;) {
-    start_of_loop = std::min(start_of_loop, compilation.regions.list[number].lowest_successor);
-    if (start_of_loop <= number) cycles[number] *= rounds_of_loop;
-  }
+  for (auto [region, own] : zip_equal(compilation.regions.list, cycles))
+    if (region.function->hasFnAttribute(repeats_attribute)) own *= rounds_of_loop;
   const double total = sum_of(cycles);
   for (auto [number, choice] : enumerate(choices)) {
     for (const auto& [change, promise] : choice.alternatives)

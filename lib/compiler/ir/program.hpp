@@ -40,6 +40,9 @@ inline constexpr const char* loop_ends_marked = "loop-ends";
 
 bool needs_lines_for_loops(const llvm::Function& function);
 
+// For a region between barriers that lies in a loop.
+inline constexpr const char* repeats_attribute = "tandem.repeats";
+
 bool has_flag(const llvm::Module& module, const char* flag);
 
 // One for a scalar.

@@ -13,6 +13,7 @@
 #include "binary/kernel_info.hpp"
 #include "compiler/analysis/address.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/barrier_state.hpp"
 
 using namespace llvm;
@@ -133,6 +134,11 @@ class Cutter {
     for (BasicBlock* start : starts) regions.list.push_back(extract(start));
     for (auto [region, kind] : zip_equal(drop_begin(regions.list), kinds_))
       region.follows_barrier = kind == Primitive::barrier;
+    unsigned start_of_loop = UINT_MAX;
+    for (size_t number = regions.list.size(); number-- > 0;) {
+      start_of_loop = std::min(start_of_loop, regions.list[number].lowest_successor);
+      if (start_of_loop <= number) regions.list[number].function->addFnAttr(repeats_attribute);
+    }
     kernel_.eraseFromParent();
     return regions;
   }

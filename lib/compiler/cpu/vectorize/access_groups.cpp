@@ -142,10 +142,10 @@ size_t plan_prefetches(std::deque<AccessGroup>& groups, const Flow& flow, const 
     const Loop* loop = flow.loops().getLoopFor(group.anchor->getParent());
     if (!loop) streams.push_back(&group);
     // As down a column: a short piece of each of many rows.
-    const auto advance =
-        loop && !group.stores && !tile.partial ? advance_in(*loop, group.address.index()) : std::nullopt;
-    if (advance && (advance->adds_run_time_distance || std::abs(advance->constant) * group.address.scale() >
-                                                           2 * tile.span() * group.element_bytes))
+    if (!loop || group.stores || tile.partial) continue;
+    const auto advance = advance_in(*loop, group.address.index());
+    if (!advance || advance->adds_run_time_distance ||
+        std::abs(advance->constant) * group.address.scale() > 2 * tile.span() * group.element_bytes)
       group.prefetch_lead = tile.span() * group.element_bytes;
   }
   // Neighbours in a row share their lines.
@@ -157,8 +157,10 @@ size_t plan_prefetches(std::deque<AccessGroup>& groups, const Flow& flow, const 
                 .second;
   });
   const bool are_many = streams.size() > few_streams;
+  // Each round of a loop around barriers stores to new rows.
+  const bool repeats = flow.function().hasFnAttribute(repeats_attribute);
   for (AccessGroup* group : streams)
-    if (are_many || !group->stores) group->prefetch_lead = are_many ? lead_of_many : lead_of_few;
+    if (are_many || repeats || !group->stores) group->prefetch_lead = are_many ? lead_of_many : lead_of_few;
   return are_many ? streams.size() : 0;
 }
 

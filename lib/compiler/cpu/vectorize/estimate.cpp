@@ -19,6 +19,7 @@ constexpr double step_cost = 2;
 constexpr double cost_of_changing_streams = 8;
 constexpr double long_block_cycles = 150;
 constexpr double cost_of_a_line = 3;
+constexpr double share_without_indices = 0.4;  // of a gather or a scatter, at known distances in local memory
 constexpr double rare_weight = 0.001;
 constexpr unsigned max_traced_phis = 24;
 constexpr double lanes_left_in_loop = 0.7;
@@ -78,6 +79,8 @@ Estimate::Estimate(const Flow& flow, const Tile& tile, Planning& planning, Array
     block.weight = flow.likely_runs(source) * (rare.contains(source) ? rare_weight : 1);
     const Loop* loop = flow.loops().getLoopFor(source);
     block.active_lanes = active_lanes[source] = active_lanes_in(*source, active_lanes);
+    loops_with_few_lanes_ |=
+        flow.loops().isLoopHeader(source) && block.active_lanes <= lanes_on_one_side * lanes_left_in_loop;
     for (const Instruction& instruction : *source) add_instruction(instruction, block);
     if (shapes().divergence().splits(source)) {
       const bool ends_loop = loop && loop->isLoopExiting(source);
@@ -188,9 +191,13 @@ void Estimate::add_access(const AccessGroup& group, Shape shape, Amount& cycles)
       else
         cost += lanes / group.fields.size();
       break;
-    case AccessKind::scattered:
-      cost += (group.stores ? costs_.scatter_per_lane : costs_.gather_per_lane) * lanes;
+    case AccessKind::scattered: {
+      const bool is_near =
+          getLoadStoreAddressSpace(group.anchor) == local_space && shapes()[group.address.base].lane;
+      cost += (group.stores ? costs_.scatter_per_lane : costs_.gather_per_lane) * lanes *
+              (is_near ? share_without_indices : 1);
       break;
+    }
   }
 }
 

@@ -22,7 +22,8 @@ class Estimate {
 
   // Its lanes may part, or go to unrelated addresses.
   bool is_irregular() const { return gathers_ || shapes().divergence().any(); }
-  bool scatters_in_loop() const { return scatters_in_loop_; }
+  // There its lanes may fight over cache sets, or mostly be idle.
+  bool has_doubtful_loop() const { return scatters_in_loop_ || loops_with_few_lanes_; }
   bool has_crowded_streams() const { return analysis_.accesses.crowded_streams() > 0; }
   bool crosses_rows() const { return crosses_rows_; }
   // False if each row only runs along memory of its own.
@@ -78,6 +79,7 @@ class Estimate {
   Amount instructions_;
   bool gathers_ = false;
   bool scatters_in_loop_ = false;
+  bool loops_with_few_lanes_ = false;
   bool crosses_rows_ = false;
   llvm::MapVector<const Estimate*, double> callees_;  // direct or not, with how often each runs
 };

@@ -20,9 +20,7 @@ constexpr unsigned max_tile_items = 256;
 constexpr double max_vector_instructions = 5000;
 constexpr double cost_of_doubling = 1.08;  // in build time: a larger tile has to gain more than this
 constexpr double cost_of_masks = 1.3;
-// Lanes that gather in a loop may fight over cache sets, and a lone work-item may get vectors along that
-// loop.
-constexpr double promise_of_lone_loops = 0.5;
+constexpr double promise_of_lone_loops = 0.5;  // where lanes have a doubtful one
 
 struct Offer {
   Plan plan;
@@ -91,7 +89,7 @@ class Planner {
       if (!seen.insert(&other).second) continue;
       // No estimate knows how many lanes will be active, or how the caches will take a gather.
       const double error = !change.lanes ? 1.35 : is_irregular_ ? 4 : 1.5;
-      const double least = scatters_in_loop_ && change.lanes == Wishes::no_lanes ? promise_of_lone_loops : 0;
+      const double least = has_doubtful_loop_ && change.lanes == Wishes::no_lanes ? promise_of_lone_loops : 0;
       const double promise = std::max(1 - other.cost / error / chosen.cost, least);
       if (promise > 0) alternatives.push_back({change, promise});
     }
@@ -120,7 +118,7 @@ class Planner {
     const double one_vector = estimate.cycles_per_item(1, 1);
     const double scalar = estimate.scalar_cycles_per_item();
     only_streams_ |= !estimate.crosses_rows();
-    scatters_in_loop_ |= estimate.scatters_in_loop();
+    has_doubtful_loop_ |= estimate.has_doubtful_loop();
     is_irregular_ |= estimate.is_irregular();
     offer(scalar * cost_of_masks,
           {.obstacle = Obstacle{nullptr, "gathers and idle lanes would cost more than vectors gain"}});
@@ -191,7 +189,7 @@ class Planner {
   unsigned fewest_lanes_ = 1;
   bool only_streams_ = false;
   bool is_irregular_ = false;
-  bool scatters_in_loop_ = false;
+  bool has_doubtful_loop_ = false;
   std::vector<Offer> offers_;
 };
 

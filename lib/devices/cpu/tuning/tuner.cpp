@@ -203,7 +203,9 @@ void Tuner::seek_rival(const Launch& launch, uint64_t unit_nanoseconds) {
     }
     if (credit() < risk_of(move, unit_nanoseconds)) continue;
     if (const Candidate* known = find(tactics)) return begin_trial(move, known);
-    if (credit() >= compile_nanoseconds_) compile_rival(launch, move, tactics);
+    // Scalar code is quickly made.
+    if (credit() >= compile_nanoseconds_ / (move.ends_with("lanes=none") ? 3 : 1))
+      compile_rival(launch, move, tactics);
     return;
   }
 }
