@@ -1,6 +1,6 @@
 // The float functions that a GPU has instructions for.
 
-#include "real.h"
+#include "math/logarithm.h"
 
 __attribute__((const)) float approximate_exp2(float) __asm("llvm.nvvm.ex2.approx.f32");
 __attribute__((const)) float approximate_log2(float) __asm("llvm.nvvm.lg2.approx.f");
@@ -35,13 +35,21 @@ BUILTIN T __tandem_relaxed_log(T x) { return approximate_log2(x) * (T)M_LN2; }
 // The instruction is within 2 ulp.
 BUILTIN T exp2(T x) { return approximate_exp2(x); }
 
-// x log2 e is split into its rounded value and a rest, which is so small that 2^rest is 1 + rest ln 2.
-// Where the result is zero or infinite, the rest must not make a NaN of it.
+// 2^n 2^rest, where 2^n is a normal number. The product overflows or becomes denormal where it must.
 BUILTIN T exp(T x) {
   const T high = (T)M_LOG2E;
   const T low = (T)(M_LOG2E - (double)(T)M_LOG2E);
-  const T power = x * high;
-  const T rest = muladd(x, low, muladd(x, high, -power));
-  const T result = approximate_exp2(power);
-  return power < 128 && power > -160 ? muladd(result, rest * (T)M_LN2, result) : result;
+  const T zero = 0x1.8p23f + 127;  // a sum with it has n's biased exponent in its last bits
+  const T sum = __builtin_fminf(__builtin_fmaxf(muladd(x, high, zero), zero - 126), zero + 127);
+  const T rest = muladd(x, low, muladd(x, high, zero - sum));
+  return flushed_exp2(rest) * from_bits(bits(sum) << FRACTION_BITS);
+}
+
+// With no branch, so that several can overlap. The instruction is right wherever the result is not finite.
+BUILTIN T log(T x) {
+  const bool is_tiny = x < SMALLEST_NORMAL;
+  const T normal = is_tiny ? x * 0x1p32f : x;
+  const LogArgument a = split_normal(normal);
+  const T result = muladd(is_tiny ? a.e - 32 : a.e, (T)M_LN2, a.f + log_excess(a.f));
+  return bits(normal) - 1 < bits(INFINITE) - 1 ? result : flushed_log2(normal);
 }

@@ -71,6 +71,22 @@ void free_instructions(Function& function) {
   }
 }
 
+void widen_divisions(Function& function) {
+  for (Instruction& each : make_early_inc_range(instructions(function))) {
+    if (!each.isIntDivRem() || each.getType()->getScalarSizeInBits() >= 32) continue;
+    IRBuilder<> builder(&each);
+    const auto operation = cast<BinaryOperator>(each).getOpcode();
+    const auto wide = [&](unsigned operand) {
+      return builder.CreateIntCast(each.getOperand(operand), each.getType()->getWithNewBitWidth(32),
+                                   operation == Instruction::SDiv || operation == Instruction::SRem);
+    };
+    Value* dividend = wide(0);
+    each.replaceAllUsesWith(
+        builder.CreateTrunc(builder.CreateBinOp(operation, dividend, wide(1)), each.getType()));
+    each.eraseFromParent();
+  }
+}
+
 void approximate(Compilation& compilation) {
   const bool program_allows = has_flag(compilation.module, flag_inexact_division);
   for (Function* function : compilation.functions()) {

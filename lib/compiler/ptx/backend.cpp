@@ -52,7 +52,8 @@ constexpr std::string_view variables = "promote-variables,early-cse,simplifycfg,
 constexpr std::string_view values = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
 constexpr std::string_view short_loops =
     "loop-mssa(loop-rotate,licm<allowspeculation>),instcombine<no-verify-fixpoint>,simplifycfg,"
-    "unroll-short-loops,promote-variables,infer-generic-pointers,instcombine<no-verify-fixpoint>,simplifycfg";
+    "unroll-short-loops,promote-variables,infer-generic-pointers,loop-mssa(licm<allowspeculation>),"
+    "instcombine<no-verify-fixpoint>,simplifycfg";
 constexpr std::string_view accesses =
     "scalarizer,early-cse<memssa>,instcombine<no-verify-fixpoint>,gvn<no-pre;no-load-pre>,"
     "correlated-propagation,loop-mssa(licm<allowspeculation>),dse,adce,"
@@ -167,6 +168,7 @@ constexpr Pass passes[] = {
     {"choose-unrolling",       optimised,  on_each<choose_unrolling>},
     {"unroll-long-loops",      optimised,  llvm_passes<long_loops>},
     {"narrow-addresses",       optimised,  on_each<narrow_addresses>},
+    {"widen-divisions",        optimised,  on_each<widen_divisions>},
     {"simplify-addresses",     optimised,  llvm_passes<addresses>},
 
     {"mark-read-only-loads",   optimised,  mark_read_only_loads},

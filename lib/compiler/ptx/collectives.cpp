@@ -209,7 +209,8 @@ void lower_collectives(Compilation& compilation) {
   // This form of barrier allows a warp to arrive in parts, and counts work-items that have returned.
   for (CallInst* call : calls_of(*compilation.kernel, Primitive::barrier)) {
     IRBuilder<> builder(call);
-    builder.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_all, builder.getInt32(0));
+    builder.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_all, builder.getInt32(0))
+        ->addFnAttr(Attribute::WillReturn);  // so that constants behind it may be loaded before its loop
     call->eraseFromParent();
   }
 }

@@ -1,3 +1,4 @@
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -26,6 +27,7 @@ constexpr size_t unrolled_size = 256;
 constexpr size_t unrolled_size_if_whole = 768;
 constexpr size_t unrolled_size_for_arrays = 2048;
 constexpr size_t most_rounds = 16;
+constexpr size_t longest_array_in_registers = 64;
 
 // The parameters that the value is computed from. None if it also depends on memory or on the work-item.
 SmallVector<const Argument*> parameters_deciding(const Value* value) {
@@ -48,16 +50,19 @@ SmallVector<const Argument*> parameters_deciding(const Value* value) {
   return parameters;
 }
 
-// Nothing in it keeps the loads of several rounds from being under way at once.
-bool is_plain(const Loop& loop) {
-  return loop.isInnermost() && loop.getExitingBlock() && loop.getExitingBlock() == loop.getLoopLatch() &&
-         hasUnrollTransformation(&loop) == TM_Unspecified &&
+bool may_unroll(const Loop& loop) {
+  return loop.isInnermost() && hasUnrollTransformation(&loop) == TM_Unspecified &&
          all_of(loop.blocks(), [](const BasicBlock* block) {
            return none_of(*block, [](const Instruction& each) {
              const auto* call = dyn_cast<CallInst>(&each);
              return each.isVolatile() || callee_of(&each) || (call && call->isConvergent());
            });
          });
+}
+
+// Nothing in it keeps the loads of several rounds from being under way at once.
+bool is_plain(const Loop& loop) {
+  return may_unroll(loop) && loop.getExitingBlock() && loop.getExitingBlock() == loop.getLoopLatch();
 }
 
 size_t size_of(const Loop& loop) {
@@ -76,6 +81,34 @@ bool loads_from(const Loop& loop, unsigned space) {
       return isa<LoadInst>(each) && getLoadStoreAddressSpace(&each) == space;
     });
   });
+}
+
+// Those that index a private array by their counter, where nothing indexes it in another way. Once they are
+// unrolled whole, the array stays in registers.
+SmallPtrSet<const Loop*, 4> array_walks(Function& function, ScalarEvolution& scalars) {
+  SmallVector<const SCEVAddRecExpr*> walks;
+  SmallPtrSet<const SCEV*, 4> in_memory;
+  for (Instruction& each : instructions(function)) {
+    if (!isa<LoadInst, StoreInst>(each) || getLoadStoreAddressSpace(&each) != private_space) continue;
+    const SCEV* address = scalars.getSCEV(getLoadStorePointerOperand(&each));
+    const auto* walk = dyn_cast<SCEVAddRecExpr>(address);
+    if (walk && walk->getLoop()->contains(&each)) {
+      walks.push_back(walk);
+      address = walk->getStart();
+    }
+    if (!isa<SCEVConstant>(scalars.removePointerBase(address)))
+      in_memory.insert(scalars.getPointerBase(address));
+  }
+  SmallPtrSet<const Loop*, 4> loops;
+  for (const SCEVAddRecExpr* walk : walks)
+    if (!in_memory.contains(scalars.getPointerBase(walk))) loops.insert(walk->getLoop());
+  return loops;
+}
+
+bool stores_to_local_memory(const Loop& loop) {
+  return loop.getNumBlocks() == 1 && any_of(*loop.getHeader(), [](const Instruction& each) {
+           return isa<StoreInst>(each) && getLoadStoreAddressSpace(&each) == local_space;
+         });
 }
 
 // Rounds cannot overlap if each waits for an atomic, or learns only on its way what to load.
@@ -106,9 +139,13 @@ unsigned rounds_to_unroll(const Loop& loop, unsigned count) {
     return count;
   // Constants that are loaded under a branch overlap only in a loop that is unrolled whole.
   const bool picks_constants = loads_from(loop, constant_space) && loop.getNumBlocks() > 1;
-  if (count && picks_constants && count * size_of(loop) <= unrolled_size_if_whole) return count;
+  // Neighbouring rounds often load the same words of local memory.
+  const bool shares_words = loads_from(loop, local_space);
+  if (count && (picks_constants || shares_words) && count * size_of(loop) <= unrolled_size_if_whole)
+    return count;
   const bool gains = loads_from(loop, global_space) || loads_from(loop, local_space) ||
-                     (loads_from(loop, constant_space) && loop.getNumBlocks() == 1);
+                     (loads_from(loop, constant_space) && loop.getNumBlocks() == 1) ||
+                     (count && stores_to_local_memory(loop));
   const unsigned rounds = std::min(rounds_at_once(loop), count ? count : most_uncounted_rounds);
   if (!gains || rounds <= 1) return 1;
   return count ? divisor_near(rounds, count) : rounds;
@@ -248,7 +285,14 @@ void choose_unrolling(Function& function) {
   if (!has_loops(function)) return;
   run_llvm_passes(function, "loop-simplify");
   Evolution evolution(function);
+  const auto walks = array_walks(function, evolution.scalars);
   for (Loop* loop : evolution.loops.getLoopsInPreorder()) {
+    const unsigned most = evolution.scalars.getSmallConstantMaxTripCount(loop);
+    if (most > 1 && most <= longest_array_in_registers && most * size_of(*loop) <= unrolled_size_for_arrays &&
+        may_unroll(*loop) && walks.contains(loop)) {
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.count", most);
+      continue;
+    }
     if (!is_plain(*loop) || !evolution.scalars.hasLoopInvariantBackedgeTakenCount(loop)) continue;
     const unsigned count = evolution.scalars.getSmallConstantTripCount(loop);
     const unsigned rounds = rounds_to_unroll(*loop, count);

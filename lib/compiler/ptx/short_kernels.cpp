@@ -18,6 +18,12 @@ using namespace llvm::PatternMatch;
 namespace tandem::compiler::gpu {
 namespace {
 
+// The assembler makes a call of it, which no load can cross.
+bool is_routine(const Instruction& each) {
+  return each.getType()->getScalarType()->isDoubleTy() &&
+         (each.getOpcode() == Instruction::FDiv || match(&each, m_Sqrt(m_Value())));
+}
+
 bool is_short(const Compilation& compilation) {
   constexpr unsigned longest_kernel = 160;
   const Function& kernel = *compilation.kernel;
@@ -86,7 +92,7 @@ BlockPlan plan_blocks(const Compilation& compilation) {
     return {.blocks_at_once = tallied ? 16U : 1U, .tallied = tallied};
   }
   if (ignores_groups && any_of(all, stores_by_columns)) return {.walks_columns = true};
-  return {.blocks_at_once = 4};
+  return {.blocks_at_once = any_of(all, is_routine) ? 1U : 4U};
 }
 
 void Tally::surround(Instruction* begin, Instruction* end) const {

@@ -34,6 +34,8 @@ llvm::Value* for_each_component(llvm::IRBuilder<>& builder, llvm::Intrinsic::ID 
 void approximate(Compilation& compilation);
 // Clang takes every call for convergent, which would keep a loop with an instruction like `ex2` rolled.
 void free_instructions(llvm::Function& function);
+// LLVM narrows the divisions of small numbers, and the GPU has no arithmetic below 32 bits.
+void widen_divisions(llvm::Function& function);
 
 // loops.cpp
 // Adds those of the offered words that give a loop its count or a division its divisor.

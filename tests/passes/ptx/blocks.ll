@@ -83,3 +83,15 @@ define void @overlapping(ptr addrspace(1) %bins, ptr addrspace(1) %in) "general"
   atomicrmw add ptr addrspace(1) %bins, i32 %term monotonic
   ret void
 }
+
+; A division of doubles is a call, so the loads of several work-items could not overlap.
+; CHECK: blocks at once: 1
+; CHECK: div.rn.f64
+define void @dividing(ptr addrspace(1) %a, double %x) {
+  %i = call i64 @_Z13get_global_idj(i32 0)
+  %at = getelementptr double, ptr addrspace(1) %a, i64 %i
+  %old = load double, ptr addrspace(1) %at
+  %new = fdiv double %old, %x
+  store double %new, ptr addrspace(1) %at
+  ret void
+}

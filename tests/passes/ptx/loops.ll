@@ -89,3 +89,67 @@ end:
   store float %more, ptr addrspace(1) %out
   ret void
 }
+
+; A search through a private array is unrolled whole, so that the array needs no memory.
+; CHECK: .entry tandem_searching
+; CHECK-NOT: .local
+; CHECK: ret;
+define void @searching(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %wanted) {
+  %array = alloca [40 x i32]
+  call void @llvm.memcpy.p0.p1.i64(ptr align 4 %array, ptr addrspace(1) align 4 %in, i64 160, i1 false)
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %0 ], [ %next, %more ]
+  %at = getelementptr i32, ptr %array, i32 %i
+  %word = load i32, ptr %at
+  %a = mul i32 %word, %word
+  %b = xor i32 %a, %wanted
+  %c = mul i32 %b, %a
+  %d = udiv i32 %c, %word
+  %found = icmp eq i32 %d, %wanted
+  br i1 %found, label %end, label %more
+more:
+  %next = add i32 %i, 1
+  %goes_on = icmp slt i32 %next, 40
+  br i1 %goes_on, label %loop, label %end
+end:
+  store i32 %i, ptr addrspace(1) %out
+  ret void
+}
+
+; A loop that only stores to local memory is unrolled too.
+; CHECK-COUNT-4: st.shared
+define void @clearing(ptr addrspace(3) %words) {
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %0 ], [ %next, %loop ]
+  %at = getelementptr i32, ptr addrspace(3) %words, i32 %i
+  store i32 %i, ptr addrspace(3) %at
+  %next = add i32 %i, 1
+  %goes_on = icmp slt i32 %next, 1600
+  br i1 %goes_on, label %loop, label %end
+end:
+  ret void
+}
+
+; A constant is loaded before a loop with a barrier.
+; CHECK: ld.global.nc
+; CHECK: $L__BB
+; CHECK-NOT: ld.global.nc
+; CHECK: barrier.sync
+; CHECK-NOT: ld.global.nc
+; CHECK: ret;
+define void @stepping(i32 %count, ptr addrspace(1) %out, ptr addrspace(2) %constants) {
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %0 ], [ %next, %loop ]
+  call void @__tandem_barrier()
+  %word = load i32, ptr addrspace(2) %constants
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %i
+  store i32 %word, ptr addrspace(1) %at
+  %next = add i32 %i, 1
+  %goes_on = icmp slt i32 %next, %count
+  br i1 %goes_on, label %loop, label %end
+end:
+  ret void
+}

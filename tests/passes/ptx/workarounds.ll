@@ -55,3 +55,12 @@ define void @aligned(ptr addrspace(1) %a) {
   store ptr addrspace(2) @table, ptr addrspace(1) %a
   ret void
 }
+
+; A division of small numbers takes whole words.
+; CHECK: div.u32
+; NOWHERE: div.u16
+define void @small_quotient(ptr addrspace(1) %a, i16 %x, i16 %y) {
+  %quotient = udiv i16 %x, %y
+  store i16 %quotient, ptr addrspace(1) %a
+  ret void
+}
