@@ -112,6 +112,7 @@ void track_shared(Moment moment, Use use, const Launch* launch, size_t index,
 
 std::vector<Span*> owned_spans(Command& command) {
   std::vector<Span*> spans;
+  spans.reserve(16);
   for (size_t index = 0; const std::optional<Use> use = use_of(command, index); ++index) {
     if (use->span.owner) spans.push_back(&use->span);
   }
@@ -164,6 +165,7 @@ void track_contents(Moment moment, Command& command, Context& context) {
   if (!context.tracks_contents()) return;
   for (size_t index = 0; const std::optional<Use> use = use_of(command, index); ++index) {
     const Span& span = use->span;
+    if (!span.host) continue;
     if (span.owner) {
       track(moment, *use, root_of(span).residency(), span.offset);
     } else if (const auto shared = context.svm().find(span.host); shared && shared->residency) {

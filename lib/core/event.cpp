@@ -13,6 +13,17 @@
 #include "core/thread.hpp"
 
 namespace tandem {
+namespace {
+
+// After a map that the queue made a copy of, nothing may fetch the bytes again, over what the user writes.
+void note_mapped(const Command& command) {
+  if (const auto* copy = std::get_if<Copy>(&command))
+    root_of(copy->from)
+        .residency()
+        .record(Residency::Change::copied, nullptr, copy->from.offset, copy->from.size);
+}
+
+}  // namespace
 
 Monitor& user_event_monitor() {
   static Monitor& monitor = *new Monitor;
@@ -349,6 +360,7 @@ void Event::end_command(cl_int status) {
   times_.ended = command_ended_ ? std::exchange(command_ended_, 0) : stamp();
   try {
     if (status == CL_COMPLETE) track_contents(Moment::succeeded, command(), context_);
+    if (is_full_build && status == CL_COMPLETE && type_ == CL_COMMAND_MAP_BUFFER) note_mapped(command_);
   } catch (const std::bad_alloc&) {
     status = CL_OUT_OF_HOST_MEMORY;
     queue_->note_failure(status);

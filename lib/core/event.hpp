@@ -75,7 +75,7 @@ class Event final : public ApiObject<cl_event, Kind::event, CL_INVALID_EVENT>, p
   uintptr_t default_device_queue() const override;
   unsigned stream() const override;
   bool is_watched() const override { return is_watched_; }
-  bool wants_times() const override { return times_.queued != 0; }
+  bool wants_times() const override { return times_.queued != 0 && (is_watched_ || trace_id()); }
   void set_times(cl_ulong started, cl_ulong ended) override;
 #endif
   const Event* event() const override { return this; }

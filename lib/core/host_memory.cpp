@@ -34,9 +34,11 @@ void* map_pages(size_t bytes) {
   return mapping == MAP_FAILED ? nullptr : mapping;
 }
 
-HostMemory allocate(size_t bytes, size_t alignment, bool zeroed) {
+enum class Contents : uint8_t { any, zeros, fresh_pages };
+
+HostMemory allocate(size_t bytes, size_t alignment, Contents contents) {
   const auto used_before = [&](void* block) {
-    return static_cast<std::byte*>(zeroed ? std::memset(block, 0, bytes) : block);
+    return static_cast<std::byte*>(contents == Contents::any ? block : std::memset(block, 0, bytes));
   };
   if (bytes < smallest_mapped || alignment > page) {
     void* start = nullptr;
@@ -53,7 +55,7 @@ HostMemory allocate(size_t bytes, size_t alignment, bool zeroed) {
                              &mapped_bytes))
     return nullptr;
   mapped_bytes -= mapped_bytes % mapping_granule;
-  void* spare = take_spare_mapping(mapped_bytes);
+  void* spare = contents == Contents::fresh_pages ? nullptr : take_spare_mapping(mapped_bytes);
   void* mapping = spare ? spare : map_pages(mapped_bytes);
   if (!mapping) return nullptr;
   std::byte* first_page = static_cast<std::byte*>(mapping) + page;
@@ -75,8 +77,14 @@ void FreeHostMemory::operator()(std::byte*) const {
   }
 }
 
-HostMemory allocate_host_memory(size_t bytes, size_t alignment) { return allocate(bytes, alignment, true); }
+HostMemory allocate_host_memory(size_t bytes, size_t alignment) {
+  return allocate(bytes, alignment, Contents::zeros);
+}
 
-HostMemory allocate_for_overwrite(size_t bytes) { return allocate(bytes, buffer_alignment, false); }
+HostMemory allocate_untouched(size_t bytes) {
+  return allocate(bytes, buffer_alignment, Contents::fresh_pages);
+}
+
+HostMemory allocate_for_overwrite(size_t bytes) { return allocate(bytes, buffer_alignment, Contents::any); }
 
 }  // namespace tandem

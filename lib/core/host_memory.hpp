@@ -25,6 +25,9 @@ using HostMemory = std::unique_ptr<std::byte, FreeHostMemory>;
 // it.
 TANDEM_EXPORT HostMemory allocate_host_memory(size_t bytes, size_t alignment = buffer_alignment);
 
+// The same, for a block that may never be used, and so is not worth zeroing by hand.
+HostMemory allocate_untouched(size_t bytes);
+
 // The same, but with any contents.
 HostMemory allocate_for_overwrite(size_t bytes);
 

@@ -10,6 +10,13 @@
 #include "core/transfer.hpp"
 
 namespace tandem {
+namespace {
+
+bool seldom_uses_host(Context& context) {
+  return context.migrator() && !context.any_device([](const DeviceTraits& traits) { return !traits.evicts; });
+}
+
+}  // namespace
 
 Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void* host_pointer,
                std::vector<cl_mem_properties> properties)
@@ -25,8 +32,9 @@ Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, si
     if (flags & CL_MEM_ALLOC_HOST_PTR) {
       allocation_ = allocate_pinned(context.devices(), size);
     } else {
-      allocation_.memory =
-          flags & CL_MEM_COPY_HOST_PTR ? allocate_for_overwrite(size) : allocate_host_memory(size);
+      allocation_.memory = flags & CL_MEM_COPY_HOST_PTR                 ? allocate_for_overwrite(size)
+                           : is_full_build && seldom_uses_host(context) ? allocate_untouched(size)
+                                                                        : allocate_host_memory(size);
     }
     host_ = allocation_.memory.get();
     require(host_ != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE, "no room for the memory object");
@@ -58,6 +66,14 @@ void Memory::take_contents(std::byte* source) {
 #endif
   std::memcpy(host_, source, size_);
 }
+
+#ifndef TANDEM_SMALL
+void Memory::pin_host_copy() {
+  const bool has_own_pages = allocation_.memory.get_deleter().mapped_bytes != 0;
+  if (has_own_pages && !(flags_ & CL_MEM_ALLOC_HOST_PTR) && !is_pinned_.exchange(true))
+    pin(allocation_, size_, context_->devices());
+}
+#endif
 
 Memory::~Memory() {
 #ifndef TANDEM_SMALL

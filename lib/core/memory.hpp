@@ -81,6 +81,10 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
 
   // Of the whole memory object. It counts while the context tracks contents.
   Residency& residency() { return *root().residency_; }
+#ifndef TANDEM_SMALL
+  // Pins the host's copy for good, if it is large and ours.
+  void pin_host_copy();
+#endif
 
  protected:
   ~Memory() override;
@@ -97,6 +101,7 @@ class Memory : public ApiObject<cl_mem, Kind::memory, CL_INVALID_MEM_OBJECT> {
   size_t size_;
   PinnedMemory allocation_;
   bool is_shared_ = false;
+  [[maybe_unused]] std::atomic<bool> is_pinned_{false};
   std::byte* host_;
   std::unique_ptr<Residency> residency_;
   std::shared_ptr<const void> lifeline_ = std::make_shared<char>();

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "core/contents.hpp"
 #include "core/log.hpp"
@@ -159,12 +160,22 @@ bool Migrator::stage(Event& event) {
     served_in_ = getpid();
   }
   waiting_.emplace_back(event);
+  if (is_full_build) ++arrivals_;
   return false;
 }
 
 void Migrator::serve() {
   while (true) {
     std::unique_lock lock(mutex_);
+    // Starting a thread takes several times as long as a small move on an accelerator.
+    constexpr cl_ulong patience = 200'000;  // in nanoseconds
+    if (is_full_build && evicts_ && waiting_.empty()) {
+      const size_t seen = arrivals_;
+      lock.unlock();
+      for (const cl_ulong start = now(); arrivals_ == seen && now() - start < patience;)
+        std::this_thread::yield();
+      lock.lock();
+    }
     if (waiting_.empty()) {
       served_in_ = 0;
       return;

@@ -40,6 +40,7 @@ class Migrator : public std::enable_shared_from_this<Migrator> {
 
   const bool evicts_;
   std::atomic<size_t> clock_{0};
+  std::atomic<size_t> arrivals_{0};  // in `waiting_`
   Mutex mutex_;
   std::deque<Ref<Event>> waiting_;
 #ifndef TANDEM_SMALL

@@ -18,4 +18,9 @@ struct PinnedMemory {
 PinnedMemory allocate_pinned(std::span<const Ref<Device>> devices, size_t bytes,
                              size_t alignment = buffer_alignment);
 
+#ifndef TANDEM_SMALL
+// The pages of its `bytes` and of their margins must belong to no other block.
+void pin(PinnedMemory& block, size_t bytes, std::span<const Ref<Device>> devices);
+#endif
+
 }  // namespace tandem

@@ -1,6 +1,9 @@
 #include "core/queue.hpp"
 
+#include "core/contents.hpp"
 #include "core/fork.hpp"
+#include "core/memory.hpp"
+#include "core/residency.hpp"
 
 namespace tandem {
 namespace {
@@ -9,6 +12,25 @@ unsigned next_stream() {
   static std::atomic<unsigned> queues{0};
   return ++queues;
 }
+
+#ifndef TANDEM_SMALL
+// A stream would run dry for a Sync. So a marker becomes an empty sequence, and a buffer that is mapped again
+// and again is read into its host copy and written from there.
+void put_in_stream(cl_command_type type, Command& command) {
+  auto* sync = std::get_if<Sync>(&command);
+  if (!sync) return;
+  if (sync->memory.empty()) return static_cast<void>(command.emplace<Sequence>());
+  const Span span = sync->memory.front();
+  const bool fetches = type == CL_COMMAND_MAP_BUFFER && span.access == Access::read;
+  if (!fetches && (type != CL_COMMAND_UNMAP_MEM_OBJECT || span.size == 0)) return;
+  Memory& memory = root_of(span);
+  if (!memory.is_buffer() || !memory.residency().has_returned()) return;
+  if (fetches && !memory.residency().first_gap({}, span.offset, span.size)) return;
+  memory.pin_host_copy();
+  const Span host = host_span(span.host, span.size, fetches ? Access::overwrite : Access::read);
+  command = Copy{fetches ? span : host, fetches ? host : span, {span.size, 1, 1}};
+}
+#endif
 
 }  // namespace
 
@@ -27,6 +49,9 @@ Queue::~Queue() { stop_guarding(*this); }
 
 Ref<Event> Queue::enqueue(cl_command_type type, Command&& command, std::span<Event* const> waits,
                           Interest interest) {
+#ifndef TANDEM_SMALL
+  if (streams() && device_->traits().takes_sequences && !trace_id()) put_in_stream(type, command);
+#endif
   Ref<Event> event = make<Event>(*this, type, std::move(command), interest);
   if (auto* launch = std::get_if<Launch>(&event->command())) device_->driver().prepare(*launch);
   return add(std::move(event), waits);

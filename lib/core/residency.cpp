@@ -7,6 +7,7 @@ namespace tandem {
 namespace {
 
 constexpr uint64_t host_bit = 1;
+constexpr uint64_t first_bit = 2;
 constexpr size_t max_copies = 61;
 // Sets that name no copy.
 constexpr uint64_t unwritten = 0;
@@ -25,6 +26,8 @@ Residency::Residency(std::byte* host, size_t size, bool initialised)
     : host_(host), size_(size), runs_{{0, initialised ? host_bit : unwritten}, {size, unwritten}} {}
 
 Residency::Holder Residency::holder(Device& device, bool create) {
+  if (Storage* storage = is_full_build && first_device_ == &device ? first_storage_.load() : nullptr)
+    return {&device, storage};
   const std::lock_guard lock(mutex_);
   auto copy = std::ranges::find(copies_, &device, &DeviceCopy::device);
   if (copy == copies_.end()) {
@@ -32,6 +35,7 @@ Residency::Holder Residency::holder(Device& device, bool create) {
     copy = copies_.insert(copy, {&device, nullptr});
   }
   if (!copy->storage && create) copy->storage = device.driver().allocate(size_);
+  summarise();
   return copy->storage ? Holder{&device, copy->storage.get()} : Holder{};
 }
 
@@ -46,16 +50,29 @@ void Residency::drop(const Device& device) {
   const Set bit = bit_of(storage.get());
   for (auto& [start, current] : runs_) current &= ~bit;
   storage.reset();
+  summarise();
+}
+
+void Residency::summarise() {
+  if (!is_full_build || copies_.empty()) return;
+  uniform_.store(runs_.size() == 2 ? runs_.begin()->second : unwritten, std::memory_order_release);
+  first_storage_.store(copies_[0].storage.get(), std::memory_order_release);
+  first_device_.store(copies_[0].device, std::memory_order_release);
+}
+
+Residency::Set Residency::summary_for(const Storage* storage) const {
+  return is_full_build && storage && storage == first_storage_ ? uniform_.load() : unwritten;
 }
 
 Residency::Set Residency::bit_of(const Storage* storage) const {
   for (size_t i = 0; storage && i < copies_.size(); ++i) {
-    if (copies_[i].storage.get() == storage) return Set{2} << i;
+    if (copies_[i].storage.get() == storage) return first_bit << i;
   }
   return host_bit;
 }
 
 std::optional<Residency::Gap> Residency::first_gap(const Holder& holder, size_t offset, size_t size) {
+  if (summary_for(holder.storage) & first_bit) return std::nullopt;
   const std::lock_guard lock(mutex_);
   const Set wanted = bit_of(holder.storage);
   const size_t end = offset + size;
@@ -74,7 +91,9 @@ std::optional<Residency::Gap> Residency::first_gap(const Holder& holder, size_t 
 }
 
 void Residency::record(Change change, const Storage* storage, size_t offset, size_t size) {
+  if (change != Change::lost && summary_for(storage) == first_bit) return;
   const std::lock_guard lock(mutex_);
+  if (is_full_build && change == Change::copied && !storage) has_returned_ = true;
   apply(change, bit_of(storage), offset, offset + size);
 }
 
@@ -105,6 +124,7 @@ void Residency::apply(Change change, Set bit, size_t start, size_t end) {
   }
   if (has_losses_ && change == Change::written)
     has_losses_ = std::ranges::any_of(runs_, is_loss, &Runs::value_type::second);
+  summarise();
 }
 
 bool Residency::has_mark(size_t start, size_t end) const {

@@ -62,6 +62,9 @@ class Residency {
   // Frees the device's storage. The host's copy must be current.
   void drop(const Device& device);
 
+  // Bytes have been fetched from a device before.
+  bool has_returned() const { return has_returned_; }
+
   bool has_losses() const { return has_losses_; }
   bool is_lost(size_t offset, size_t size);
 
@@ -78,13 +81,21 @@ class Residency {
   Set bit_of(const Storage* storage) const;
   Runs::iterator run_at(size_t offset) { return std::prev(runs_.upper_bound(offset)); }
   void apply(Change change, Set bit, size_t start, size_t end);
+  void summarise();
+  // Of the whole buffer, if that is uniform and this is the first device's storage. Otherwise none.
+  Set summary_for(const Storage* storage) const;
   bool has_mark(size_t start, size_t end) const;
 
   std::byte* const host_;
   const size_t size_;
   std::atomic<bool> has_losses_{false};
+  std::atomic<bool> has_returned_{false};
   std::atomic<int> holds_{0};
   std::atomic<size_t> last_use_{0};
+  // So that a launch takes no lock for a buffer that stays on the first device that used it.
+  std::atomic<const Device*> first_device_{nullptr};
+  std::atomic<Storage*> first_storage_{nullptr};
+  std::atomic<Set> uniform_{0};
   Mutex mutex_;
   std::vector<DeviceCopy> copies_;
   Runs runs_;  // from each key to the next

@@ -67,7 +67,7 @@ TEST_F(CudaTest, GroupsAtTheEdgeAreSmaller) {
   }
 }
 
-// The stream's thread takes over the sending, and gives it back for reads and waits.
+// Each replay of the kernel's graph has its own arguments, though hundreds are under way.
 TEST_F(CudaTest, ALongBatchKeepsItsOrder) {
   const Kernel kernel = build_kernel("kernel void k(global uint* x, uint term) { *x = *x * 3 + term; }");
   const Buffer x = make_buffer(sizeof(cl_uint));
@@ -87,6 +87,49 @@ TEST_F(CudaTest, ALongBatchKeepsItsOrder) {
   }
   EXPECT_EQ(download<cl_uint>(x)[0], value);
   EXPECT_EQ(seen, expected);
+}
+
+TEST_F(CudaTest, ARepeatedKernelFollowsItsRangeAndItsQueue) {
+  const Buffer buffers[] = {make_buffer(3000 * sizeof(int)), make_buffer(3000 * sizeof(int))};
+  const Queue second = make_queue();
+  const Kernel kernel = incrementing(buffers[0]);
+  std::vector<int> expected(3000);
+  for (size_t round = 0; round < 200; ++round) {
+    const size_t items = round < 50 ? 100 : round % 7 == 0 ? 3000 : 1 + round / 20 * 300;
+    for (size_t i = 0; i < items; ++i) ++expected[i];
+    for (const size_t side : {0, 1}) {
+      set_arguments(kernel, buffers[side]);
+      enqueue(kernel, {{items}}, {}, side ? second.get() : queue.get());
+    }
+  }
+  EXPECT_EQ(download<int>(buffers[0]), expected);
+  EXPECT_EQ(download<int>(buffers[1], second), expected);
+}
+
+// From the second on, maps are copies in the stream, and a large buffer is pinned.
+TEST_F(CudaTest, RepeatedMapsShowAndTakeTheContents) {
+  const Queue on_cpu = make_queue(0, devices.at(1));
+  for (const size_t count : {10, 20'000, 50'000}) {
+    const Buffer x = upload(ascending(count));
+    const Kernel kernel = incrementing(x);
+    std::vector<int> expected = ascending(count);
+    for (size_t round = 0; round < 12; ++round) {
+      const size_t first = round % 2 * 3;
+      const cl_map_flags flags = round % 3 ? CL_MAP_READ | CL_MAP_WRITE : CL_MAP_READ;
+      check(clFinish(queue));
+      Event added = enqueue(kernel, {{count}}, {}, round == 7 ? on_cpu.get() : queue.get());
+      for (int& value : expected) ++value;
+      auto* mapped =
+          static_cast<int*>(create(clEnqueueMapBuffer, queue, x, round % 4 != 0, flags, first * sizeof(int),
+                                   (count - first) * sizeof(int), 1, added.address(), nullptr));
+      check(clFinish(queue));
+      EXPECT_TRUE(std::equal(expected.begin() + first, expected.end(), mapped)) << count << " " << round;
+      if (flags & CL_MAP_WRITE) mapped[2] = expected[first + 2] *= 2;
+      check(clEnqueueUnmapMemObject(queue, x, mapped, 0, nullptr, nullptr));
+    }
+    EXPECT_EQ(download<int>(x), expected);
+    EXPECT_EQ(download<int>(x, on_cpu), expected);
+  }
 }
 
 TEST_F(CudaTest, ADeepGroupIsRefused) {

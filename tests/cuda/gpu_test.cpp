@@ -184,6 +184,41 @@ TEST_F(CudaTest, RelaxedMathKeepsItsBounds) {
   }
 }
 
+TEST_F(CudaTest, ExpAndLogHoldAtTheEndsOfTheirRanges) {
+  const Kernel kernel = build_kernel(
+      "kernel void k(global float2* x) { x += get_global_id(0); *x = (float2)(exp(x->x), log(x->y)); }");
+  const std::vector<float> values{88.72F,    0x1p-149F, 88.73F, 0x1p-126F, -87.5F, 0x1.fffffep127F,
+                                  -103,      0,         -1e30F, -1e-40F,   1e30F,  INFINITY,
+                                  -INFINITY, 1,         NAN,    NAN};
+  const Buffer x = upload(values);
+  run(kernel, {{values.size() / 2}}, x);
+  const std::vector<float> results = download<float>(x);
+  for (size_t i = 0; i < values.size(); ++i)
+    EXPECT_THAT(results[i], testing::NanSensitiveFloatEq(i % 2 ? std::log(values[i]) : std::exp(values[i])))
+        << i;
+}
+
+TEST_F(CudaTest, MarkersTimeTheCommandsBetweenThem) {
+  const Kernel kernel =
+      build_kernel("kernel void k(global uint* x) { for (int i = 0; i < 3000000; ++i) *x = *x * *x + i; }");
+  const Buffer x = make_buffer(sizeof(cl_uint));
+  run(kernel, {{1}}, x);
+  const Queue profiled = make_queue(CL_QUEUE_PROFILING_ENABLE);
+  const size_t items = 1;
+  Event before;
+  Event after;
+  check(clEnqueueMarkerWithWaitList(profiled, 0, nullptr, before.address()));
+  for (int i = 0; i < 4; ++i)
+    check(clEnqueueNDRangeKernel(profiled, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr));
+  check(clEnqueueMarkerWithWaitList(profiled, 0, nullptr, after.address()));
+  check(clFinish(profiled));
+  const auto end_of = [](cl_event event) {
+    return info<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
+  };
+  // No GPU takes under a nanosecond for a round.
+  EXPECT_GT(end_of(after) - end_of(before), 4 * 3'000'000);
+}
+
 TEST_F(CudaTest, AllLocalMemoryCanBeUsed) {
   const Kernel kernel =
       build_kernel(R"(kernel void k(global int* out, local char* first, local char* second, uint size) {

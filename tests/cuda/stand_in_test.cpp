@@ -109,6 +109,54 @@ TEST_F(StandInTest, ACommandBufferIsOneGraph) {
   EXPECT_EQ(replays.count(), 3);
 }
 
+TEST_F(StandInTest, ARepeatedLaunchIsAGraph) {
+  for (int i = 0; i < 50; ++i) launch(kernel, 1);
+  const Calls launches("cuLaunchKernel");
+  const Calls graphs("cuGraphCreate");
+  for (int i = 0; i < 50; ++i) launch(kernel, 1);
+  EXPECT_EQ(download<int>(x)[0], 101);
+  EXPECT_EQ(launches.count(), 0);
+  EXPECT_EQ(graphs.count(), 0);
+}
+
+TEST_F(StandInTest, AMarkerKeepsItsPlaceAndHoldsNothingUp) {
+  const Calls launches("cuLaunchKernel");
+  Event marker;
+  {
+    const Hold hold;
+    launch(kernel, 1);
+    check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, marker.address()));
+    launch(kernel, 1);
+    EXPECT_EQ(launches.count(), 2);
+    EXPECT_GT(status_of(marker), CL_COMPLETE);
+  }
+  check(clWaitForEvents(1, marker.address()));
+}
+
+TEST_F(StandInTest, OnlyACommandWithAnEventIsTimed) {
+  const Queue profiled = make_queue(CL_QUEUE_PROFILING_ENABLE);
+  const Calls times("cuEventRecord");
+  const size_t items = 1;
+  for (int i = 0; i < 10; ++i)
+    check(clEnqueueNDRangeKernel(profiled, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr));
+  enqueue(kernel, {{1}}, {}, profiled);
+  check(clFinish(profiled));
+  EXPECT_THAT(times.count(), testing::AnyOf(2, 3));  // perhaps one for the start of the others
+}
+
+TEST_F(StandInTest, ABufferIsPinnedAtItsSecondMap) {
+  constexpr size_t bytes = 1 << 20;
+  const Buffer large = make_buffer(bytes);
+  const Calls pins("cuMemHostRegister_v2");
+  for (const size_t expected : {0, 1, 1}) {
+    run(kernel, {{1}}, large);
+    void* mapped =
+        create(clEnqueueMapBuffer, queue, large, CL_TRUE, CL_MAP_READ, 0, bytes, 0, nullptr, nullptr);
+    check(clEnqueueUnmapMemObject(queue, large, mapped, 0, nullptr, nullptr));
+    EXPECT_EQ(pins.count(), expected);
+  }
+}
+
 TEST_F(StandInTest, TemporaryBuffersShareOneAllocation) {
   const Calls allocations("cuMemAlloc_v2");
   for (int i = 0; i < 10; ++i) {

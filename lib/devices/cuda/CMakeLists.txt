@@ -3,6 +3,7 @@ tandem_add_driver(cuda
   geometry.cpp
   gpu.cpp
   launch.cpp
+  launcher.cpp
   library.cpp
   memory.cpp
   operations.cpp

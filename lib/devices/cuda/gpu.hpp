@@ -78,6 +78,8 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Handle, D
 using OwnedStream = Owned<StreamHandle, &Library::destroy_stream>;
 using OwnedEvent = Owned<EventHandle, &Library::destroy_event>;
 using OwnedModule = Owned<ModuleHandle, &Library::unload_module>;
+using OwnedGraph = Owned<GraphHandle, &Library::destroy_graph>;
+using OwnedReplay = Owned<ReplayHandle, &Library::destroy_replay>;
 using HostBlock = Owned<std::byte*, &Library::free_host>;
 
 // These need the GPU to be current.

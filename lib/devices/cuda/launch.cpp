@@ -35,6 +35,7 @@ bool is_aligned(const Argument& argument) {
 void offer_values(cpu::Variant& variant, const KernelInfo& kernel, std::span<const size_t> offsets,
                   const Launch& launch) {
   if (!variant.known_words.empty() || !settings().specialize_launches) return;
+  variant.known_words.reserve(kernel.arguments.size());
   for (size_t i = 0; i < kernel.arguments.size(); ++i) {
     const ArgumentInfo& argument = kernel.arguments[i];
     if (argument.kind != ArgumentKind::value || argument.size != sizeof(uint32_t) ||
@@ -81,8 +82,8 @@ class LaunchPlan final : public Plan {
       range.global_size[d] = global[d];
       range.global_offset[d] = launch.range.offset[d];
     }
-    // Threads take on several work-items only where enough of them are left to fill the GPU.
-    is_coarse_ = global[0] * global[1] * global[2] / kernel.code.step[0] >= gpu.threads();
+    // Threads take on several work-items only where enough of them are left to fill half the GPU.
+    is_coarse_ = global[0] * global[1] * global[2] / kernel.code.step[0] >= gpu.threads() / 2;
     for (size_t i = 0; i < info_.arguments.size(); ++i) write_argument(gpu, i);
   }
 
@@ -94,9 +95,9 @@ class LaunchPlan final : public Plan {
     });
   }
 
-  // `address` gives the place of a span for the GPU.
-  template <class Address>
-  void send(StreamHandle stream, Address address, std::byte* printf_buffer = nullptr) {
+  // `address` gives the place of a span for the GPU, and `start` takes the call of each grid.
+  template <class Start, class Address>
+  void send(Start start, Address address, std::byte* printf_buffer = nullptr) {
     parameter_[0].range.arena = printf_buffer;
     for (size_t i = 0; i < info_.arguments.size(); ++i) {
       const Span& span = launch_.arguments[i].memory;
@@ -105,7 +106,7 @@ class LaunchPlan final : public Plan {
     }
     for (Stretch z = stretch(2, {}); z.blocks; z = stretch(2, z)) {
       for (Stretch y = stretch(1, {}); y.blocks; y = stretch(1, y)) {
-        for (Stretch x = stretch(0, {}); x.blocks; x = stretch(0, x)) send_grid(stream, {x, y, z});
+        for (Stretch x = stretch(0, {}); x.blocks; x = stretch(0, x)) send_grid(start, {x, y, z});
       }
     }
   }
@@ -141,22 +142,24 @@ class LaunchPlan final : public Plan {
                         max_grid_blocks[d], kernel.code.ignores_groups);
   }
 
-  void send_grid(StreamHandle stream, const std::array<Stretch, 3>& stretches) {
+  template <class Start>
+  void send_grid(Start start, const std::array<Stretch, 3>& stretches) {
     ptx::Grid& grid = parameter_[0];
+    void* parameters[] = {&grid};
+    KernelCall call{kernel.function, {}, parameters};
     for (size_t d = 0; d < 3; ++d) {
       grid.range.id[d] = stretches[d].first_block;
       grid.range.first_id[d] = launch_.range.offset[d] + stretches[d].first_block * block_[d];
       grid.range.size[d] = stretches[d].items;
+      call.shape.grid[d] = stretches[d].blocks;
+      call.shape.block[d] = stretches[d].block_size;
     }
-    const auto& [x, y, z] = stretches;
+    const Stretch& x = stretches[0];
     const uint32_t step = kernel.code.step[0];
     grid.coarse_blocks = is_coarse_ && step > 1 ? x.items / x.block_size / step : 0;
-    void* parameters[] = {&grid};
-    check(
-        api().launch(kernel.function, x.blocks - grid.coarse_blocks * (step - 1), y.blocks, z.blocks,
-                     x.block_size, y.block_size, z.block_size,
-                     local_bytes_ ? ptx::local_memory_start + local_bytes_ : 0, stream, parameters, nullptr),
-        "launch the kernel");
+    call.shape.grid[0] -= grid.coarse_blocks * (step - 1);
+    call.shape.shared_bytes = local_bytes_ ? ptx::local_memory_start + local_bytes_ : 0;
+    start(call);
   }
 
   const Launch& launch_;
@@ -179,26 +182,25 @@ class StandIns {
   StandIns(Gpu& gpu, const Launch& launch) : launch_(launch) {
     for (const Argument& argument : launch.arguments) {
       const Span& span = argument.memory;
-      if (!is_out_of_reach(span)) continue;
+      if (!has_copy(span) && !is_out_of_reach(span)) continue;
       size_t& bytes = copies_[root_of(span)].bytes;
       bytes = std::max(bytes, span.offset + span.size);
     }
     for (auto& [root, copy] : copies_) copy.block = make_host_block(gpu, copy.bytes + 2 * margin);
     for (const Argument& argument : launch.arguments) {
       const Span& span = argument.memory;
-      if (is_out_of_reach(span)) std::memcpy(address(span), span.host, span.size);
+      if (has_copy(span)) std::memcpy(address(span), span.host, span.size);
     }
   }
 
   std::byte* address(const Span& span) const {
-    return is_out_of_reach(span) ? copies_.at(root_of(span)).block.get() + margin + span.offset
-                                 : address_of(span);
+    return has_copy(span) ? copies_.at(root_of(span)).block.get() + margin + span.offset : address_of(span);
   }
 
   void write_back() const {
     for (const Argument& argument : launch_.arguments) {
       const Span& span = argument.memory;
-      if (is_out_of_reach(span) && span.access != Access::read && argument.written.size != 0)
+      if (has_copy(span) && span.access != Access::read && argument.written.size != 0)
         std::memcpy(span.host, address(span), span.size);
     }
   }
@@ -209,6 +211,9 @@ class StandIns {
     size_t bytes = 0;
     HostBlock block;
   };
+
+  // It keeps it even if the core pins the buffer meanwhile.
+  bool has_copy(const Span& span) const { return span.owner && copies_.contains(root_of(span)); }
 
   const Launch& launch_;
   std::map<const std::byte*, Copy> copies_;
@@ -269,7 +274,14 @@ bool is_direct(const Launch& launch) {
          std::ranges::none_of(launch.arguments, is_out_of_reach, &Argument::memory);
 }
 
-void submit(const Launch& launch, StreamHandle stream) { plan_of(launch).send(stream, address_of); }
+void submit(const Launch& launch, StreamHandle stream) {
+  plan_of(launch).send([&](const KernelCall& call) { launch_once(call, stream); }, address_of);
+}
+
+void submit_in_queue(Gpu& gpu, const Launch& launch, StreamHandle stream) {
+  LaunchPlan& plan = plan_of(launch);
+  plan.send([&](const KernelCall& call) { plan.kernel.launcher.launch(gpu, call, stream); }, address_of);
+}
 
 void run_hosted(Gpu& gpu, const Launch& launch, StreamHandle stream) {
   LaunchPlan& plan = plan_of(launch);
@@ -279,7 +291,8 @@ void run_hosted(Gpu& gpu, const Launch& launch, StreamHandle stream) {
     output = make_host_block(gpu, sizeof(ptx::PrintfBuffer) + printf_bytes);
     new (output.get()) ptx::PrintfBuffer{.capacity = printf_bytes, .used = 0};
   }
-  plan.send(stream, [&](const Span& span) { return stand_ins.address(span); }, output.get());
+  plan.send([&](const KernelCall& call) { launch_once(call, stream); },
+            [&](const Span& span) { return stand_ins.address(span); }, output.get());
   check(api().await_stream(stream), "run the kernel");
   stand_ins.write_back();
   if (output) print_records(*reinterpret_cast<const ptx::PrintfBuffer*>(output.get()));

@@ -16,8 +16,10 @@ void plan_launch(Gpu& gpu, Launch& launch, size_t limit);
 
 // Whether the GPU can run it with no help from the host.
 bool is_direct(const Launch& launch);
-// These need the GPU to be current. The first takes a direct launch, and returns at once.
+// These need the GPU to be current. The first two take a direct launch, and return at once.
 void submit(const Launch& launch, StreamHandle stream);
+// Faster, for a stream that suits a Launcher.
+void submit_in_queue(Gpu& gpu, const Launch& launch, StreamHandle stream);
 void run_hosted(Gpu& gpu, const Launch& launch, StreamHandle stream);
 
 }  // namespace tandem::cuda

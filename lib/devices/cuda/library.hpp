@@ -2,6 +2,7 @@
 // build.
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 namespace tandem::cuda {
@@ -38,6 +39,7 @@ using FunctionHandle = struct OpaqueFunction*;
 using GraphHandle = struct OpaqueGraph*;
 using LinkHandle = struct OpaqueLink*;
 using ModuleHandle = struct OpaqueModule*;
+using NodeHandle = struct OpaqueNode*;
 using ReplayHandle = struct OpaqueReplay*;
 using StreamHandle = struct OpaqueStream*;
 
@@ -61,6 +63,20 @@ struct Copy2d {
   Side to;
   size_t width = 0;
   size_t height = 0;
+};
+
+// A kernel's node in a graph.
+struct KernelCall {
+  struct Shape {
+    std::array<unsigned, 3> grid;
+    std::array<unsigned, 3> block;
+    unsigned shared_bytes;
+    bool operator==(const Shape&) const = default;
+  };
+  FunctionHandle function;
+  Shape shape;
+  void** parameters;
+  void* unused[3] = {};
 };
 
 // X(our name, the symbol, its parameters). Addresses on the device are spelled as pointers.
@@ -112,6 +128,10 @@ struct Copy2d {
   X(milliseconds_between, cuEventElapsedTime, float*, EventHandle, EventHandle)                         \
   X(begin_capture, cuStreamBeginCapture_v2, StreamHandle, int)                                          \
   X(end_capture, cuStreamEndCapture, StreamHandle, GraphHandle*)                                        \
+  X(create_graph, cuGraphCreate, GraphHandle*, unsigned)                                                \
+  X(add_node, cuGraphAddKernelNode_v2, NodeHandle*, GraphHandle, const NodeHandle*, size_t,             \
+    const KernelCall*)                                                                                  \
+  X(update_node, cuGraphExecKernelNodeSetParams_v2, ReplayHandle, NodeHandle, const KernelCall*)        \
   X(destroy_graph, cuGraphDestroy, GraphHandle)                                                         \
   X(instantiate, cuGraphInstantiateWithFlags, ReplayHandle*, GraphHandle, unsigned long long)           \
   X(replay, cuGraphLaunch, ReplayHandle, StreamHandle)                                                  \

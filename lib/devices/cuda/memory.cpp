@@ -7,6 +7,10 @@ namespace tandem::cuda {
 namespace {
 
 constexpr size_t margin = 256;
+constexpr size_t page = 4096;
+
+// A large buffer starts on a page, so that a block's accesses straddle fewer of the memory's own units.
+size_t front_margin(size_t block_bytes) { return block_bytes < 16 * page ? margin : page; }
 
 // All GPUs share the addresses of the process.
 class Reaches {
@@ -76,7 +80,7 @@ class Heap::Block final : public Reachable {
   Block(Heap& heap, Bytes bytes) : Reachable(bytes, Reach::device), heap_(heap) {}
   ~Block() override { heap_.give_back(bytes); }
 
-  std::byte* address() const override { return bytes.data() + margin; }
+  std::byte* address() const override { return bytes.data() + front_margin(bytes.size()); }
 
  private:
   Heap& heap_;
@@ -84,7 +88,8 @@ class Heap::Block final : public Reachable {
 
 std::unique_ptr<Storage> Heap::allocate(size_t bytes) {
   if (bytes > capacity_) return nullptr;
-  const Bytes block = take((bytes + 3 * margin - 1) / margin * margin);
+  const size_t padded = (bytes + 3 * margin - 1) / margin * margin;
+  const Bytes block = take(padded - margin + front_margin(padded));
   try {
     return block.empty() ? nullptr : std::make_unique<Block>(*this, block);
   } catch (...) {
@@ -97,7 +102,7 @@ Heap::Bytes Heap::take(size_t bytes) {
   const Current current(gpu_);
   {
     const std::lock_guard lock(mutex_);
-    if (used_ + bytes > capacity_ + 3 * margin) return {};
+    if (used_ + bytes > capacity_ + page + 2 * margin) return {};
     used_ += bytes;
     if (const auto spare = std::ranges::find(spare_, bytes, &Bytes::size); spare != spare_.end()) {
       const Bytes block = *spare;

@@ -55,7 +55,7 @@ class Graph final : public Plan {
     }
     GraphHandle handle = nullptr;
     const Result ended = api().end_capture(stream.get(), &handle);
-    const Owned<GraphHandle, &Library::destroy_graph> graph(handle, {&gpu});
+    const OwnedGraph graph(handle, {&gpu});
     if (failure) std::rethrow_exception(failure);
     check(ended, "record commands");
     ReplayHandle replay = nullptr;
@@ -64,7 +64,7 @@ class Graph final : public Plan {
   }
 
   std::vector<const std::byte*> addresses_;
-  Owned<ReplayHandle, &Library::destroy_replay> replay_;
+  OwnedReplay replay_;
 };
 
 ReplayHandle replay_of(Gpu& gpu, Sequence& sequence) {
@@ -77,13 +77,15 @@ ReplayHandle replay_of(Gpu& gpu, Sequence& sequence) {
 
 bool Operations::try_submit(Command& command, StreamHandle stream) {
   if (auto* sequence = std::get_if<Sequence>(&command)) {
+    if (sequence->steps.empty()) return true;
     ReplayHandle replay = replay_of(gpu_, *sequence);
     if (replay) check(api().replay(replay, stream), "replay the commands");
     return replay != nullptr;
   }
   const auto* copy = std::get_if<Copy>(&command);
   if (!(copy && is_small_write(*copy)) && !is_direct_single(command)) return false;
-  submit_single(command, stream);
+  const auto* launch = std::get_if<Launch>(&command);
+  launch ? submit_in_queue(gpu_, *launch, stream) : submit_single(command, stream);
   return true;
 }
 

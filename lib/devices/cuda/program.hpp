@@ -7,7 +7,7 @@
 #include "binary/ptx_abi.hpp"
 #include "core/driver.hpp"
 #include "devices/common/variant_list.hpp"
-#include "devices/cuda/gpu.hpp"
+#include "devices/cuda/launcher.hpp"
 
 namespace tandem::cuda {
 
@@ -15,6 +15,7 @@ namespace tandem::cuda {
 struct LoadedKernel : cpu::LoadedVariant {
   OwnedModule module;
   FunctionHandle function = nullptr;
+  mutable Launcher launcher;
   std::vector<uint8_t> uses;
   bool prints = false;
   bool walks_columns = false;

@@ -8,6 +8,7 @@
 #include <future>
 
 #include "core/error.hpp"
+#include "core/platform.hpp"
 #include "core/thread.hpp"
 #include "devices/cuda/processors.hpp"
 
@@ -21,6 +22,17 @@ struct Piece {
   size_t offset = 0;
   size_t bytes = 0;  // zero when none is left
 };
+
+// A word that the GPU writes to pinned memory tells of the stream's end sooner than NVIDIA's driver does.
+void await_briefly(StreamHandle stream, std::byte* word) {
+  constexpr cl_ulong patience = 50'000;  // in nanoseconds
+  const std::atomic_ref has_ended(*reinterpret_cast<uint32_t*>(word));
+  has_ended = 0;
+  check(api().write_word(stream, word, 1, 0), "copy");
+  for (const cl_ulong start = now(); !has_ended;) {
+    if (now() - start > patience) return check(api().await_stream(stream), "copy");
+  }
+}
 
 }  // namespace
 
@@ -98,9 +110,9 @@ Owner Staging::take_idle(std::vector<Owner>& idle) {
 
 void Staging::read_small(std::byte* to, const std::byte* from, size_t bytes, StreamHandle stream) {
   HostBlock block = take_idle(idle_blocks_);
-  if (!block) block = make_host_block(gpu_, small_read_bytes);
+  if (!block) block = make_host_block(gpu_, small_read_bytes + sizeof(uint32_t));
   check(api().copy(block.get(), from, bytes, stream), "copy");
-  check(api().await_stream(stream), "copy");
+  await_briefly(stream, block.get() + small_read_bytes);
   std::memcpy(to, block.get(), bytes);
   const std::lock_guard lock(mutex_);
   idle_blocks_.push_back(std::move(block));

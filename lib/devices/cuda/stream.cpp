@@ -5,18 +5,15 @@
 
 #include "core/platform.hpp"
 #include "core/thread.hpp"
-#include "devices/cuda/processors.hpp"
 
 namespace tandem::cuda {
 namespace {
 
 using namespace std::chrono_literals;
 
-// NVIDIA's driver makes the sender wait when about twice as many launches are queued.
-constexpr size_t most_sent = 512;
+// NVIDIA's driver makes the sender wait when about 1020 calls are queued, and a timed launch takes four.
+constexpr size_t most_sent = 250;
 constexpr uint32_t most_unmarked = 64;
-constexpr size_t long_batch = 32;
-constexpr cl_ulong longest_gap_in_batch = 10'000;  // in nanoseconds
 // A GPU that has faulted makes no more marks, so the driver is asked after this many nanoseconds without one.
 constexpr cl_ulong between_questions = 100'000;
 
@@ -26,6 +23,16 @@ constexpr auto shortest_nap = 50us;
 constexpr auto longest_nap = 1000us;
 constexpr auto nap_while_fed = 400us;  // each look holds up the sender, also inside NVIDIA's driver
 constexpr int64_t naps_before_sleep = 100;
+
+cl_ulong nanoseconds_between(const OwnedEvent& first, const OwnedEvent& second) {
+  float milliseconds = 0;
+  const auto measure = [&] { return api().milliseconds_between(&milliseconds, first.get(), second.get()); };
+  if (measure() != Result::success) {
+    check(api().await_event(second.get()), "tell the time");
+    check(measure(), "tell the time");
+  }
+  return static_cast<cl_ulong>(1e6 * milliseconds);
+}
 
 }  // namespace
 
@@ -69,7 +76,6 @@ void Stream::add(Task& task) {
   waiting_.push_back({&task, task.is_watched()});
   ++unfinished_;
   ++added_;
-  ++batch_;
   const bool is_for_queue = task.stream() != 0;
   send_waiting();
   const bool needs_thread = waiting_.size() == 1 && waiting_.front().is_hosted && !task.blocks_caller();
@@ -86,40 +92,16 @@ bool Stream::can_send() const {
 }
 
 void Stream::send_waiting() {
-  while (!is_relieving_ && can_send()) send_first();
-}
-
-void Stream::send_first(Lock* lock) {
-  Job& job = waiting_.front();
-  if (!sent_.empty() && (sent_.back().is_watched || last_sent_ - last_marked_ >= most_unmarked)) mark();
-  const bool lets_go = lock && !job.task->wants_times();  // the spare events are shared
-  bool is_hosted = false;
-  if (lets_go) lock->unlock();
-  try {
-    is_hosted = !send(job);
-  } catch (...) {
-    job.failure = std::current_exception();
-  }
-  if (lets_go) lock->lock();
-  job.is_hosted = is_hosted;
-  if (!is_hosted) count_as_sent();
-}
-
-void Stream::relieve_sender(Lock& lock) {
-  const Current current(gpu_);
-  is_relieving_ = true;
-  while (batch_ >= long_batch) {
-    if (waiting_.empty()) {
-      const size_t unfinished = unfinished_;
-      lock.unlock();
-      for (const cl_ulong start = now(); unfinished_ == unfinished && now() - start < longest_gap_in_batch;) {
-      }
-      lock.lock();
+  while (can_send()) {
+    Job& job = waiting_.front();
+    if (!sent_.empty() && (sent_.back().is_watched || last_sent_ - last_marked_ >= most_unmarked)) mark();
+    try {
+      job.is_hosted = !send(job);
+    } catch (...) {
+      job.failure = std::current_exception();
     }
-    if (!can_send()) break;
-    send_first(&lock);
+    if (!job.is_hosted) count_as_sent();
   }
-  is_relieving_ = false;
 }
 
 bool Stream::send(Job& job) {
@@ -127,6 +109,9 @@ bool Stream::send(Job& job) {
   if (wants_times) {
     job.sent = now();
     job.start = take_time();
+    job.lead = std::exchange(lead_, {});
+  } else if (!lead_.start) {
+    lead_ = {take_time(), now()};
   }
   if (!operations_.try_submit(job.task->command(), handle_.get())) return false;
   if (wants_times) job.end = take_time();
@@ -156,7 +141,6 @@ bool Stream::advance(const Waiter* waiter) {
   const Current current(gpu_);
   Lock lock(mutex_);
   was_assisted_ |= waiter != nullptr;
-  if (waiter) batch_ = 0;
   if (std::exchange(is_advancing_, true)) return false;
   // Whoever waits for the last job must not wait for those that other threads add.
   if (waiter && !sent_.empty() && waiter->needs(*sent_.back().task)) sent_.back().is_watched = true;
@@ -220,6 +204,7 @@ bool Stream::retire(Lock& lock, Result state) {
 void Stream::keep_events(Job& job) try {
   if (job.start) spare_events_.push_back(std::move(job.start));
   if (job.end) spare_events_.push_back(std::move(job.end));
+  if (job.lead.start) spare_events_.push_back(std::move(job.lead.start));
 } catch (const std::bad_alloc&) {
   report_current_exception("keeping an event");
 }
@@ -227,11 +212,14 @@ void Stream::keep_events(Job& job) try {
 // The GPU tells how long a job took. It started when it was sent, or when the one before it ended.
 void Stream::report_times(const Job& job) {
   if (job.is_hosted) return job.task->set_times(job.sent, last_end_ = job.ended);
-  float milliseconds = 0;
-  check(api().await_event(job.end.get()), "tell the time");
-  check(api().milliseconds_between(&milliseconds, job.start.get(), job.end.get()), "tell the time");
-  const cl_ulong started = std::max(job.sent, last_end_);
-  last_end_ = std::min(now(), started + static_cast<cl_ulong>(1e6 * milliseconds));
+  const cl_ulong duration = nanoseconds_between(job.start, job.end);
+  cl_ulong started = std::max(job.sent, last_end_);
+  if (job.lead.start) {
+    const cl_ulong behind =
+        std::max(job.lead.sent, last_end_) + nanoseconds_between(job.lead.start, job.start);
+    started = std::max(started, std::min(behind, now() - duration));
+  }
+  last_end_ = std::min(now(), started + duration);
   job.task->set_times(started, last_end_);
 }
 
@@ -249,10 +237,8 @@ void Stream::finish(Job& job, Result state) {
 }
 
 void Stream::serve() {
-  const bool can_relieve = allowed_processors() > 1;
   for (int64_t naps = 0;; ++naps) {
     Lock lock(mutex_);
-    if (can_relieve && added_ > 1 && batch_ >= long_batch) relieve_sender(lock);
     is_asleep_ = naps >= naps_before_sleep && !is_busy() && added_ == 0;
     const bool sleeps = is_asleep_;
     const bool is_fed = std::exchange(added_, 0) > 1;

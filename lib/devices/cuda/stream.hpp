@@ -1,6 +1,5 @@
-// Tasks that the GPU runs in order. The thread that starts a task sends it, except in a long batch. Whichever
-// thread is free finds out when it has ended: one that sends or waits for a command, or else the stream's
-// own.
+// Tasks that the GPU runs in order. The thread that starts a task sends it. Whichever thread is free finds
+// out when it has ended: one that sends or waits for a command, or else the stream's own.
 #pragma once
 
 #include <atomic>
@@ -27,6 +26,11 @@ class Stream {
   bool advance(const Waiter* waiter);
 
  private:
+  // The start of jobs that want no times. It tells how long they kept the next one waiting.
+  struct Lead {
+    OwnedEvent start{};
+    cl_ulong sent = 0;
+  };
   struct Job {
     Task* task;
     bool is_watched;
@@ -34,6 +38,7 @@ class Stream {
     uint32_t number = 0;
     OwnedEvent start{};  // only for a task that wants times
     OwnedEvent end{};
+    Lead lead{};
     cl_ulong sent = 0;
     cl_ulong ended = 0;  // of a hosted job
     std::exception_ptr failure{};
@@ -68,11 +73,6 @@ class Stream {
   // Under the lock.
   bool can_send() const;
   void send_waiting();
-  // Lets go of `lock` meanwhile, if it is given and the job allows.
-  void send_first(Lock* lock = nullptr);
-  // NVIDIA's driver takes two thirds of a launch's time. So the stream's thread does that part of a long
-  // batch, until it runs dry or somebody waits.
-  void relieve_sender(Lock& lock);
   bool send(Job& job);
   void count_as_sent();
   // Has the GPU write the last job's number when it gets there. That costs as much as a launch, so most jobs
@@ -101,10 +101,9 @@ class Stream {
   uint32_t last_sent_ = 0;
   uint32_t last_marked_ = 0;
   cl_ulong silent_since_ = 0;
+  Lead lead_;
   std::vector<OwnedEvent> spare_events_;
-  size_t added_ = 0;           // since the thread last looked
-  size_t batch_ = 0;           // jobs added since somebody waited
-  bool is_relieving_ = false;  // no other thread may send
+  size_t added_ = 0;  // since the thread last looked
   bool is_advancing_ = false;
   bool was_assisted_ = false;
   bool has_thread_ = false;

@@ -136,6 +136,24 @@ Result fill(StreamHandle stream, std::byte* to, Word word, size_t count) {
   return Result::success;
 }
 
+Result launch(const KernelCall& call, const std::function<void(Operation)>& take) {
+  const auto [grid, block, shared_bytes] = call.shape;
+  FunctionHandle function = call.function;
+  if (!function->is_understood()) return not_supported;
+  if (!function->allows(block) || block[2] > 64 || std::max(grid[1], grid[2]) > 65535 ||
+      std::ranges::min(grid) == 0)
+    return Result::invalid_value;
+  const auto* first = static_cast<const std::byte*>(call.parameters[0]);
+  take([=, parameter = std::vector(first, first + function->parameter_bytes())] {
+    function->run(grid, block, parameter, state.memory);
+  });
+  return Result::success;
+}
+
+Result set_node(OpaqueGraph& graph, const KernelCall& call) {
+  return launch(call, [&](Operation run) { graph.operations = {std::move(run)}; });
+}
+
 std::byte* new_block(size_t bytes, uintptr_t tag) {
   void* block = std::aligned_alloc(256, (bytes + 255) / 256 * 256);
   std::memset(block, 0x5a, bytes);
@@ -309,17 +327,8 @@ Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y,
                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned, StreamHandle stream,
                       void** parameters, void**) {
   return in_context([&] {
-    const Triplet grid{grid_x, grid_y, grid_z};
-    const Triplet block{block_x, block_y, block_z};
-    if (!function->is_understood()) return not_supported;
-    if (!function->allows(block) || block_z > 64 || std::max(grid_y, grid_z) > 65535 ||
-        std::ranges::min(grid) == 0)
-      return Result::invalid_value;
-    const auto* first = static_cast<const std::byte*>(parameters[0]);
-    enqueue(stream, [=, parameter = std::vector(first, first + function->parameter_bytes())] {
-      function->run(grid, block, parameter, state.memory);
-    });
-    return Result::success;
+    const KernelCall call{function, {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, 0}, parameters};
+    return launch(call, [&](Operation run) { enqueue(stream, std::move(run)); });
   });
 }
 
@@ -381,6 +390,17 @@ Result cuStreamBeginCapture_v2(StreamHandle stream, int) {
 }
 Result cuStreamEndCapture(StreamHandle stream, GraphHandle* graph) {
   return in_context([&] { *graph = stream->capture.release(); });
+}
+// One that is made by hand has a single node.
+Result cuGraphCreate(GraphHandle* graph, unsigned) {
+  return in_context([&] { *graph = new OpaqueGraph; });
+}
+Result cuGraphAddKernelNode_v2(NodeHandle*, GraphHandle graph, const NodeHandle*, size_t,
+                               const KernelCall* call) {
+  return in_context([&] { return set_node(*graph, *call); });
+}
+Result cuGraphExecKernelNodeSetParams_v2(ReplayHandle replay, NodeHandle, const KernelCall* call) {
+  return in_context([&] { return set_node(*replay, *call); });
 }
 Result cuGraphDestroy(GraphHandle graph) {
   return in_context([&] { delete graph; });
