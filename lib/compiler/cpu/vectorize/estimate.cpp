@@ -79,8 +79,7 @@ Estimate::Estimate(const Flow& flow, const Tile& tile, Planning& planning, Array
     block.weight = flow.likely_runs(source) * (rare.contains(source) ? rare_weight : 1);
     const Loop* loop = flow.loops().getLoopFor(source);
     block.active_lanes = active_lanes[source] = active_lanes_in(*source, active_lanes);
-    loops_with_few_lanes_ |=
-        flow.loops().isLoopHeader(source) && block.active_lanes <= lanes_on_one_side * lanes_left_in_loop;
+    loops_with_few_lanes_ |= loop && block.active_lanes <= least_active_lanes && !rare.contains(source);
     for (const Instruction& instruction : *source) add_instruction(instruction, block);
     if (shapes().divergence().splits(source)) {
       const bool ends_loop = loop && loop->isLoopExiting(source);
