@@ -2,7 +2,7 @@ target_sources(tandem-ir PRIVATE
   address.cpp
   divergence.cpp
   flow.cpp
-  folded_index.cpp
+  likely_index.cpp
   lane_pattern.cpp
   shapes.cpp
   speculation.cpp

@@ -79,8 +79,6 @@ void llvm_passes(Compilation& c) {
 constexpr std::string_view variables = "promote-variables";
 constexpr std::string_view pointers = "early-cse,simplifycfg,infer-generic-pointers";
 constexpr std::string_view values = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
-constexpr std::string_view loads =
-    "promote-variables,early-cse<memssa>,instcombine<no-verify-fixpoint>,gvn<no-pre;no-load-pre>";
 constexpr std::string_view stores =
     "loop-mssa(licm<allowspeculation>),dse,adce,simplifycfg<hoist-common-insts;sink-common-insts>,"
     "instcombine<no-verify-fixpoint>";
@@ -149,7 +147,7 @@ constexpr Pass passes[] = {
     {"expand-memory-intrinsics", optimised, 0,                       0,               normal_flow, on_each<expand_item_sized_intrinsics>},
     {"choose-vector-layout",    optimised,  with_primitives,         0,               0,           on_each<choose_vector_layout>},
     {"split-vectors",           optimised,  0,                       0,               0,           on_each<split_vectors>},
-    {"simplify-loads",          optimised,  defined,                 0,               normal_flow, llvm_passes<loads>},
+    {"simplify-loads",          optimised,  defined,                 0,               normal_flow, on_each<simplify_loads>},
     {"split-vectors",           optimised,  0,                       0,               0,           on_each<split_vectors>},
     {"simplify-stores",         optimised,  defined,                 0,               normal_flow, llvm_passes<stores>},
     {"uncover-variables",       always,     0,                       0,               0,           on_each<uncover_variables>},

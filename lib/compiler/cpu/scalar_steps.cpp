@@ -41,6 +41,20 @@ VectorLayout estimate_layout(Function& function, const Compilation& compilation)
   return choose_layout(Flow(function), compilation.machine.unit());
 }
 
+// Such as the ten best so far. GVN would carry all of it through each round, with too few registers.
+bool keeps_table_in_memory(Function& function) {
+  constexpr size_t most_carried = 24;
+  const LoopInfo loops{DominatorTree(function)};
+  SmallPtrSet<const Value*, most_carried> places;
+  for (const Instruction& each : instructions(function)) {
+    const Loop* loop = isa<StoreInst>(each) ? loops.getLoopFor(each.getParent()) : nullptr;
+    if (loop && loop->getNumBlocks() > most_carried / 2 &&
+        loop->isLoopInvariant(getLoadStorePointerOperand(&each)))
+      places.insert(getLoadStorePointerOperand(&each));
+  }
+  return places.size() > most_carried;
+}
+
 // Where a group is one work-item thick, all of it has the same id. A lone item has nobody to wait for.
 void fold_flat_dimensions(Function& function, const std::array<uint32_t, 3>& group_size) {
   for (CallInst* id : calls_of(function, Primitive::global_id)) {
@@ -126,6 +140,11 @@ void split_vectors(Function& function, Compilation& compilation) {
   expand_vector_casts(function);
   split_volatile_vectors(function);
   run_llvm_passes(function, "scalarizer<load-store>", compilation.machine.get());
+}
+
+void simplify_loads(Function& function) {
+  run_llvm_passes(function, "promote-variables,early-cse<memssa>,instcombine<no-verify-fixpoint>");
+  if (!keeps_table_in_memory(function)) run_llvm_passes(function, "gvn<no-pre;no-load-pre>");
 }
 
 void place_memory(Compilation& compilation) {

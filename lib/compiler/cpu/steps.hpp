@@ -14,6 +14,7 @@ void lower_work_items(Compilation& compilation);
 void optimise_loops(llvm::Function& function, Compilation& compilation);
 void choose_vector_layout(llvm::Function& function, Compilation& compilation);
 void split_vectors(llvm::Function& function, Compilation& compilation);
+void simplify_loads(llvm::Function& function);
 void place_memory(Compilation& compilation);
 
 // group_steps.cpp: from there to the code of a work-group.

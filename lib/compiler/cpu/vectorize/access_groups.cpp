@@ -2,7 +2,7 @@
 
 #include <llvm/IR/DataLayout.h>
 
-#include "compiler/analysis/folded_index.hpp"
+#include "compiler/analysis/likely_index.hpp"
 #include "compiler/ir/calls.hpp"
 #include "compiler/ir/program.hpp"
 
@@ -25,10 +25,12 @@ bool is_regular(Stride stride, const AccessGroup& group) {
 Stride likely_stride(const AccessGroup& group, const Shapes& likely) {
   const Address& address = group.address;
   if (const Stride stride = likely[address.base].lane) return stride;
-  const bool is_folded = address.index() && likely[address.root].lane == 0 &&
-                         group.element_bytes % address.scale() == 0 &&
-                         is_folded_index(address.index(), group.element_bytes / address.scale(), likely);
-  return is_folded ? Stride(group.element_bytes) : std::nullopt;
+  if (!address.index() || likely[address.root].lane != 0 || group.element_bytes % address.scale() != 0)
+    return std::nullopt;
+  const int64_t steps = group.element_bytes / address.scale();
+  const bool is_consecutive = is_folded_index(address.index(), steps, likely) ||
+                              (steps == 1 && is_index_with_increment(address.index(), likely));
+  return is_consecutive ? Stride(group.element_bytes) : std::nullopt;
 }
 
 AccessGroup start_group(Instruction& access, const Shapes& shapes, const Shapes& likely) {

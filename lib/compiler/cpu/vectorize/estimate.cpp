@@ -200,6 +200,22 @@ void Estimate::add_access(const AccessGroup& group, Shape shape, Amount& cycles)
   }
 }
 
+// For an access in which each lane has lines of its own.
+void Estimate::add_misses(const AccessGroup& group, const Instruction& access, Block& block) const {
+  if (getLoadStoreAddressSpace(&access) != global_space) return;
+  const Shape shape = shapes()[&access];
+  // Walks through records of doubles, side by side, overflow the registers and the prefetcher.
+  const Loop* loop = analysis_.flow.loops().getLoopFor(access.getParent());
+  const auto advance = loop ? advance_in(*loop, group.address.base) : Advance{};
+  if (group.element_bytes == 8 && !group.element->isVectorTy() && advance && !advance->adds_run_time_distance)
+    block.cycles.of(shape) += tile_.width;
+  // A store fetches its line, which may be gone before the neighbours in memory are stored.
+  if (group.stores && group.anchor == &access && !shapes()[group.address.base].lane) {
+    block.cycles.of(group.spans_rows ? Shape{.lane = std::nullopt} : shape) += cost_of_a_line * tile_.width;
+    block.scalar_cycles += cost_of_a_line;
+  }
+}
+
 void Estimate::add_call(Version version, Block& block) {
   version.parts = 1;
   std::unique_ptr<Estimate>& callee = planning_.estimates[version];
@@ -247,13 +263,7 @@ void Estimate::add_instruction(const Instruction& instruction, Block& block) {
   if (group) {
     add_access(*group, shape, block.cycles);
     crosses_rows_ |= group->kind() > AccessKind::interleaved;
-    // Each lane's store fetches a line, which may be gone before its neighbours in memory are stored.
-    if (group->stores && group->kind() > AccessKind::interleaved && !shapes()[group->address.base].lane &&
-        getLoadStoreAddressSpace(&instruction) == global_space && group->anchor == &instruction) {
-      block.cycles.of(group->spans_rows ? Shape{.lane = std::nullopt} : shape) +=
-          cost_of_a_line * tile_.width;
-      block.scalar_cycles += cost_of_a_line;
-    }
+    if (group->kind() > AccessKind::interleaved) add_misses(*group, instruction, block);
     scatters_in_loop_ |=
         group->kind() == AccessKind::scattered && analysis_.flow.loops().getLoopFor(instruction.getParent());
     gathers_ |= group->kind() > AccessKind::consecutive || group->is_likely;

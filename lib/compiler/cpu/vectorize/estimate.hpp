@@ -66,6 +66,7 @@ class Estimate {
   void add_call(Version version, Block& block);
   double registers_for(llvm::Type* type) const;
   void add_access(const AccessGroup& group, Shape shape, Amount& cycles) const;
+  void add_misses(const AccessGroup& group, const llvm::Instruction& access, Block& block) const;
   void add_instruction(const llvm::Instruction& instruction, Block& block);
   Latency latency_of(const llvm::BasicBlock& block, bool widened) const;
   Amount pressure_in(const llvm::BasicBlock& block) const;

@@ -42,7 +42,10 @@ Pieces CellAccess::regular(Value* base) {
     return group_.stride < 0 ? backwards(first, lanes) : records(first, lanes);
   };
   const bool can_mask = unit_.masks_accesses_of(group_.element_bytes / component_count(group_.element));
-  if (is_full(lanes_) || (can_mask && (!group_.stores || unit_.has_quick_masked_stores))) return with(lanes_);
+  // Masks for long records take more shuffles than the records do.
+  const bool is_short = unit_.has_mask_registers() || *group_.stride <= 2 * group_.element_bytes;
+  if (is_full(lanes_) || (can_mask && is_short && (!group_.stores || unit_.has_quick_masked_stores)))
+    return with(lanes_);
   return choose(
       builder_, values_.all(lanes_), [&] { return with(values_.full_mask().front()); },
       [&] { return group_.element->isVectorTy() && !can_mask ? whole_vectors() : with(lanes_); });

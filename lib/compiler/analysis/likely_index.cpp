@@ -1,4 +1,4 @@
-#include "compiler/analysis/folded_index.hpp"
+#include "compiler/analysis/likely_index.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -51,6 +51,22 @@ struct Search {
 bool is_folded_index(const Value* index, uint64_t stride, const Shapes& likely) {
   Search search{likely};
   return search.stays_or_moves_by(index, stride) && search.found_stride;
+}
+
+bool is_index_with_increment(const Value* index, const Shapes& likely) {
+  const auto is_given = [](const Value* value) {
+    const auto* component = dyn_cast<ExtractElementInst>(value);
+    return isa<Argument>(component ? component->getVectorOperand() : value);
+  };
+  const auto beside_given = [&](const Value* value, unsigned opcode) -> const Value* {
+    const auto* step = dyn_cast<BinaryOperator>(value);
+    for (unsigned side = 0; step && step->getOpcode() == opcode && side < 2; ++side)
+      if (is_given(step->getOperand(side))) return step->getOperand(1 - side);
+    return nullptr;
+  };
+  const Value* scaled = beside_given(index, Instruction::Add);
+  const Value* counter = beside_given(scaled ? scaled : index, Instruction::Mul);
+  return isa_and_present<PHINode>(counter) && likely[counter].lane == 1;
 }
 
 }  // namespace tandem::compiler
