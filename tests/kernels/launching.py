@@ -10,7 +10,7 @@ CONTEXT = cl.Context(cl.get_platforms()[0].get_devices()[:1])
 QUEUE = cl.CommandQueue(CONTEXT)
 
 
-def run(source, global_size, local_size, *arguments, options=""):
+def run(source, global_size, local_size, *arguments, options="", offset=None):
     """Arrays are used in place. Gives the build log."""
     program = cl.Program(QUEUE.context, source).build(options)
     values = [
@@ -19,7 +19,7 @@ def run(source, global_size, local_size, *arguments, options=""):
         else each
         for each in arguments
     ]
-    program.k(QUEUE, global_size, local_size, *values).wait()
+    program.k(QUEUE, global_size, local_size, *values, global_offset=offset).wait()
     for each in values:
         if isinstance(each, cl.Buffer) and not QUEUE.device.host_unified_memory:
             cl.enqueue_map_buffer(QUEUE, each, cl.map_flags.READ, 0, each.size, np.uint8)

@@ -265,6 +265,26 @@ class Ranges(unittest.TestCase):
             z, y, x = np.indices(out.shape)
             self.assertTrue((out == 1 + x + 100 * y + 100000 * z).all(), size)
 
+    def test_indices_from_group_and_local_ids(self):
+        """The first five give the position, and so may run without groups. The others only look alike."""
+        for number in (
+            "g * size + l", "(g << 3) + n + l", "g * 8 * n + l * n", "(int)(g * 8) + (long)l", "7 * groups - l - 8 * g",
+            "g * 4 + l", "g * 8 + (uchar)(l * 40)", "g * 8 * n + l", "(g * 8 | l) + (l == 0)", "g * 8 + l * l",
+            "((int)(g << 28) + (long)(l << 25)) >> 25", "g * 8 + (uchar)l + (char)(g * 8) - 8 * g", "size + groups",
+        ):
+            source = """kernel void k(global long* out, int n) {
+                int g = %s, l = %s, size = %s, groups = %s;
+                out += get_group_id(1) * get_global_size(0) + get_global_id(0) - 5;
+                *out = %s; }"""
+            x = "(int)(get_global_id(0) - 5)"
+            results = []
+            for ids in (("get_group_id(0)", "get_local_id(0)", "get_local_size(0)", "get_num_groups(0)"),
+                        (f"{x} / 8", f"{x} % 8", 8, 45)):
+                out = np.zeros((3, 360), np.int64)
+                run(source % (*ids, number), (360, 3), (8, 1), out, np.int32(11), offset=(5, 0))
+                results.append(out.tolist())
+            self.assertEqual(*results, number)
+
     def test_few_and_many_items_in_turn(self):
         source = """kernel void k(global float2* x, uint n) {
             uint share = (n + get_global_size(0) - 1) / get_global_size(0), i = get_global_id(0) * share;

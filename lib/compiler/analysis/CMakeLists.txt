@@ -1,9 +1,10 @@
 target_sources(tandem-ir PRIVATE
   address.cpp
+  cancellation.cpp
   divergence.cpp
   flow.cpp
-  likely_index.cpp
   lane_pattern.cpp
+  likely_index.cpp
   shapes.cpp
   speculation.cpp
   sums.cpp

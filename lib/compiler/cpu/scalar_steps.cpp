@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "binary/variants.hpp"
 #include "compiler/cpu/inspect/checks.hpp"
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/layout.hpp"
@@ -104,12 +105,15 @@ void lower_work_items(Compilation& compilation) {
   if (use == GroupUse::none) code.assumes.group_size = {};
   if (!has_loops(*compilation.kernel) && !makes_calls(*compilation.kernel))
     std::erase(code.assumes.known_words, cpu::few_items);
-  code.ignores_groups =
-      use == GroupUse::none || (use == GroupUse::ids && code.assumes.group_size == single_item);
+  const auto& size = code.assumes.group_size;
+  const bool drops_groups = use == GroupUse::ids && cpu::knows_group_size(code.assumes) &&
+                            (size == single_item || (code.assumes.has_small_ids() &&
+                                                     asks_only_for_position(*compilation.kernel, size)));
+  code.ignores_groups = use == GroupUse::none || drops_groups;
   compilation.sub_groups = sub_groups_of(*compilation.kernel, compilation.info, code.assumes);
   for (Function* function : compilation.functions()) {
-    lower_work_item_functions(*function, code.assumes, compilation.sub_groups);
-    if (!code.ignores_groups) fold_flat_dimensions(*function, code.assumes.group_size);
+    lower_work_item_functions(*function, code.assumes, compilation.sub_groups, drops_groups);
+    if (!code.ignores_groups) fold_flat_dimensions(*function, size);
   }
 }
 

@@ -19,11 +19,16 @@ enum class GroupUse : uint8_t { none, ids, cooperation };
 
 // Ask these before lower_work_item_functions(). They look at all functions of the module.
 GroupUse group_use(llvm::Function& kernel);
+// For one that needs only ids: they count as `group id * local size + local id`, as in code that came from
+// CUDA. Ids must be small, and no arithmetic may make poison.
+bool asks_only_for_position(llvm::Function& kernel, const std::array<uint32_t, 3>& group_size);
 SubGroups sub_groups_of(llvm::Function& kernel, const KernelInfo& info, const cpu::Variant& variant);
 
 // Replaces get_global_id() and its kin with primitives, or with constants where the variant fixes them.
-// With groups of one item, the result reads nothing of cpu::WorkGroup that describes a group.
-void lower_work_item_functions(llvm::Function& kernel, const cpu::Variant& variant, SubGroups sub_groups);
+// With groups of one item, the result reads nothing of cpu::WorkGroup that describes a group. Nor does it
+// with `drops_groups`, which is for a kernel that asks only for its position.
+void lower_work_item_functions(llvm::Function& kernel, const cpu::Variant& variant, SubGroups sub_groups,
+                               bool drops_groups = false);
 
 // Rewrites the bit casts and reductions that LLVM's scalarizer would leave as vectors.
 void expand_vector_casts(llvm::Function& function);

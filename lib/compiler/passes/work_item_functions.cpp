@@ -2,6 +2,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/analysis/cancellation.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/ir/program.hpp"
 #include "compiler/passes/scalar.hpp"
@@ -40,6 +41,10 @@ const RangeQuery* find_range_query(StringRef name) {
   return found == std::end(range_queries) ? nullptr : found;
 }
 
+bool tells_size(const RangeQuery& query) {
+  return query.field == offsetof(WorkGroup, size) || query.field == offsetof(WorkGroup, enqueued_size);
+}
+
 StringRef callee_name(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   return call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
@@ -69,8 +74,12 @@ Value* group_scratch(Module& module) {
 
 class Lowering {
  public:
-  Lowering(CallInst& call, const cpu::Variant& variant, SubGroups sub_groups)
-      : call_(call), builder_(&call), variant_(variant), sub_groups_(sub_groups) {}
+  Lowering(CallInst& call, const cpu::Variant& variant, SubGroups sub_groups, bool drops_groups)
+      : call_(call),
+        builder_(&call),
+        variant_(variant),
+        sub_groups_(sub_groups),
+        drops_groups_(drops_groups || variant.group_size == single_item) {}
 
   // Null for a call of another function.
   Value* run() {
@@ -126,16 +135,24 @@ class Lowering {
     return widened(below(id(Primitive::global_id, builder_.getInt32Ty(), dimension), cpu::compact_limit));
   }
 
+  // One of the two ids takes the whole position, and the other is 0.
+  Value* without_groups(const RangeQuery& query, unsigned dimension) {
+    const auto ask = [&](StringRef name) { return answer(*find_range_query(name), dimension); };
+    const uint32_t size = variant_.group_size[dimension];
+    if (tells_size(query)) return widened(builder_.getInt32(size));
+    if (query.field == offsetof(WorkGroup, count)) {
+      Value* items = ask("_Z15get_global_sizej");
+      return size == 1 ? items : builder_.CreateUDiv(items, widened(builder_.getInt32(size)));
+    }
+    if ((query.id == Primitive::local_id) == (size == 1)) return widened(builder_.getInt32(0));
+    Value* id = ask("_Z13get_global_idj");
+    return builder_.CreateNUWSub(id, ask("_Z17get_global_offsetj"));
+  }
+
   Value* answer(const RangeQuery& query, unsigned dimension) {
+    if (drops_groups_ && query.observes_groups) return without_groups(query, dimension);
     if (query.id == Primitive::local_id) return widened(local_id(dimension));
     if (query.id == Primitive::global_id) return global_id(dimension);
-    if (variant_.group_size == single_item) {
-      const auto ask = [&](StringRef name) { return answer(*find_range_query(name), dimension); };
-      if (query.field == offsetof(WorkGroup, enqueued_size)) return widened(builder_.getInt32(1));
-      if (query.field == offsetof(WorkGroup, count)) return ask("_Z15get_global_sizej");
-      if (query.field == offsetof(WorkGroup, id))
-        return builder_.CreateNUWSub(ask("_Z13get_global_idj"), ask("_Z17get_global_offsetj"));
-    }
     const bool is_size = query.field == offsetof(WorkGroup, size);
     if (is_size && variant_.group_size[dimension] != 0) return widened(local_size(dimension));
     CallInst* value = group_word(builder_, query.field, dimension);
@@ -186,6 +203,7 @@ class Lowering {
   IRBuilder<> builder_;
   const cpu::Variant& variant_;
   SubGroups sub_groups_;
+  bool drops_groups_;
 };
 
 }  // namespace
@@ -210,6 +228,29 @@ GroupUse group_use(Function& kernel) {
   return use;
 }
 
+bool asks_only_for_position(Function& kernel, const std::array<uint32_t, 3>& group_size) {
+  Numbers sizes;
+  std::array<SmallVector<const Value*>, 3> groups;
+  std::array<SmallVector<const Value*>, 3> locals;
+  for (const RangeQuery& query : range_queries) {
+    const Function* function = kernel.getParent()->getFunction(query.name);
+    if (!function || !query.observes_groups || query.field == offsetof(WorkGroup, count)) continue;
+    for (const User* user : function->users()) {
+      const auto* call = cast<CallInst>(user);
+      const auto* constant = dyn_cast<ConstantInt>(call->getArgOperand(0));
+      if (!constant || constant->getZExtValue() >= 3 || call->getFunction() != &kernel) return false;
+      const unsigned dimension = constant->getZExtValue();
+      if (tells_size(query))
+        sizes[call] = group_size[dimension];
+      else
+        (query.id == Primitive::local_id ? locals : groups)[dimension].push_back(call);
+    }
+  }
+  return all_of(seq(3), [&](unsigned d) {
+    return group_size[d] == 1 || cancel_out(kernel, groups[d], locals[d], group_size[d], sizes);
+  });
+}
+
 SubGroups sub_groups_of(Function& kernel, const KernelInfo& info, const cpu::Variant& variant) {
   const auto asks = [](const Instruction& each) { return callee_name(each).starts_with(sub_group_prefix); };
   if (none_of(instructions(kernel), asks)) return {};
@@ -217,10 +258,11 @@ SubGroups sub_groups_of(Function& kernel, const KernelInfo& info, const cpu::Var
   return {info.sub_group_size(), x == 0 || (x % info.sub_group_size() != 0 && y * z != 1)};
 }
 
-void lower_work_item_functions(Function& kernel, const cpu::Variant& variant, SubGroups sub_groups) {
+void lower_work_item_functions(Function& kernel, const cpu::Variant& variant, SubGroups sub_groups,
+                               bool drops_groups) {
   for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
     auto* call = dyn_cast<CallInst>(&instruction);
-    if (Value* lowered = call ? Lowering(*call, variant, sub_groups).run() : nullptr) {
+    if (Value* lowered = call ? Lowering(*call, variant, sub_groups, drops_groups).run() : nullptr) {
       call->replaceAllUsesWith(lowered);
       call->eraseFromParent();
     }

@@ -53,6 +53,32 @@ define i64 @alone() "group-size"="1" "report" {
   ret i64 %n
 }
 
+; So it may where the two ids only add up to a position, even in an address.
+; CHECK: ignores groups: true
+; NOWHERE: call {{.*}} @tandem.local_id
+define void @position(ptr %a, i64 %n) "group-size"="16" "report" {
+  %group = call i64 @_Z12get_group_idj(i32 0)
+  %local = call i64 @_Z12get_local_idj(i32 0)
+  %size = call i64 @_Z14get_local_sizej(i32 0)
+  %rows = mul i64 %size, %n
+  %far = mul i64 %group, %rows
+  %near = mul i64 %n, %local
+  %first = getelementptr i8, ptr %a, i64 %far
+  %at = getelementptr i8, ptr %first, i64 %near
+  store i8 0, ptr %at
+  ret void
+}
+
+; But not where they are scaled otherwise.
+; CHECK: ignores groups: false
+define i64 @gaps() "group-size"="16" "report" {
+  %group = call i64 @_Z12get_group_idj(i32 0)
+  %local = call i64 @_Z12get_local_idj(i32 0)
+  %first = shl i64 %group, 5
+  %i = add i64 %first, %local
+  ret i64 %i
+}
+
 ; A barrier makes the items of a group cooperate.
 ; CHECK: ignores groups: false
 ; CHECK: call void @tandem.barrier()

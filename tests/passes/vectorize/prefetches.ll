@@ -85,9 +85,9 @@ done:
   ret void
 }
 
-; Nor does an index that jumps about.
+; Rows that a loop picks here and there do.
+; CHECK: prefetch
 ; CHECK: load <4 x i32>
-; NOWHERE: prefetch
 define void @jumps(ptr addrspace(1) %a, i32 %n) {
 entry:
   %x = call i32 @tandem.global_id.i32(i32 0)

@@ -146,8 +146,9 @@ size_t plan_prefetches(std::deque<AccessGroup>& groups, const Flow& flow, const 
     // As down a column: a short piece of each of many rows.
     if (!loop || group.stores || tile.partial) continue;
     const auto advance = advance_in(*loop, group.address.index());
-    if (!advance || advance->adds_run_time_distance ||
-        std::abs(advance->constant) * group.address.scale() > 2 * tile.span() * group.element_bytes)
+    if (advance ? advance->adds_run_time_distance || std::abs(advance->constant) * group.address.scale() >
+                                                         2 * tile.span() * group.element_bytes
+                : !group.is_likely)
       group.prefetch_lead = tile.span() * group.element_bytes;
   }
   // Neighbours in a row share their lines.

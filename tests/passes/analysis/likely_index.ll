@@ -30,6 +30,27 @@ define void @chosen(ptr %a, i32 %n) "partial" {
   ret void
 }
 
+; So is one that a loop over the range scales by an argument.
+; CHECK: masked.load
+define void @increment(ptr %a, i32 %n, i32 %increment, i32 %start) "partial" {
+entry:
+  %x = call i32 @tandem.global_id.i32(i32 0)
+  br label %loop
+loop:
+  %k = phi i32 [ %x, %entry ], [ %next, %loop ]
+  %scaled = mul i32 %k, %increment
+  %j = add i32 %scaled, %start
+  %i = call i64 @tandem.offset(i32 %j)
+  %at = getelementptr i32, ptr %a, i64 %i
+  %v = load i32, ptr %at
+  store i32 %v, ptr %a
+  %next = add i32 %k, %n
+  %again = icmp ult i32 %next, 4096
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
 ; One whose sides have different strides is not.
 ; CHECK: masked.gather
 ; NOWHERE: masked.load
