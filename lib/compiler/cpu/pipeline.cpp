@@ -101,8 +101,7 @@ void widen_own_indices(Compilation& c) {
 void survey_moves(Compilation& c) { c.moves.survey(*c.kernel, c.info); }
 
 void define_moves(Compilation& c) {
-  for (const Function* function : c.functions())
-    c.moves.survey_accesses(*function, c.machine.unit(), c.tactics);
+  for (Function* function : c.functions()) c.moves.survey_accesses(*function, c.machine.unit(), c.tactics);
   if (c.vectorizes) c.moves.define_in(c.module);
 }
 

@@ -6,6 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include <cmath>
 #include <stdexcept>
 
 #include "binary/tactics_abi.hpp"
@@ -93,7 +94,10 @@ Tactics read_tactics(StringRef text) {
 }
 
 void Moves::add(std::string move, double promise) {
-  if (!is_contained(make_second_range(moves_), move)) moves_.emplace(promise, std::move(move));
+  const auto known = find_if(moves_, [&](const auto& each) { return each.second == move; });
+  if (known != moves_.end() && known->first >= promise) return;
+  if (known != moves_.end()) moves_.erase(known);
+  moves_.emplace(promise, std::move(move));
 }
 
 void Moves::add(unsigned region, const Wishes& change, double promise) {
@@ -125,16 +129,27 @@ void Moves::survey(Function& kernel, const KernelInfo& info) {
   });
 }
 
-void Moves::survey_accesses(const Function& function, const VectorUnit& unit, const Tactics& tactics) {
-  for (const Instruction& each : instructions(function)) {
-    const auto* call = dyn_cast<IntrinsicInst>(&each);
-    if (!call || !unit.can_gather()) continue;
-    if (call->getIntrinsicID() == Intrinsic::masked_gather && !tactics.gathers_in_hardware)
-      add(unit.gathers ? "gathers=loads" : "gathers=hardware", 0.3);
-    if (call->getIntrinsicID() == Intrinsic::masked_store && !unit.has_mask_registers() &&
-        !tactics.masks_stores)
-      add(unit.has_quick_masked_stores ? "stores=tested" : "stores=masked", 0.05);
+void Moves::survey_accesses(Function& function, const VectorUnit& unit, const Tactics& tactics) {
+  constexpr double rounds_of_loop = 8;
+  constexpr double instructions_of_gather = 16;
+  if (!unit.can_gather()) return;
+  const LoopInfo loops{DominatorTree(function)};
+  double gathers = 0;
+  double all = 0;
+  for (const BasicBlock& block : function) {
+    const double runs = std::pow(rounds_of_loop, loops.getLoopDepth(&block));
+    for (const Instruction& each : block) {
+      all += runs;
+      const auto* call = dyn_cast<IntrinsicInst>(&each);
+      if (call && call->getIntrinsicID() == Intrinsic::masked_gather)
+        gathers += runs * instructions_of_gather;
+      if (call && call->getIntrinsicID() == Intrinsic::masked_store && !unit.has_mask_registers() &&
+          !tactics.masks_stores)
+        add(unit.has_quick_masked_stores ? "stores=tested" : "stores=masked", 0.05);
+    }
   }
+  if (gathers > 0 && !tactics.gathers_in_hardware)
+    add(unit.gathers ? "gathers=loads" : "gathers=hardware", 0.4 * gathers / (gathers + all));
 }
 
 void Moves::define_in(llvm::Module& module) const {

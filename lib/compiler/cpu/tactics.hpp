@@ -35,7 +35,7 @@ class Moves {
   // Looks at the kernel as it stands after inlining.
   void survey(llvm::Function& kernel, const KernelInfo& info);
   // Looks at the accesses that widening has made.
-  void survey_accesses(const llvm::Function& function, const VectorUnit& unit, const Tactics& tactics);
+  void survey_accesses(llvm::Function& function, const VectorUnit& unit, const Tactics& tactics);
   void note_streaming() { only_streams_ = true; }
   void define_in(llvm::Module& module) const;
 
