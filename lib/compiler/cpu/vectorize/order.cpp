@@ -34,6 +34,18 @@ unsigned pressure_of(ArrayRef<Instruction*> order, const BasicBlock& block, cons
   return most;
 }
 
+// The vectors that wait while `few` others are made. Each would be stored on the stack.
+unsigned waiting_in(ArrayRef<Instruction*> order, const Shapes& shapes, unsigned few) {
+  DenseMap<const Value*, unsigned> made_at;
+  SmallPtrSet<const Value*, 32> waiting;
+  for (const Instruction* each : order) {
+    for (const Value* operand : each->operand_values())
+      if (made_at.size() - made_at.lookup_or(operand, made_at.size()) > few) waiting.insert(operand);
+    if (shapes[each].is_vector()) made_at.try_emplace(each, made_at.size());
+  }
+  return waiting.size();
+}
+
 bool may_pass(Instruction& load, Instruction& effect) {
   const auto* store = dyn_cast<StoreInst>(&effect);
   // Programs for GPUs exchange values through local memory, with their lanes in step and no barrier.
@@ -103,7 +115,9 @@ void order_for_registers(Function& function, const VectorUnit& unit) {
     const unsigned pressure = pressure_of(given, block, shapes);
     if (pressure <= few) continue;
     const LazyOrder lazy(given, shapes);
-    if (4 * pressure_of(lazy.order(), block, shapes) > 3 * pressure) continue;
+    if (4 * pressure_of(lazy.order(), block, shapes) > 3 * pressure &&
+        3 * waiting_in(lazy.order(), shapes, few) >= waiting_in(given, shapes, few))
+      continue;
     for (Instruction* each : lazy.order()) each->moveBefore(block.getTerminator()->getIterator());
   }
 }
