@@ -168,6 +168,31 @@ class OwnLoops(unittest.TestCase):
             run(source, (1,), (1,), x, np.int32(90))
             self.assertEqual(x.tolist(), want, written)
 
+    def test_rows_of_uneven_lengths(self):
+        """Rounds of the outer loop may run side by side only where no row sees another's result."""
+        source = """kernel void k(global uint* y, global uint* x, global int* starts, int n) {
+            for (int j = 0; j < n; ++j) {
+              uint sum = j;
+              for (int k = starts[j]; k < starts[j + 1]; ++k) { sum = (sum * sum >> 3) * sum + %s; %s }
+              y[%s] = sum; } }"""
+        starts = np.r_[0, RANDOM.integers(0, 9, 77).cumsum()].astype(np.int32)
+        x = RANDOM.integers(0, 99, starts[-1], np.uint32)
+        for term, stores_inside, place in (("x[k]", False, "j"), ("x[k]", False, "j >> 2"), ("y[j]", False, "j"),
+                                           ("y[k >> 3]", False, "j"), ("x[k]", True, "j"), ("y[j]", False, "j + 1")):
+            y = RANDOM.integers(0, 99, 700, np.uint32)
+            want = y.tolist()
+            for j in range(77):
+                total = j
+                for k in range(starts[j], starts[j + 1]):
+                    value = int(eval(term, {"x": x, "y": want, "j": j, "k": k}))
+                    total = ((total * total % 2**32 >> 3) * total + value) % 2**32
+                    if stores_inside:
+                        want[100 + j + k - starts[j]] = total
+                want[eval(place, {"j": j})] = total
+            inside = "y[100 + j + k - starts[j]] = sum;" if stores_inside else ""
+            run(source % (term, inside, place), (1,), None, y, x, starts, np.int32(77))
+            self.assertEqual(y.tolist(), want, (term, stores_inside, place))
+
 
 class HugeBuffers(unittest.TestCase):
     def test_results_past_the_caches_at_any_alignment(self):

@@ -15,6 +15,7 @@
 #include "compiler/ir/primitives.hpp"
 #include "compiler/ir/program.hpp"
 #include "compiler/passes/barrier_state.hpp"
+#include "compiler/passes/liberties.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
 
@@ -59,8 +60,8 @@ class Round {
 
     builder_.SetInsertPoint(BasicBlock::Create(builder_.getContext(), "entry", function_));
     SmallVector<BasicBlock*> blocks;
-    for (const FlowNode& node : scope.nodes)
-      copies_[node.block] = blocks.emplace_back(CloneBasicBlock(node.block, copies_, "", function_));
+    for (BasicBlock* block : loop_.blocks())
+      copies_[block] = blocks.emplace_back(CloneBasicBlock(block, copies_, "", function_));
     remapInstructionsInBlocks(blocks, copies_);
     builder_.SetInsertPoint(builder_.CreateBr(blocks.front()));
     lane_ = call_primitive(builder_, Primitive::local_id, builder_.getInt32Ty(), builder_.getInt32(0));
@@ -75,7 +76,8 @@ class Round {
   Function& function() const { return *function_; }
   ArrayRef<Value*> inputs() const { return inputs_.getArrayRef(); }
 
-  // Each store walks through records of which a round touches only its own.
+  // Each store walks through records of which a round touches only its own. Or nothing else touches its
+  // object: lanes store in their order.
   bool is_independent(const Shapes& shapes) {
     SmallVector<Instruction*> accesses;
     for (BasicBlock* block : loop_.blocks())
@@ -84,11 +86,12 @@ class Round {
     if (accesses.size() > max_accesses) return false;
     const DataLayout& layout = function_->getDataLayout();
     for (Instruction* store : make_filter_range(accesses, IsaPred<StoreInst>)) {
+      if (any_of(loop_, [&](const Loop* inner) { return inner->contains(store); })) return false;
       const Address written = decompose(getLoadStorePointerOperand(store), layout);
       const Stride stride = shapes[getLoadStorePointerOperand(copies_[store])].lane;
       for (Instruction* other : accesses) {
         const Address touched = decompose(getLoadStorePointerOperand(other), layout);
-        if (are_distinct_objects(written.base, touched.base) ||
+        if ((other == store && !stride) || are_distinct_objects(written.base, touched.base) ||
             are_different_variables(written, touched, layout))
           continue;
         const auto end = [&](const Address& address, Instruction* access) -> int64_t {
@@ -274,7 +277,8 @@ bool pays(const Estimate& estimate, const Rounds& rounds, const VectorUnit& unit
          estimate.scalar_cycles_per_item();
 }
 
-void widen_loop(BasicBlock& header, Planning& planning, std::optional<bool> wanted, OwnLoops& counts) {
+// False if it is left as it is.
+bool widen_loop(BasicBlock& header, Planning& planning, std::optional<bool> wanted, OwnLoops& counts) {
   Function& region = *header.getParent();
   normalize_flow(region);
   const Flow flow(region);
@@ -287,10 +291,10 @@ void widen_loop(BasicBlock& header, Planning& planning, std::optional<bool> want
   SCEVExpander expander(analyses.scalars, "rounds");
   if (!rounds || rounds->repeats->getType()->getIntegerBitWidth() > 64 ||
       !expander.isSafeToExpandAt(rounds->repeats, before))
-    return;
+    return false;
   SmallVector<Value*> steps;
   for (const SCEVAddRecExpr* counter : make_second_range(rounds->counters)) {
-    if (!expander.isSafeToExpandAt(counter->getOperand(1), before)) return;
+    if (!expander.isSafeToExpandAt(counter->getOperand(1), before)) return false;
     steps.push_back(expander.expandCodeFor(counter->getOperand(1), counter->getType(), before));
   }
 
@@ -300,9 +304,9 @@ void widen_loop(BasicBlock& header, Planning& planning, std::optional<bool> want
   const unsigned most_rounds = analyses.scalars.getSmallConstantMaxTripCount(counted.loop);
   if ((most_rounds != 0 && most_rounds < tile.width) || find_obstacle(round_flow) ||
       !round.is_independent(Shapes::of_tile(round_flow, {.width = tile.width, .partial = true})))
-    return;
+    return false;
   ++counts.possible;
-  if (!(wanted ? *wanted : pays(Estimate(round_flow, tile, planning), *rounds, planning.unit))) return;
+  if (!(wanted ? *wanted : pays(Estimate(round_flow, tile, planning), *rounds, planning.unit))) return false;
 
   Function* widened = widen(round_flow, tile, planning.unit, planning.callees);
   for (CallInst* id : calls_of(*widened, Primitive::local_id)) {
@@ -314,6 +318,7 @@ void widen_loop(BasicBlock& header, Planning& planning, std::optional<bool> want
   TileLoop(*counted.loop, *rounds, tile.width).build(*widened, round.inputs(), repeats, steps);
   widened->eraseFromParent();
   ++counts.widened;
+  return true;
 }
 
 }  // namespace
@@ -334,14 +339,25 @@ bool has_long_inner_loop(Function& function) {
 }
 
 OwnLoops widen_own_loops(Function& region, Planning& planning, std::optional<bool> wanted) {
-  SmallVector<WeakVH> headers;
+  // Sums that may be reordered get other bits in an inner loop that LLVM has vectorized.
+  const bool takes_outer = !may_reorder(region);
   const LoopInfo loops{DominatorTree(region)};
-  for (const Loop* loop : loops.getLoopsInPreorder())
-    if (loop->isInnermost() && headers.size() < max_loops && !has_vectors_of_its_own(*loop))
-      headers.emplace_back(loop->getHeader());
+  const auto all = loops.getLoopsInPreorder();
+  SmallVector<std::pair<const Loop*, WeakVH>> candidates;
+  // Outer loops go first, since the sums of their inner ones then stay in lanes of their own.
+  for (const Loop* loop : reverse(all))
+    if (!loop->isInnermost() && takes_outer && candidates.size() < max_loops / 2)
+      candidates.emplace_back(loop, loop->getHeader());
+  for (const Loop* loop : all)
+    if (loop->isInnermost() && !has_vectors_of_its_own(*loop))
+      candidates.emplace_back(loop, loop->getHeader());
   OwnLoops counts;
-  for (Value* header : headers)
-    if (header) widen_loop(*cast<BasicBlock>(header), planning, wanted, counts);
+  SmallVector<const Loop*> widened;
+  for (const auto& [loop, header] : ArrayRef(candidates).take_front(max_loops)) {
+    const auto is_kin = [&](const Loop* other) { return other->contains(loop) || loop->contains(other); };
+    if (header && none_of(widened, is_kin) && widen_loop(*cast<BasicBlock>(header), planning, wanted, counts))
+      widened.push_back(loop);
+  }
   return counts;
 }
 

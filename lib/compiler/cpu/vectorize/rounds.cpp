@@ -89,7 +89,8 @@ std::optional<Rounds> rounds_of(const Scope& scope, ScalarEvolution& evolution) 
         phi.getType()->isIntegerTy() ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&phi)) : nullptr;
     if (counter && counter->getLoop() == &loop && counter->isAffine()) {
       rounds.counters.emplace_back(&phi, counter);
-    } else if (std::optional<Accumulator> accumulator = as_accumulator(phi, scope)) {
+    } else if (std::optional<Accumulator> accumulator =
+                   loop.isInnermost() ? as_accumulator(phi, scope) : std::nullopt) {
       rounds.accumulators.push_back(std::move(*accumulator));
     } else {
       return std::nullopt;

@@ -1,4 +1,4 @@
-// What ties the rounds of an innermost loop to each other.
+// What ties the rounds of a loop to each other.
 #pragma once
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -29,6 +29,7 @@ struct Rounds {
 
 // Empty unless the loop ends only at its latch, after a number of rounds that is known at its start, and
 // nothing but counters, accumulators and plain memory passes from one round to the next or out of the loop.
+// Only an innermost loop may have accumulators.
 std::optional<Rounds> rounds_of(const Scope& loop, llvm::ScalarEvolution& evolution);
 
 }  // namespace tandem::compiler
