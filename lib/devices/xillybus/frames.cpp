@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace tandem::xillybus {
 namespace {
@@ -52,16 +53,47 @@ bool Frames::place(uint32_t page, State state) {
   };
   auto victim = std::ranges::min_element(frames_, {}, rank);
   if (state == State::ahead && rank(*victim).first > State::used) return false;
-  const bool is_new = page < was_sent_.size() && !was_sent_[page];
+  const bool is_new = page < pages_.size() && !pages_[page].was_sent;
   // A sweep that is a little longer than the cache would lose every page if the oldest always went.
   const auto any = frames_.begin() + (time_ * golden_ratio >> 32) % count();
   if (!is_new && victim->state == State::used && any->state == State::used) victim = any;
-  if (is_new) was_sent_[page] = true;
-  if (victim->state != State::free && victim->page < was_sent_.size() && !is_written_)
-    was_sent_[victim->page] = was_touched_[victim->page];
+  if (is_new) pages_[page].was_sent = true;
+  if (victim->state != State::free && victim->page < pages_.size() && !is_written_) {
+    Page& old = pages_[victim->page];
+    old.was_sent = old.was_touched;
+    old.touch = victim->touch;
+  }
   *victim = {state, page, ++time_, !is_new};
   send_(page, victim - frames_.begin());
   return true;
+}
+
+// The cache would still hold it, had nothing come ahead.
+bool Frames::is_recent(uint32_t page) const {
+  return page < pages_.size() && pages_[page].touch != 0 &&
+         static_cast<uint32_t>(touches_) - pages_[page].touch < count();
+}
+
+// The logic does not tell which used pages it still needs, so the furthest of those ahead goes.
+void Frames::make_room_for(uint32_t page) {
+  const size_t ahead = std::ranges::count(frames_, State::ahead, &Frame::state);
+  if (ahead <= count() / 16) return;
+  Frame& furthest = *std::ranges::max_element(frames_, {}, [&](const Frame& frame) {
+    return frame.state == State::ahead ? std::abs(int64_t{frame.page} - page) : 0;
+  });
+  pages_[furthest.page].was_sent = pages_[furthest.page].was_touched;
+  furthest = {};
+  most_ahead_ = ahead - 1;
+}
+
+// The range goes over a large buffer once more, so its pages come ahead as they did the first time.
+void Frames::start_sweep() {
+  for (Page& page : pages_) page = {.is_counted = page.is_counted};
+  for (Frame& frame : frames_) {
+    frame.touch = 0;
+    if (frame.state != State::free && frame.page < pages_.size()) pages_[frame.page].was_sent = true;
+  }
+  touches_ = frontier_ = 0;
 }
 
 void Frames::start() {
@@ -70,7 +102,13 @@ void Frames::start() {
 
 void Frames::miss(uint32_t page) {
   if (find(page)) return;
-  const bool is_repeat = page < was_sent_.size() && was_sent_[page];
+  if (is_recent(page)) {
+    make_room_for(page);
+  } else {
+    ++most_ahead_;
+    if (page == first_page_ && touches_ >= 2 * count() && !is_written_) start_sweep();
+  }
+  const bool is_repeat = page < pages_.size() && pages_[page].was_sent;
   lead_ = is_repeat ? (lead_ + 1) / 2 : std::min(lead_ + 2, count());
   place(page, State::missed);
   touch(*find(page), is_repeat && find(page - 1));
@@ -89,28 +127,29 @@ void Frames::use(uint32_t number) {
 
 bool Frames::may_lead(size_t limit) const {
   const size_t ahead = std::ranges::count(frames_, State::ahead, &Frame::state);
-  return ahead < std::min(lead_, limit);
+  return ahead < std::min({lead_, limit, most_ahead_});
 }
 
 // False if that many are ahead already, or there is no room. A page that has been sent before is passed over.
 bool Frames::send_ahead(int64_t page, size_t limit) {
-  if (page < 0 || page >= std::ssize(was_sent_)) return false;
-  if (was_sent_[page]) return true;
+  if (page < 0 || page >= std::ssize(pages_)) return false;
+  if (pages_[page].was_sent) return true;
   return may_lead(limit) && place(page, State::ahead);
 }
 
 void Frames::touch(Frame& frame, bool may_repeat) {
   const uint32_t page = frame.page;
   frame.touch = ++touches_;
-  if (page >= was_sent_.size()) return;
-  const bool is_first = !was_touched_[page];
-  was_touched_[page] = true;
-  pages_touched_ += is_first;
-  if (was_sent_.size() <= count()) {
-    for (size_t step = 1; step < was_sent_.size() && send_ahead((page + step) % was_sent_.size(), count());)
+  if (page >= pages_.size()) return;
+  const bool is_first = !pages_[page].was_touched;
+  pages_[page].was_touched = true;
+  if (pages_touched_ == 0) first_page_ = page;
+  pages_touched_ += !std::exchange(pages_[page].is_counted, true);
+  if (pages_.size() <= count()) {
+    for (size_t step = 1; step < pages_.size() && send_ahead((page + step) % pages_.size(), count());)
       ++step;
   } else if (!is_first) {
-    const bool is_wanted = may_repeat && !is_written_ && page + 1 < was_sent_.size() && !find(page + 1);
+    const bool is_wanted = may_repeat && !is_written_ && page + 1 < pages_.size() && !find(page + 1);
     if (is_wanted && may_lead(count() * 5 / 8)) place(page + 1, State::ahead);
   } else if (const Frame* before = find(page - 1); before && before->touch != 0) {
     go_on(page, touches_ - before->touch);
@@ -124,7 +163,7 @@ void Frames::touch(Frame& frame, bool may_repeat) {
 void Frames::go_on(uint32_t page, uint64_t rows) {
   lone_starts_ = 0;
   has_gone_on_ = true;
-  const auto is_touched = [&](size_t other) { return other < was_touched_.size() && was_touched_[other]; };
+  const auto is_touched = [&](size_t other) { return other < pages_.size() && pages_[other].was_touched; };
   if (is_touched(page + 1)) {
     if (!send_second_page()) send_next_start(page);
     return;
@@ -138,8 +177,8 @@ void Frames::go_on(uint32_t page, uint64_t rows) {
 
 bool Frames::send_second_page() {
   const auto rank = [&](const Frame& frame) {
-    const bool lacks = frame.is_start && frame.state == State::ahead && frame.page + 1 < was_sent_.size() &&
-                       !was_sent_[frame.page + 1];
+    const bool lacks = frame.is_start && frame.state == State::ahead && frame.page + 1 < pages_.size() &&
+                       !pages_[frame.page + 1].was_sent;
     return lacks ? frame.time : UINT64_MAX;
   };
   const Frame& oldest = *std::ranges::min_element(frames_, {}, rank);
@@ -154,7 +193,7 @@ void Frames::start_row(uint32_t page) {
   if (!are_lone && has_gone_on_) send_ahead(int64_t{page} + 2, count() / 2);
   if (lone_starts_ == count() / 2 + 1 && !is_written_) {
     for (Frame& frame : frames_) {
-      if (frame.state == State::ahead && frame.page > 0 && was_touched_[frame.page - 1])
+      if (frame.state == State::ahead && frame.page > 0 && pages_[frame.page - 1].was_touched)
         frame.state = State::used;
     }
   }
@@ -165,7 +204,7 @@ void Frames::start_row(uint32_t page) {
 // Short rows are simply sent in order.
 bool Frames::send_next_start(uint32_t page) {
   if (starts_.are_close() && lone_starts_ <= count() / 2) {
-    for (frontier_ = std::max<size_t>(frontier_, page); frontier_ < was_sent_.size() && was_sent_[frontier_];)
+    for (frontier_ = std::max<size_t>(frontier_, page); frontier_ < pages_.size() && pages_[frontier_].was_sent;)
       ++frontier_;
     return send_ahead(frontier_, count() / 2);
   }

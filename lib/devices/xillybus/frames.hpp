@@ -31,8 +31,7 @@ class Frames {
   // Pages from `pages` on are only sent when they are missed.
   Frames(uint32_t count, size_t pages, bool is_written, Send send)
       : frames_(count),
-        was_sent_(pages),
-        was_touched_(pages),
+        pages_(pages),
         is_written_(is_written),
         send_(std::move(send)) {}
 
@@ -56,8 +55,18 @@ class Frames {
     uint64_t touch = 0;     // counts first touches; zero before its own
   };
 
+  struct Page {
+    bool was_sent = false;  // this and the next hold for the present sweep
+    bool was_touched = false;
+    bool is_counted = false;
+    uint32_t touch = 0;  // its frame's, when it last had one
+  };
+
   Frame* find(uint32_t page);
   bool place(uint32_t page, State state);
+  bool is_recent(uint32_t page) const;
+  void make_room_for(uint32_t page);
+  void start_sweep();
   bool may_lead(size_t limit) const;
   bool send_ahead(int64_t page, size_t limit);
   void touch(Frame& frame, bool may_repeat);
@@ -67,18 +76,19 @@ class Frames {
   bool send_next_start(uint32_t page);
 
   std::vector<Frame> frames_;
-  std::vector<bool> was_sent_;
-  std::vector<bool> was_touched_;
+  std::vector<Page> pages_;
   bool is_written_;
   Send send_;
   uint64_t time_ = 0;
   size_t pages_touched_ = 0;
+  uint32_t first_page_ = 0;
   size_t frontier_ = 0;
   uint64_t touches_ = 0;
   Starts starts_;
   bool has_gone_on_ = false;
   size_t lone_starts_ = 0;  // since a row last went on into its next page
   size_t lead_ = 2;         // grows while pages sent ahead are used, and halves when one has to be sent again
+  size_t most_ahead_ = count();  // falls where pages ahead have crowded out those in use
 };
 
 }  // namespace tandem::xillybus

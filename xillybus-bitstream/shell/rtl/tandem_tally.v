@@ -26,26 +26,32 @@ module tandem_tally #(
   reg [31:0] total;
   wire [COPIES-1:0] busy;
   wire [32*COPIES-1:0] parts;
+  wire [INDEX_BITS*COPIES-1:0] indices;
+  reg [INDEX_BITS-1:0] reach, reached;  // no word beyond has been added to
+  wire is_past = position > {1'b0, reach};
   wire steps = !sum_request || sum_granted;
   wire unused = &payloads;
 
   assign sum_request = offered && sum[63:32] != 0;
-  assign done = position[INDEX_BITS] && !fetched && !offered;
+  assign done = draining && is_past && !fetched && !offered;
 
   integer i;
   always @* begin
     total = 0;
     for (i = 0; i < COPIES; i = i + 1) total = total + parts[32*i+:32];
+    reached = reach;
+    for (i = 0; i < COPIES; i = i + 1) reached = reached | indices[INDEX_BITS*i+:INDEX_BITS];
   end
 
   always @(posedge clk) begin
     if (finish && busy == 0) draining <= 1'b1;
     if (draining && steps) begin
-      if (!position[INDEX_BITS]) position <= position + 1'b1;
-      {fetched, fetched_index} <= {!position[INDEX_BITS], position[INDEX_BITS-1:0]};
+      if (!is_past) position <= position + 1'b1;
+      {fetched, fetched_index} <= {!is_past, position[INDEX_BITS-1:0]};
       {offered, sum} <= {fetched, total, {30 - INDEX_BITS{1'b0}}, fetched_index, 2'd0};
     end
-    if (reset) {draining, fetched, offered, position} <= 0;
+    reach <= reached;
+    if (reset) {draining, fetched, offered, position, reach} <= 0;
   end
 
   genvar c, p;
@@ -83,6 +89,7 @@ module tandem_tally #(
 
       assign busy[c] = label != 0 || adds;
       assign parts[32*c+:32] = word;
+      assign indices[INDEX_BITS*c+:INDEX_BITS] = adds ? index : {INDEX_BITS{1'b0}};
     end
   endgenerate
 endmodule

@@ -156,6 +156,7 @@ Bits Accesses::enter(Access access, unsigned lane) {
                               : access.address + own_part(object);
   if (object.kind != Object::Kind::buffer) find_clamp(access, trace_, forms_);
   access.block = history.block;
+  access.lane = lane;
   access.origin = trace_.graph.origin();
 
   if (const Bits value = stored_value(access, history)) return value;

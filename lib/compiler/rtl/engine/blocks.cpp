@@ -1,5 +1,6 @@
 #include "compiler/rtl/engine/blocks.hpp"
 
+#include "compiler/rtl/engine/rows.hpp"
 #include "compiler/rtl/graph/bits.hpp"
 #include "compiler/rtl/pipeline/expand.hpp"
 
@@ -242,6 +243,7 @@ class BlockBuilder {
         enable, low(address, memory.is_buffer() ? memory.address_bits : scratch_address_width)};
     operands.back() = zero_extend(operands.back(), offset_width);
     if (first.kind == Access::Kind::store) add_bytes(port, operands);
+    if (memory.combiner_bits != 0) operands.push_back(combiner_key(memory, first.lane));
     if (first.kind == Access::Kind::atomic)
       operands.insert(operands.end(), {copy(first.value), copy(first.expected)});
     const bool has_answer = first.kind != Access::Kind::store && !is_tally;
@@ -262,6 +264,13 @@ class BlockBuilder {
       copies_[access->answer->id] =
           access->clamped ? clamped_part(unit, first, *access) : slice(unit, 8 * offset, 8 * access->bytes);
     }
+  }
+
+  Bits combiner_key(const EngineMemory& memory, unsigned lane) {
+    if (memory.object->successor == Object::Successor::next_row)
+      return copy(low(trace_.first_id, most_key_bits)) + lane;
+    const Bits seat = zero_extend(seat_, most_key_bits);
+    return seat * like(seat, trace_.lanes) + lane;
   }
 
   // The window starts at the element of its first part.
@@ -320,6 +329,8 @@ void build_circuit(Circuit& circuit, Trace& trace, const std::vector<EngineMemor
     circuit.blocks.emplace_back().prefix = number < count ? "b" + std::to_string(number) + "_" : "steady_";
   }
   Requests requests;
+  if (const Bits share = row_share(trace, memories)) requests.steady.push_back(share);
+  circuit.limits_rows = !requests.steady.empty();
   for (unsigned number = count; number-- > 0;)
     BlockBuilder(circuit, trace, floats, requests, number, sharing[number], seat_bits).build(memories);
   BlockBuilder(circuit, trace, floats, requests, count, {}, seat_bits).build_steady();

@@ -61,9 +61,10 @@ struct BlockLogic {
 struct Circuit {
   std::deque<BlockLogic> blocks;  // those of the trace, and then one for what depends on the scalars alone
   std::vector<std::vector<Kept>> tables;  // values that are written and read together share a memory
-  // A port's operands are its enable and address; then a store's data and enables, or an operation's
+  // A port's operands are its enable and address; then a store's data, enables and any key, or an operation's
   // operands.
   std::map<const Port*, UnitUse> ports;
+  bool limits_rows = false;  // then the first steady value is their share
 };
 
 void build_circuit(Circuit& circuit, Trace& trace, const std::vector<EngineMemory>& memories,

@@ -15,6 +15,7 @@ constexpr unsigned max_seat_bits = 9;  // unless one work-group needs more
 constexpr unsigned most_unroll = 16;
 constexpr unsigned largest_group = 256;  // unless the kernel requires a size
 constexpr unsigned usual_group = 128;
+constexpr unsigned usual_rows = 128;
 constexpr unsigned small_group = 32;
 constexpr unsigned queue_clocks = 2;
 constexpr unsigned gather_clocks = 4;
@@ -26,6 +27,7 @@ constexpr unsigned wrong_guess_tiles = 3;    // what a tile costs more if it lie
 constexpr unsigned most_slot_bytes_bits = 15;
 constexpr double shared_load = 0.8;  // of a shared unit, at the speed of the rest
 constexpr unsigned usual_turns = 4;  // more would cost dearly where a loop is shorter than was guessed
+constexpr unsigned most_run_bits = 8;
 constexpr unsigned most_turns = 32;
 
 // Of a work-group of that many, or of the required size.
@@ -50,6 +52,12 @@ double likely_items_in_tile(const Trace& trace) {
     sum += static_cast<double>(row) / (divideCeil(row, trace.lanes) + (straddles ? wrong_guess_tiles : 0));
   }
   return sum / rows.size();
+}
+
+// A range is short where each work-item makes a whole row of results.
+double likely_items(const Survey& survey) {
+  const auto gets_rows = [](const Object& object) { return object.successor == Object::Successor::next_pass; };
+  return survey.is_flat && llvm::any_of(survey.objects, gets_rows) ? usual_rows : INFINITY;
 }
 
 bool walks_rows(const Survey& survey) {
@@ -167,6 +175,15 @@ void add_seats_in_step(Engine& engine, const CellCounts& room) {
   }
 }
 
+// Likewise, for matrices beyond everyday sizes.
+void add_frames(Engine& engine, const CellCounts& room) {
+  for (EngineMemory& memory : engine.memories) {
+    if (memory.object->matrix_pages == 0 || memory.frames != memory.object->matrix_pages || memory.frames == most_frames) continue;
+    memory.frames *= 2;
+    if (!is_within(estimate_engine(engine), room)) memory.frames /= 2;
+  }
+}
+
 void build(Engine& engine, FloatModules& floats) {
   build_circuit(engine.circuit, *engine.trace, engine.memories, floats, engine.sharing, engine.seat_bits);
 }
@@ -175,12 +192,12 @@ std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatMo
                                     const CellCounts& room, bool is_last_resort) {
   const Survey& survey = trace->survey;
   const double target = slack * least_clocks(*trace);
-  auto engine = std::make_unique<Engine>(trace, plan_memories(*trace, target),
+  auto engine = std::make_unique<Engine>(trace, plan_memories(*trace, target, room),
                                          std::vector<Sharing>(trace->blocks.size()));
   if (const double reached = busiest_part(*engine); reached > target)
-    engine->memories = plan_memories(*trace, reached);
+    engine->memories = plan_memories(*trace, reached, room);
   build(*engine, floats);
-  const bool must_slow = is_last_resort && slack > 1;
+  const bool must_slow = slack > (is_last_resort ? 1 : 2);
   const double available = must_slow ? target : shared_load * busiest_part(*engine);
   for (const auto& [block, logic, sharing] :
        llvm::zip(trace->blocks, engine->circuit.blocks, engine->sharing))
@@ -216,8 +233,9 @@ std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatMo
     };
     while (is_crowded() && engine->seat_bits > least_seat_bits) set_seats(*engine, engine->seat_bits - 1);
   }
+  const double tiles = std::min<double>(engine->seats(), likely_items(survey) / trace->lanes);
   engine->clocks_per_item =
-      penalty * std::max(busiest, occupied / engine->seats()) / likely_items_in_tile(*trace);
+      penalty * std::max(busiest, occupied / tiles) / likely_items_in_tile(*trace);
   return engine;
 }
 
@@ -229,7 +247,7 @@ std::unique_ptr<Engine> fit_engine(const std::shared_ptr<Trace>& trace, FloatMod
     const bool has_one = best && is_within(best->cells, room);
     if (has_one && (!is_last_resort || best->clocks_per_item * trace->lanes <= slack * least_clocks(*trace)))
       break;
-    if (!is_last_resort && slack > 2) return nullptr;
+    if (!is_last_resort && slack > usual_turns) return nullptr;
     std::unique_ptr<Engine> engine = make_engine(trace, floats, slack, room, is_last_resort);
     if (!has_one || (is_within(engine->cells, room) && engine->clocks_per_item < best->clocks_per_item))
       best = std::move(engine);
@@ -253,6 +271,14 @@ unsigned Engine::address_bits(const EngineMemory& memory) const {
   return std::max(bits, llvm::Log2_32(8 * memory.banks));
 }
 
+std::pair<unsigned, unsigned> Engine::combiner_shape(const EngineMemory& memory) const {
+  const bool is_by_seat = memory.object->successor == Object::Successor::next_pass;
+  const unsigned wanted = is_by_seat ? Log2_64_Ceil(trace->lanes << seat_bits) : most_key_bits;
+  const unsigned key_bits =
+      std::clamp(wanted, 3U, std::min(most_key_bits, memory.combiner_bits - least_run_bits - 1));
+  return {key_bits, std::min(memory.combiner_bits - key_bits - 1, most_run_bits)};
+}
+
 std::pair<double, const EngineMemory*> Engine::interval(unsigned block) const {
   std::pair<double, const EngineMemory*> worst{circuit.blocks[block].turns, nullptr};
   for (const EngineMemory& memory : memories) {
@@ -268,13 +294,15 @@ std::unique_ptr<Engine> choose_engine(const Survey& survey, FloatModules& floats
   const unsigned most_lanes = survey.may_wait || survey.is_single_item ? 1 : row != 0 ? row : UINT_MAX;
   const bool may_unroll = llvm::any_of(
       survey.loops, [](const auto& loop) { return loop.second.may_unroll && loop.second.asked_copies == 0; });
+  // Rows leave block RAM for few lanes.
+  const unsigned last_unroll = !may_unroll ? 1 : walks_rows(survey) ? 2 * most_unroll : most_unroll;
   Setbacks setbacks;
   std::vector<std::unique_ptr<Engine>> engines;
   engines.push_back(
       fit_engine(trace_kernel(survey, std::clamp(lanes, 1U, most_lanes), 1, setbacks), floats, room, true));
 
   const double link_bound = 1.001 * link_clocks(survey);
-  for (unsigned unroll = 1; lanes == 0 && unroll <= (may_unroll ? most_unroll : 1); unroll *= 2) {
+  for (unsigned unroll = 1; lanes == 0 && unroll <= last_unroll; unroll *= 2) {
     double fastest = std::numeric_limits<double>::max();
     unsigned in_vain = 0;
     for (const unsigned count : lane_counts) {
@@ -308,6 +336,7 @@ std::unique_ptr<Engine> choose_engine(const Survey& survey, FloatModules& floats
     if (memory.is_buffer() || chosen->address_bits(memory) <= scratch_address_width) continue;
     throw Refusal("its private arrays are far too large for an XC7Z020; keep them in a buffer");
   }
+  add_frames(*chosen, room);
   build(*chosen, floats);
   chosen->cells = estimate_engine(*chosen);
   return chosen;

@@ -18,6 +18,8 @@ struct Engine {
   unsigned seats() const { return trace->survey.overlaps_passes() ? 1 : 1U << seat_bits; }
   // Of a memory that is no buffer.
   unsigned address_bits(const EngineMemory& memory) const;
+  // The bits of its keys, and of the bytes in a run.
+  std::pair<unsigned, unsigned> combiner_shape(const EngineMemory& memory) const;
   // The clocks between a block's tiles, and the memory, if that is what makes them so many.
   std::pair<double, const EngineMemory*> interval(unsigned block) const;
 };

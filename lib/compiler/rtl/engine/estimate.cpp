@@ -57,13 +57,14 @@ CellCounts estimate_memory(const EngineMemory& memory, uint64_t bytes) {
   }
   if (!memory.tallies.empty()) {
     cells.add(ram(1 << memory.tally_bits, 32), memory.tally_copies);
-    cells.add({120, 90}, memory.tally_copies);
+    cells.add({125, 95}, memory.tally_copies);
     cells.add(arbiter(divideCeil(memory.tallies.size(), memory.tally_copies), memory.tally_bits),
               memory.tally_copies);
   }
   const uint64_t writes = memory.write_ports();
   if (memory.read_ports() == 0) {
     cells.add(writer(memory, writes));
+    if (memory.combiner_bits != 0) cells.add({400 + 30 * memory.window, 300 + 20 * memory.window});
     return cells;
   }
 
@@ -91,9 +92,15 @@ CellCounts estimate_engine(const Engine& engine) {
   const uint64_t seats = uint64_t{1} << engine.seat_bits;
   const EngineGroups groups = engine.trace->survey.groups;
   CellCounts cells{groups == EngineGroups::none ? 280U : 420U, 200};
+  if (engine.circuit.limits_rows) cells.add({80, 50});
   for (const EngineMemory& memory : engine.memories) {
     cells.add(estimate_memory(memory, memory.is_buffer() ? 0 : uint64_t{1} << engine.address_bits(memory)));
     if (memory.is_buffer()) cells.luts += 20;
+    if (memory.combiner_bits == 0) continue;
+    const auto [key_bits, run_bits] = engine.combiner_shape(memory);
+    cells.luts += divideCeil(1U << key_bits, 64) * (4 * divideCeil(35 + run_bits, 3) + (key_bits > 6 ? 12 : 0));
+    cells.add(queue(1U << key_bits, 34 + key_bits + run_bits));
+    cells.half_block_rams += std::max(2U << (key_bits + run_bits) >> 11, 2 * memory.banks);
   }
   for (const Block& block : engine.trace->blocks) {
     cells.add(queue(seats, engine.seat_bits), block.starts_loop ? 2 : 1);

@@ -241,6 +241,7 @@ Bits ItemValues::primitive(const llvm::CallInst& call) {
     }
   }
   if (primitive == Primitive::global_id) {
+    if (argument == 0) trace_.first_id = id("first_id", 0, id_width);
     first = first + id("first_id", argument, id_width);
     accesses_.guesses().expect(first, first, argument == 0);
     if (!llvm::is_contained(trace_.global_ids, first)) trace_.global_ids.push_back(first);

@@ -10,7 +10,11 @@ constexpr unsigned most_banks = 64;
 constexpr unsigned most_copies = 16;
 constexpr unsigned most_table_copies = 48;  // of a buffer that one block RAM holds
 constexpr unsigned least_address_bits = 11;
-constexpr unsigned most_tally_bits = 11;
+constexpr unsigned usual_tally_bits = 12;  // where the bins are not known to fit; clearing each takes a clock
+constexpr unsigned words_in_half_block_ram = 512;
+constexpr unsigned least_combiner_bits = 12;
+constexpr unsigned usual_combiner_bits = 15;
+constexpr unsigned most_combiner_bits = 17;
 constexpr unsigned frames_for_round_trip = 64;  // the driver reads half as many ahead, which last 80 us
 constexpr unsigned header_words = 2;            // of a run of stores
 constexpr double collisions = 1.3;              // atomic operations on one word wait for each other
@@ -102,12 +106,13 @@ void pack(EngineMemory& memory, const std::vector<Group>& groups, unsigned banks
   memory.align = std::min(memory.align, word_bytes * memory.banks);
 }
 
-void add_atomics(EngineMemory& memory, const Group& accesses, uint64_t end) {
+void add_atomics(EngineMemory& memory, const Group& accesses, uint64_t end, uint64_t tally_words) {
   const bool tallies = memory.is_buffer() && llvm::all_of(accesses, [](const Access* access) {
                          return access->is_blind && access->op == AtomicOp::add &&
                                 access->bytes == word_bytes && port_at(*access).align >= word_bytes;
                        });
-  if (tallies) memory.tally_bits = std::clamp(llvm::Log2_64_Ceil(end / word_bytes), 1U, most_tally_bits);
+  const unsigned bits = llvm::Log2_64_Ceil(std::max<uint64_t>(end / word_bytes, 2));
+  if (tallies) memory.tally_bits = tally_words >> bits != 0 ? bits : std::min(bits, usual_tally_bits);
   for (const Access* access : accesses) {
     if (access->kind != Access::Kind::atomic) continue;
     memory.atomic_bytes.insert(access->bytes);
@@ -119,22 +124,37 @@ void add_atomics(EngineMemory& memory, const Group& accesses, uint64_t end) {
   memory.tally_copies = tallies;
 }
 
+// All stores of a work-item must have one key, so lanes must not share a port.
+unsigned combiner_bits_for(const EngineMemory& memory, const CellCounts& room) {
+  const auto has_one_lane = [](const Port& port) {
+    return llvm::all_of(port.parts, [&](const Port::Part& part) { return part.access->lane == port.first().lane; });
+  };
+  const Object::Successor successor = memory.object->successor;
+  if (successor == Object::Successor::unknown || memory.read_ports() != 0 ||
+      memory.window > 1U << least_run_bits || !llvm::all_of(memory.writes, has_one_lane))
+    return 0;
+  const uint64_t bytes = room.half_block_rams * words_in_half_block_ram * word_bytes / 3;
+  return std::clamp(llvm::Log2_64(bytes | 1), least_combiner_bits,
+                    successor == Object::Successor::next_row ? most_combiner_bits : usual_combiner_bits);
+}
+
 unsigned frames_for(const EngineMemory& memory) {
   const Object::Reuse reuse = memory.object->reuse;
-  const unsigned wanted = reuse != Object::Reuse::stream ? 128
-                          : !memory.tallies.empty()      ? 8
+  const unsigned wanted = reuse != Object::Reuse::stream ? most_frames
+                          : !memory.tallies.empty() && memory.atomics.empty() ? 8
                                                          : frames_for_round_trip;
   return std::min<uint64_t>(wanted, (uint64_t{1} << memory.address_bits) / logic_page_bytes);
 }
 
-EngineMemory plan(const Trace& trace, const Group& accesses, double target) {
+EngineMemory plan(const Trace& trace, const Group& accesses, double target, const CellCounts& room) {
   const auto passes = [&](unsigned block) { return trace.blocks[block].passes; };
   EngineMemory bare{&trace.survey.objects[accesses.front()->object]};
   uint64_t end = 0;
   for (const Access* access : accesses)
     end = std::max(end, access->address->range.getUnsignedMax().getZExtValue() + access->bytes);
   bare.address_bits = std::clamp(llvm::Log2_64_Ceil(end), least_address_bits, offset_width);
-  add_atomics(bare, accesses, end);
+  const uint64_t tally_words = room.half_block_rams * words_in_half_block_ram * 2 / 3;
+  add_atomics(bare, accesses, end, tally_words);
   const std::vector<Group> groups = group_accesses(accesses);
 
   std::optional<EngineMemory> best;
@@ -148,7 +168,7 @@ EngineMemory plan(const Trace& trace, const Group& accesses, double target) {
     if (memory.is_buffer() && memory.read_ports() != 0) memory.frames = frames_for(memory);
     const bool is_written_buffer = memory.is_buffer() && memory.write_ports() != 0;
     const size_t limit =
-        std::clamp<size_t>(!memory.tallies.empty() ? memory.tallies.size()
+        std::clamp<size_t>(!memory.tallies.empty() ? std::min<size_t>(memory.tallies.size(), tally_words >> memory.tally_bits)
                            : is_written_buffer     ? 1
                                                    : memory.reads.size(),
                            1, memory.address_bits == least_address_bits ? most_table_copies : most_copies);
@@ -157,6 +177,10 @@ EngineMemory plan(const Trace& trace, const Group& accesses, double target) {
       if (!best || rank(memory) < rank(*best)) best = memory;
       if (memory.clocks(passes) <= target) break;
     }
+    memory.combiner_bits = combiner_bits_for(memory, room);
+    if (memory.combiner_bits == 0) continue;
+    memory.window = std::max(memory.window, word_bytes);
+    if (rank(memory) < rank(*best)) best = memory;
   }
   return *best;
 }
@@ -200,13 +224,14 @@ double EngineMemory::clocks(llvm::function_ref<double(unsigned)> passes) const {
   double sending = (header_words + 1) * updates;
   for (const Port& port : writes) {
     if (port.is_rare()) continue;
+    const bool is_lone = port.bytes % word_bytes != 0 || object->successor != Object::Successor::unknown;
     sending += passes(port.first().block) * (llvm::divideCeil(port.used_bytes(), word_bytes) +
-                                             (port.bytes % word_bytes ? header_words : 0));
+                                             (is_lone && combiner_bits == 0 ? header_words : 0));
   }
   return std::max({reading + writing, sending, busiest(tallies, tally_copies)});
 }
 
-std::vector<EngineMemory> plan_memories(const Trace& trace, double clocks_per_tile) {
+std::vector<EngineMemory> plan_memories(const Trace& trace, double clocks_per_tile, const CellCounts& room) {
   std::map<std::pair<unsigned, unsigned>, Group> by_memory;
   for (const Access& access : trace.accesses) {
     // Stores that no load can see pass by the cache.
@@ -216,7 +241,7 @@ std::vector<EngineMemory> plan_memories(const Trace& trace, double clocks_per_ti
   }
   std::vector<EngineMemory> memories;
   for (const auto& [key, accesses] : by_memory) {
-    EngineMemory memory = plan(trace, accesses, clocks_per_tile);
+    EngineMemory memory = plan(trace, accesses, clocks_per_tile, room);
     if (memory.is_buffer() || memory.read_ports() != 0) memories.push_back(std::move(memory));
   }
   return memories;

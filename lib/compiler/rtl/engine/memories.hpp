@@ -6,6 +6,9 @@
 
 namespace tandem::rtl {
 
+constexpr unsigned most_key_bits = 10;  // of a combiner
+constexpr unsigned least_run_bits = 5;
+
 // One request to a memory in each pass of its block.
 struct Port {
   struct Part {
@@ -35,6 +38,7 @@ struct EngineMemory {
   unsigned frames = 0;                   // of a buffer that is read
   unsigned tally_bits = 0;               // of an index
   unsigned tally_copies = 0;
+  unsigned combiner_bits = 0;  // of the bytes that a tandem_combiner may take; zero without one
 
   bool is_buffer() const { return object->kind == Object::Kind::buffer; }
   unsigned read_ports() const { return reads.size() + atomic_bytes.size(); }
@@ -45,6 +49,6 @@ struct EngineMemory {
 };
 
 // Each is as small as it can be while it serves a tile in that many clocks, or else as fast as it can be.
-std::vector<EngineMemory> plan_memories(const Trace& trace, double clocks_per_tile);
+std::vector<EngineMemory> plan_memories(const Trace& trace, double clocks_per_tile, const CellCounts& room);
 
 }  // namespace tandem::rtl

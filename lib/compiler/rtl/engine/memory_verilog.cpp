@@ -145,6 +145,28 @@ void EnginePrinter::print_tally(const string& name, const EngineMemory& memory) 
   idle_.push_back(name + "_tally_done");
 }
 
+void EnginePrinter::print_combiner(const string& name, const EngineMemory& memory, const Bus& writes) {
+  const auto [key_bits, run_bits] = engine_.combiner_shape(memory);
+  unsigned align = 4;
+  std::vector<string> keys;
+  for (const auto& [index, port] : llvm::enumerate(memory.writes)) {
+    for (const auto& [access, offset] : port.parts) align = llvm::MinAlign(align, access->bytes | offset);
+    const string key = name + "_key" + to_string(index);
+    line("  wire [{0}:0] {1} = {2};", most_key_bits - 1, key, operand(engine_.circuit.ports.at(&port), 4));
+    keys.push_back(key + bounds({0, key_bits}));
+  }
+  line("  wire {0}_stores, {0}_store_granted, {0}_combined;\n  wire [67:0] {0}_store;", name);
+  line(
+      "  tandem_combiner #(.WINDOW({1}), .BANKS({2}), .ALIGN({3}), .WRITES({4}), .KEY_BITS({5}), .RUN_BITS({6})) {0} (",
+      name, memory.window, llvm::PowerOf2Ceil(llvm::divideCeil(memory.window + 4 - align, 4)), align, keys.size(), key_bits, run_bits);
+  line(
+      "      .clk(clk), .reset(reset), .write_request({1}),\n      .writes({2}),\n      .keys({3}),\n"
+      "      .write_granted({0}_write_granted), .finish(tiles_done), .done({0}_combined),\n"
+      "      .store_request({0}_stores), .store({0}_store), .store_granted({0}_store_granted));",
+      name, joined(writes.requests), joined(writes.payloads), joined(keys));
+  idle_.push_back(name + "_combined");
+}
+
 void EnginePrinter::print_storage(const string& name, const EngineMemory& memory, const Bus& reads,
                                   const Bus& writes) {
   const string shape =
@@ -188,10 +210,14 @@ void EnginePrinter::print_storage(const string& name, const EngineMemory& memory
         "      .stores_idle({0}_writer_idle), .idle({0}_cache_idle),\n      .supply(supply), .message({1}), "
         ".message_ready(messages_ready[{2}]));",
         name, message, message_streams_ - 1);
-    write_side = llvm::formatv(
-        ".write_request({0}_stores), .writes({0}_store), .write_granted({0}_store_granted)", name);
   } else {
     line("  assign {0}_cache_idle = 1'b1;\n  assign {0}_flush = 1'b0;", name);
+  }
+  const bool combines = memory.combiner_bits != 0;
+  if (combines) print_combiner(name, memory, writes);
+  if (is_cached || combines) {
+    write_side = llvm::formatv(
+        ".write_request({0}_stores), .writes({0}_store), .write_granted({0}_store_granted)", name);
   }
   if (memory.write_ports() == 0)
     return line("  assign {0}_writer_idle = 1'b1;\n  assign {0}_store_granted = 1'b0;", name);
@@ -199,7 +225,7 @@ void EnginePrinter::print_storage(const string& name, const EngineMemory& memory
   line(
       "  tandem_writer #(.ARGUMENT({1}), .WINDOW({2}), .WRITES({3})) {0}_writer (\n      .clk(clk), "
       ".reset(reset), {4},",
-      name, memory.object->argument(), memory.window, is_cached ? 1 : memory.write_ports(), write_side);
+      name, memory.object->argument(), combines ? 4 : memory.window, is_cached || combines ? 1 : memory.write_ports(), write_side);
   line(
       "      .flush({0}_flush || tiles_done), .idle({0}_writer_idle), .message({1}), "
       ".message_ready(messages_ready[{2}]));",

@@ -43,6 +43,10 @@ std::string describe_loop(const Engine& engine, const llvm::Loop& loop) {
 
 std::string describe_memory(const Engine& engine, const EngineMemory& memory) {
   std::string text = "  " + named(memory) + ": ";
+  if (memory.combiner_bits != 0) {
+    return text + "stores are joined into runs, for " +
+           counted(1U << engine.combiner_shape(memory).first, "row") + " at once\n";
+  }
   if (memory.read_ports() == 0) return text + "stores go to the host\n";
   if (!memory.tallies.empty())
     return text + "additions are collected in " + counted(memory.tally_copies, "table") + "\n";

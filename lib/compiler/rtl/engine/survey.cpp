@@ -125,8 +125,10 @@ Survey::Survey(Function& kernel, KernelInfo kernel_info, uint32_t local_room)
       flow(kernel),
       groups(static_cast<EngineGroups>(kernel.getFnAttributeAsParsedInteger(group_use_attribute))),
       lane_dimension(kernel.getFnAttributeAsParsedInteger(lane_dimension_attribute)),
-      is_single_item(dimensions_used(kernel).empty() && groups == EngineGroups::none),
+      is_single_item(dimensions_used(kernel).empty() && (groups == EngineGroups::none || count(info.required_group_size, 1U) == 3)),
       is_flat(all_of(dimensions_used(kernel), [](unsigned dimension) { return dimension == 0; })),
+      may_signal(any_of(instructions(kernel),
+                        [](const Instruction& each) { return each.isAtomic() || each.isVolatile(); })),
       may_wait(!find_waits(flow).empty()) {
   put_first(info.required_group_size, lane_dimension);
   positions.push_back(sizeof(EngineLaunch));
@@ -138,6 +140,7 @@ Survey::Survey(Function& kernel, KernelInfo kernel_info, uint32_t local_room)
   find_objects();
   study_loops(evolution);
   study_traffic();
+  study_stores();
   study_additions();
   study_overlaps(evolution);
 }
@@ -267,10 +270,6 @@ void Survey::study_overlaps(Evolution& evolution) {
       (isa<LoadInst>(access) ? reads : writes)[objects[number].argument()].push_back(&access);
     }
   }
-  // With these, a work-item may see another's store although its own way leads from no store to a load.
-  const bool may_signal = any_of(instructions(flow.function()), [](const Instruction& each) {
-    return each.isAtomic() || each.isVolatile();
-  });
   for (const auto& [written, stores] : writes) {
     for (const auto& [other, loads] : reads) {
       const auto may_be_seen = [&](const Instruction* store) {
@@ -283,6 +282,7 @@ void Survey::study_overlaps(Evolution& evolution) {
       if (other != written && were_stores_delayed(*kernel.getArg(written), *kernel.getArg(other))) continue;
       if (any_of(stores, may_be_seen)) continue;
       if (!writes.contains(other)) may_overlap[written].insert(other);
+      // By a signal, a work-item may see another's store although its own way leads from no store to a load.
       if (other == written && !may_signal) objects[number_of(kernel.getArg(written))].is_read_first = true;
     }
   }

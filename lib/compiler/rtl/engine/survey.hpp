@@ -17,17 +17,21 @@ struct Evolution;
 namespace tandem::rtl {
 
 constexpr unsigned largest_element = 64;  // of a buffer, in bytes; a larger stride is that of rows
+constexpr unsigned most_frames = 128;  // of a cache
 
 struct Object {
   enum class Kind : uint8_t { buffer, local_argument, local_variable, private_array, constant };
   // How much of a buffer is likely to be in use at once. It only guides the size of its cache.
   enum class Reuse : uint8_t { stream, row_walked_again, row_for_each_item };
+  // What is likely to store to the next address, where neighbours in a tile store far apart.
+  enum class Successor : uint8_t { unknown, next_pass, next_row };
 
   Kind kind;
   const llvm::Value* value;
   std::string name;
   uint64_t bytes = 0;  // unless it is an argument
   Reuse reuse = Reuse::stream;
+  Successor successor = Successor::unknown;  // only where stores of different work-items may go in any order
   unsigned matrix_pages = 0;   // if the range reads it again and again: those of a matrix of everyday size
   bool is_read_first = false;  // a buffer in which no load can see a store
   unsigned additions = 0;      // of local memory that has nothing else but plain accesses to words
@@ -67,6 +71,7 @@ class Survey {
   unsigned lane_dimension;
   bool is_single_item;  // it asks for no id
   bool is_flat;         // it asks for none beyond dimension 0
+  bool may_signal;  // by atomic or volatile accesses
   bool may_wait;        // for another work-item, which then must not share its tile
   std::vector<Object> objects;
   std::map<const llvm::Loop*, LoopFacts> loops;
@@ -84,6 +89,7 @@ class Survey {
   void study_loops(compiler::Evolution& evolution);
   void study_passes(const llvm::Loop& loop, compiler::Evolution& evolution);
   void study_traffic();
+  void study_stores();
   void study_additions();
   void study_overlaps(compiler::Evolution& evolution);
 

@@ -14,10 +14,9 @@ namespace tandem::rtl {
 namespace {
 
 constexpr unsigned most_stencil_rows = 16;
-constexpr unsigned usual_matrix_elements = 16384;
+constexpr unsigned usual_matrix_pages = 64;
 constexpr unsigned pages_in_step = 4;  // of a row; the first and the last may be used only in part
-constexpr unsigned items_for_each_swept_byte =
-    2048;  // of an element, in a matrix that every row of the range reads
+constexpr unsigned items_for_sweep = 8192;  // of a matrix that every row of the range reads
 
 bool is_made_with(const Value* value, function_ref<bool(const Instruction&)> is_sought) {
   SmallSetVector<const Value*, 16> parts;
@@ -61,6 +60,7 @@ bool spreads_lanes(const Instruction& part, const Shapes& shapes) {
 // How an access moves through the loops around it, in one work-item.
 struct Walk {
   double steps = 1;
+  double step_bytes = 0;  // if it moves in one loop only, and by a constant
   double leaps = 1;        // by a run-time distance, in loops too long for a stencil
   bool goes_down = false;  // its innermost loop leaps
   bool is_once = false;    // no loop takes it over the same places again
@@ -72,7 +72,10 @@ Walk walk_of(const Instruction& access, const Survey& survey) {
   for (const Loop* loop = innermost; loop; loop = loop->getParentLoop()) {
     const LoopFacts& facts = survey.loops.at(loop);
     const Advance advance = advance_in(*loop, accessed_pointer(access)).value_or(Advance{});
-    if (advance.constant != 0 || advance.adds_run_time_distance) walk.steps *= facts.trips;
+    if (advance.constant != 0 || advance.adds_run_time_distance) {
+      walk.step_bytes = walk.steps == 1 && !advance.adds_run_time_distance ? std::abs(advance.constant) : 0;
+      walk.steps *= facts.trips;
+    }
     if (!advance.adds_run_time_distance || (facts.exact_trips != 0 && facts.trips <= most_stencil_rows))
       continue;
     walk.leaps *= facts.trips;
@@ -80,6 +83,26 @@ Walk walk_of(const Instruction& access, const Survey& survey) {
   }
   walk.is_once = walk.steps > 1 && walk.steps >= survey.loops.at(innermost).runs;
   return walk;
+}
+
+// As those of a filter at `x[i * step + k]`: the loop that walks them takes weights along that all work-items
+// share, and its length is not what they lie apart.
+bool may_rows_overlap(const Instruction& access, const Survey& survey, const Shapes& shapes) {
+  const Loop& loop = *survey.flow.loops().getLoopFor(access.getParent());
+  const ICmpInst* test = loop.getLatchCmpInst();
+  const auto is_weight = [&](const Instruction& each) {
+    return isa<LoadInst>(each) && shapes[&each].lane == 0;
+  };
+  const auto is_in_test = [&](const Value* factor) {
+    while (const auto* cast = dyn_cast<CastInst>(factor)) factor = cast->getOperand(0);
+    return is_made_with(test, [&](const Instruction& part) { return is_contained(part.operands(), factor); });
+  };
+  const auto steps_otherwise = [&](const Instruction& part) {
+    return part.getOpcode() == Instruction::Mul && shapes[&part].lane != 0 &&
+           none_of(part.operand_values(), is_in_test);
+  };
+  return isa<LoadInst>(access) && test && loop.isOutermost() && any_of(*access.getParent(), is_weight) &&
+         is_made_with(accessed_pointer(access), steps_otherwise);
 }
 
 // A step by the range's size is mostly whole pages, and the driver follows single ones best.
@@ -113,12 +136,17 @@ void Survey::study_traffic() {
       Object& object = objects[number];
       if (object.kind != Object::Kind::buffer) continue;
       divides_range |= is_divided;
-      if (is_shared && walk.steps > 1 && dimensions.size() > 1 && stride != 0)
-        object.matrix_pages = usual_matrix_elements * std::min(size, 4U) / logic_page_bytes;
-      if (is_shared && walk.goes_down && groups == EngineGroups::none && stride != 0)
-        items_in_step = std::max(items_in_step, items_for_each_swept_byte * size);
+      if (is_shared && (walk.goes_down || (walk.steps > 1 && dimensions.size() > 1 && stride != 0)))
+        object.matrix_pages = walk.goes_down || size >= 4 ? usual_matrix_pages : usual_matrix_pages / 2;
+      if (is_shared && walk.goes_down && stride != 0)
+        items_in_step = std::max(items_in_step, items_for_sweep);
       if (is_shared || (!stride && walk.steps == 1)) continue;
       const bool walks_row = !stride && !dimensions.empty();
+      if (walks_row && may_rows_overlap(access, *this, shapes)) {
+        object.reuse = Object::Reuse::row_for_each_item;
+        object.matrix_pages = most_frames;
+        continue;
+      }
       const bool walks_column = walk.leaps > 1 && stride && *stride != 0 && isa<LoadInst>(access);
       if ((walks_row || walks_column) && !walk.is_once)
         object.reuse = std::max(object.reuse, Object::Reuse::row_walked_again);
@@ -127,13 +155,35 @@ void Survey::study_traffic() {
         items_in_step = std::max(items_in_step, items_for_columns(pointer, *stride));
       auto& [touched, passed] = touched_and_passed[{number, isa<StoreInst>(access)}];
       touched += walk.steps * size;
-      passed = std::max(passed, stride ? walk.leaps * std::abs(*stride) : touched);
+      passed = std::max(passed, stride ? walk.leaps * std::abs(*stride) : walk.step_bytes != 0 ? walk.steps * walk.step_bytes : touched);
     }
   }
   std::array<double, 2> totals{};
   for (const auto& [key, bytes] : touched_and_passed)
     totals[key.second] += std::min(bytes.first, bytes.second);
   link_bytes = std::max({link_bytes, totals[0], totals[1]});
+}
+
+void Survey::study_stores() {
+  if (groups != EngineGroups::none || may_signal) return;
+  const Shapes lanes = Shapes::likely(flow, {.lane_dimension = 0});
+  const Shapes rows = Shapes::likely(flow, {.lane_dimension = 1});
+  const auto is_short = [](Stride step) { return step > 0 && step <= largest_element; };
+  const auto spreads = [&](const Instruction& part) { return spreads_lanes(part, lanes); };
+  for (const Instruction& store : instructions(flow.function())) {
+    Value* pointer = isa<StoreInst>(store) ? accessed_pointer(store) : nullptr;
+    if (!pointer) continue;
+    const Stride stride = lanes[pointer].lane;
+    if (stride ? std::abs(*stride) <= largest_element : !is_made_with(pointer, spreads)) continue;
+    const Loop* loop = flow.loops().getLoopFor(store.getParent());
+    const Advance advance = loop ? advance_in(*loop, pointer).value_or(Advance{}) : Advance{};
+    for (const unsigned number : objects_behind(pointer)) {
+      if (objects[number].kind != Object::Kind::buffer) continue;
+      if (!loop && is_short(rows[pointer].lane)) objects[number].successor = Object::Successor::next_row;
+      if (is_short(advance.constant) && !advance.adds_run_time_distance)
+        objects[number].successor = Object::Successor::next_pass;
+    }
+  }
 }
 
 }  // namespace tandem::rtl

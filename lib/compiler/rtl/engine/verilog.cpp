@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "compiler/rtl/engine/rows.hpp"
+
 namespace tandem::rtl {
 namespace {
 
@@ -35,6 +37,9 @@ string EnginePrinter::print(const string& module_name) {
     line("{0} = {1};", declare("wire", {0, value->width}, "steady" + to_string(index)),
          printer_of(blocks.back()).use(value, blocks.back().schedule->latency()));
   }
+  const unsigned share_width = engine_.circuit.limits_rows ? blocks.back().outputs.front()->width : 0;
+  line("  assign row_share = {0};",
+       share_width == 0 ? "0" : joined({"steady0", to_string(row_share_width + 1 - share_width) + "'d0"}));
   for (const BlockLogic& block : llvm::drop_end(blocks)) print_block(block);
   for (unsigned number = 0; number < trace_.blocks.size(); ++number) print_route(number);
   for (const auto& [number, table] : llvm::enumerate(engine_.circuit.tables)) print_table(number, table);
@@ -95,14 +100,16 @@ void EnginePrinter::print_dispatcher() {
       "  wire [SEAT_BITS-1:0] start_seat, freed_seat;\n  wire [92:0] first_id, group_id;\n  wire [38:0] "
       "local_id;");
   line("  wire [0:0] tail = is_tail;");
-  line("  tandem_dispatch #(.LANES({0}), .GROUPED({1}), .SEAT_BITS(SEAT_BITS), .WARM_BITS({2})) dispatcher (",
-       trace_.lanes, static_cast<int>(trace_.survey.groups != EngineGroups::none), warm_bits);
+  line("  wire [{0}:0] row_share;", row_share_width);
+  line("  tandem_dispatch #(\n      .LANES({0}), .GROUPED({1}), .SEAT_BITS(SEAT_BITS), .WARM_BITS({2}), .ROOM({3})\n  ) dispatcher (",
+       trace_.lanes, static_cast<int>(trace_.survey.groups != EngineGroups::none), warm_bits,
+       engine_.circuit.limits_rows ? room_for_rows(trace_) : 0);
   line(
       "      .clk(clk), .reset(reset), .launch(scalars[32*13-1:0]), .warming(warming), .tick(tick), "
       ".starts(starts),\n"
       "      .seat(start_seat), .first_id(first_id), .group_id(group_id), .local_id(local_id), "
       ".is_tail(is_tail),\n"
-      "      .frees(frees), .freed_seat(freed_seat), .done(tiles_done));");
+      "      .share(row_share), .frees(frees), .freed_seat(freed_seat), .done(tiles_done));");
 }
 
 void EnginePrinter::print_block(const BlockLogic& block) {

@@ -44,6 +44,7 @@ class EnginePrinter {
   void print_atomics(const std::string& name, const EngineMemory& memory, unsigned bytes, Bus& reads,
                      Bus& writes);
   void print_tally(const std::string& name, const EngineMemory& memory);
+  void print_combiner(const std::string& name, const EngineMemory& memory, const Bus& writes);
   void print_storage(const std::string& name, const EngineMemory& memory, const Bus& reads,
                      const Bus& writes);
   std::string add_messages();
