@@ -89,7 +89,39 @@ class EngineWriter(KernelWriter):
                 f"atomic_{operation}(counts + {self.index(4)}, {self.leaf('uint')});",
                 "barrier(CLK_LOCAL_MEM_FENCE);", "sum += counts[me & 3];", "barrier(CLK_LOCAL_MEM_FENCE);"]
 
+    def ring(self):
+        """An array that a loop walks round."""
+        ring, t, length = self.fresh("ring"), self.fresh("t"), self.pick(4, 5, 8)
+        wrap = f"% {length}" if length == 5 else self.pick(f"% {length}", f"& {length - 1}")
+        a, b, c = (f"{ring}[({t} + {self.random.randrange(9)}) {wrap}]" for _ in range(3))
+        c = self.pick(c, c, c, f"{ring}[1]", f"{ring}[2 * {t} {wrap}]")
+        return [f"uint {ring}[{length}] = {{sum, i, 3, width}};", f"#pragma unroll {self.pick(1, 2)}",
+                f"for (int {t} = {self.pick(0, 3)}; {t} < {self.pick(8, 11)}; ++{t})",
+                f"  {self.pick('', f'if ({t} != i % 9) ')}{a} += {b} * 3 ^ {c};",
+                f"sum += {ring}[0] + 5 * {ring}[3];"]
+
+    def write_rows(self):
+        """Each work-item reads rows that lie far apart, and writes a short row or a place in a column."""
+        source, result = self.pick(*INTEGERS), self.pick(*INTEGERS)
+        pitch = self.pick("width", "width * 300", "1000")
+        count = self.pick("width - 8", "i % 4", "(ends[i] & 3)")
+        guard = self.pick("", "", "if (sum & 1) ", "if (k != 1) ")
+        body = ["int x = get_global_id(0) - get_global_offset(0), y = get_global_id(1);",
+                "int i = (get_global_id(2) * get_global_size(1) + y) * get_global_size(0) + x;",
+                "uint sum = i;", self.pick("", "#pragma unroll 2", "#pragma unroll 3"),
+                f"for (int k = 0; k < {count}; ++k) {{",
+                f"  if (x * {pitch} + k < {SIZE}) sum = sum * 3 + in[x * {pitch} + k];",
+                f"  {guard}rows[i * (width - 8) + k] = sum + k;",
+                self.pick("", "  if (sum & 2) rows[i * (width - 8) + k / 2] = k;"), "}",
+                "columns[x * get_global_size(1) * get_global_size(2)"
+                " + get_global_id(2) * get_global_size(1) + y] = sum;"]
+        parameters = f"global const {source}* in, global const int* ends, global {result}* rows," \
+                     f" global {result}* columns, int width"
+        return "\n".join([f"kernel void {self.name}({parameters}) {{", *filter(None, body), "}"]) + "\n"
+
     def write(self):
+        if self.dimensions and self.random.random() < 0.15:
+            return self.write_rows()
         if self.random.random() < 0.3:
             self.add_table()
         self.inputs = [(name, self.pick(*SCALARS), self.pick(1, 1, 2, 3)) for name in "ab"]
@@ -139,6 +171,8 @@ class EngineWriter(KernelWriter):
             self.arrays.append(("scratch", type_, length))
             effects += [lambda: f"scratch[{self.index(length)}] = {self.value(type_, 1)};",
                         lambda: f"sum ^= {self.convert(f'scratch[{self.index(length)}]', type_, 'uint')};"]
+        if self.random.random() < 0.2:
+            body += self.ring()
         body += self.declare()
         for _ in range(self.pick(1, 2)):
             body += self.loop(self.pick(1, 2), effects) + self.statement(1, effects)

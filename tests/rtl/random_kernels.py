@@ -10,7 +10,7 @@ from random_engines import EngineWriter
 from random_pipelines import PRELUDE, KernelWriter
 
 WRITERS = {"pipelines": KernelWriter, "engines": EngineWriter}
-LANES = [2, 1, 3, 4]  # of engines, design by design
+LANES = [2, 1, 3, 4, 0]  # of engines, design by design; at 0 the compiler chooses, and unrolls
 LINTED_DESIGNS = 4  # it takes as long as building the simulator
 
 
@@ -20,7 +20,8 @@ def check(kind, seeds, keep, lints):
         source, folder = pathlib.Path(scratch, f"random{seeds[0]}.cl"), pathlib.Path(scratch, "bitstream")
         kernels = [WRITERS[kind](seed).write() for seed in seeds]
         source.write_text(support.portable(PRELUDE + "\n".join(kernels)))
-        lanes = ["--lanes", str(LANES[seeds[0] // len(seeds) % len(LANES)])] if kind == "engines" else []
+        count = LANES[seeds[0] // len(seeds) % len(LANES)]
+        lanes = ["--lanes", str(count)] if kind == "engines" and count else []
         passed = False
         try:
             support.generate([source], folder, "--sizing", "unlimited", *lanes)

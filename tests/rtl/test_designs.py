@@ -70,6 +70,15 @@ class EngineTest(DesignTest):
         self.assertTrue(support.gives_the_cpus_bits(files, self.folder, 1))
         self.assertTrue(support.gives_the_cpus_bits(files, self.folder, 2, *self.ROUGH))
 
+    def test_long_rows_and_many_bins_keep_their_pace(self):
+        for kernel in ("products", "nearest", "translate", "transpose", "count"):
+            with self.subTest(kernel):
+                support.generate([support.HERE / "kernels/rows.cl"], self.folder, "--sizing", "estimate",
+                                 "--kernel", kernel)
+                support.lint(self.folder)
+                command = [sys.executable, "-B", support.HERE / "paces.py", f"Paces.test_{kernel}"]
+                self.assertTrue(support.simulate(self.folder, command, CXXFLAGS="-O1"))
+
     def test_large_buffers_faults_and_runaways(self):
         support.generate([support.HERE / "kernels/large.cl"], self.folder, "--sizing", "unlimited",
                          "-b", "-cl-std=CL3.0", "--local-bytes", "65536")

@@ -70,6 +70,14 @@ class GeneratorTest(unittest.TestCase):
         self.assertEqual([path.name for path in self.folder.glob("rtl/kernel_*")], ["kernel_wanted.v"])
         self.assertIn("choose from: wanted, other", self.refusal(files, "--kernel", "missing"))
 
+    def test_double_is_an_obstacle_like_any_other(self):
+        files = self.source(COPY.format("wanted") + "kernel void other(global float* p) {\n"
+                            ' double2 x = p[0];\n printf("x"); }')
+        message = self.refusal(files)
+        self.assertRegex(message, r"kernels.cl:3: error: kernel 'other' .* double is not .*; use float")
+        self.assertRegex(message, r"kernels.cl:4: error: kernel 'other' .* printf is not")
+        self.assertIn("wanted", support.generate(files, self.folder, "--sizing", "estimate", "--kernel", "wanted"))
+
     def test_pragmas_are_obeyed_and_loops_reported(self):
         text = "kernel void k(global const int* a, global int* b, int n) {{" \
                " int i = get_global_id(0), s = 0;\n" \
@@ -82,6 +90,9 @@ class GeneratorTest(unittest.TestCase):
         for kernel, words in (("filter_task", r"interval [12]\.0, for 1 iteration"),
                               ("clamped_2d", r"'in': .* of (1[5-9]|[2-9]\d) bytes a clock"),
                               ("summed_in_place", r"interval 1\.0"),
+                              ("ring_of_words", r"(?s)interval 1\.0(?!.*private array)"),
+                              ("bound_in_memory", r"'in': .* 1 window of 4 bytes"),
+                              ("staged_task", r"1 tile under way"),
                               ("shared_units", r"float operations share")):
             options = ["--sizing", "estimate", "--kernel", kernel, "--lanes", "1"]
             self.assertRegex(support.generate([KERNELS / "habits.cl"], self.folder, *options), words)
@@ -104,6 +115,13 @@ class GeneratorTest(unittest.TestCase):
                " for (int k = 0; k < n; ++k) s += a[y * n + k] * b[x * n + k]; c[y * n + x] = s; }"
         report = support.generate(self.source(text), self.folder, "--sizing", "estimate")
         self.assertIn("'b': a cache of 64 KiB", report)
+
+    def test_lanes_share_float_units_where_a_pragma_makes_too_many(self):
+        text = "kernel void k(global float* p, local float* a) { int x = get_local_id(0); float s = 0;" \
+               " for (int t = 0; t < p[0]; ++t) { a[x + 16 * get_local_id(1)] = p[t + x]; barrier(1);\n" \
+               "#pragma unroll\n for (int k = 0; k < 16; ++k) s += a[16 * k + x] * s;" \
+               " barrier(1); } p[get_global_id(0)] = s; }"
+        self.assertRegex(support.generate(self.source(text), self.folder, "--sizing", "estimate"), r"k: [2-9] lanes")
 
     def test_a_table_is_bounded_by_the_block_ram(self):
         text = "constant uchar t[{}] = {{1, 2, [70000] = 3}};\n" \

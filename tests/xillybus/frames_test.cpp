@@ -94,6 +94,22 @@ TEST(Frames, ASweepThatAlmostFitsKeepsMostOfItsPages) {
   EXPECT_LT(std::ranges::max(cache.sent), 20);
 }
 
+TEST(Frames, PagesAheadMakeWayForThoseInUse) {
+  constexpr uint32_t in_use = 44;
+  Cache cache(64, 20 * in_use, false);
+  for (uint32_t first = 0; first < 20 * in_use; first += in_use) {
+    for (uint32_t step = 0; step < 50 * in_use; ++step) cache.touch(first + step % in_use);
+  }
+  EXPECT_LT(cache.misses, 20 * in_use);
+}
+
+TEST(Frames, ALargeBufferComesAheadInEverySweep) {
+  Cache cache(16, 100, false);
+  for (uint32_t step = 0; step < 10 * 100; ++step) cache.touch(step % 100);
+  EXPECT_LE(cache.misses, 10);
+  EXPECT_EQ(cache.frames.pages_touched(), 100);
+}
+
 TEST(Frames, AWrittenPageGoesAheadOnlyOnceAndStaysUntilItIsUsed) {
   Cache cache(8, 60, true);
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)

@@ -12,10 +12,11 @@
 namespace tandem::cc {
 namespace {
 
-Dialect logic_dialect() {
+Dialect logic_dialect(bool has_double) {
   DeviceTraits traits;
   traits.extensions.assign(std::begin(logic_extensions), std::end(logic_extensions));
   traits.extensions.emplace_back(logic_half_extension);
+  if (has_double) traits.extensions.insert(traits.extensions.end(), {"cl_khr_fp64", "__opencl_c_fp64"});
   traits.address_bits = logic_address_bits;
   traits.embedded_profile = true;
   return dialect_of(traits);
@@ -36,7 +37,9 @@ std::string logic_binary(Module program, const bitstream::Job& job) {
 }  // namespace
 
 void make_logic_folder(Sources& sources, bitstream::Job job) {
-  const std::vector<Module> programs = sources.build_apart_or_together(logic_dialect());
+  // The generator then refuses the kernels that use it, with their other obstacles, and takes the rest.
+  const bool needs_double = !sources.compile_in(logic_dialect(false)) && sources.compile_in(logic_dialect(true));
+  const std::vector<Module> programs = sources.build_apart_or_together(logic_dialect(needs_double));
   job.programs = programs;
   job.shell = share_directory() + "/shell";
   try {

@@ -1,5 +1,6 @@
 #include "sources.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -58,6 +59,12 @@ Module Sources::accept(BuildResult result) {
 Module Sources::accept_whole(const SourceFile& file, BuildResult result) {
   result.module.recipe = {text_digest(file.text), options_, std::move(result.inclusions)};
   return accept(std::move(result));
+}
+
+bool Sources::compile_in(const Dialect& dialect) const {
+  return std::ranges::all_of(files_, [&](const SourceFile& file) {
+    return shared_compiler().compile({file, {}, options_, dialect, ModuleKind::object}).status == BuildStatus::success;
+  });
 }
 
 Module Sources::build(const Dialect& dialect) {

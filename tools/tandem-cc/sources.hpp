@@ -22,6 +22,9 @@ class Sources {
  public:
   Sources(const std::vector<std::string>& paths, std::string options);
 
+  // Whether each file is free of errors. It prints nothing.
+  bool compile_in(const Dialect& dialect) const;
+
   // Prints warnings and errors on standard error, each once however many dialects are built.
   Module build(const Dialect& dialect);
 

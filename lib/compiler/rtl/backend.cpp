@@ -101,8 +101,8 @@ uint64_t luts_at_full_rate(const LogicPipeline& pipeline) {
 
 std::string logic_hash(llvm::LLVMContext& context, const Module& program, const KernelInfo& kernel) {
   const std::unique_ptr<llvm::Module> module = compiler::prepare_kernel(context, program, kernel.name);
-  refuse_obstacles(*module, kernel);
   const std::unique_ptr<llvm::Module> source = as_written(context, program, kernel);
+  refuse_obstacles(*module, *source, kernel);
   const auto of_dataflow =
       unless_refused([&] { return dataflow_hashes(lower_kernel(*module, kernel), *source) + " "; });
   return of_dataflow.value_or("") + source_hash(*source->getFunction(kernel.name), kernel);
@@ -113,8 +113,8 @@ LogicPipeline generate_logic(llvm::LLVMContext& context, const Module& program,
   const KernelInfo& kernel = request.kernel;
   const auto prepare = [&] { return compiler::prepare_kernel(context, program, kernel.name); };
   const std::unique_ptr<llvm::Module> module = prepare();
-  refuse_obstacles(*module, kernel);
   const std::unique_ptr<llvm::Module> source = as_written(context, program, kernel);
+  refuse_obstacles(*module, *source, kernel);
   std::optional<LogicPipeline> pipeline =
       unless_refused([&] { return make_pipeline(*prepare(), *source, request); });
   const bool may_be_pipeline =

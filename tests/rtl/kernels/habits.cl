@@ -129,6 +129,27 @@ kernel void local_counts(global const uchar* in, global uint* out) {
   out[i] = counts[me];
 }
 
+kernel void ring_of_words(global const uint* in, global uint* out) {
+  uint w[8], sum = 0;
+  for (int t = 0; t < 8; ++t) w[t] = in[get_global_id(0) + t];
+  for (int t = 8; t < 203; ++t) sum += w[t % 8] += rotate(w[(t - 3) & 7], 5U) ^ w[(t + 1) % 8];
+  out[get_global_id(0)] = sum ^ w[2];
+}
+
+kernel void bound_in_memory(global const uchar* ends, global const uchar* in, global int* out) {
+  int i = get_global_id(0), sum = 0;
+#pragma unroll 4
+  for (int k = 0; k < ends[i]; ++k) sum = sum * 3 + in[k];
+  out[i] = sum;
+}
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void staged_task(global const int* in, global int* out,
+                                                                       int n) {
+  local int stage[256];
+  for (int i = 0; i < n; ++i) stage[i] = in[i];
+  for (int i = 0; i < n; ++i) out[i] = stage[n - 1 - i] + i;
+}
+
 kernel void sorted_2d(global const uchar* in, global uchar* out) {
   int i = get_global_id(1) * 12 + get_global_id(0);
   uchar v[5];

@@ -1,7 +1,7 @@
 // Runs the benches side by side. Each drives one module with random stalls, and counts what it has checked.
 
 module benches;
-  localparam BENCHES = 29, CLOCKS = 30000, LEAST_CHECKS = 100;
+  localparam BENCHES = 31, CLOCKS = 30000, LEAST_CHECKS = 100;
 
   reg clk = 0, reset = 1;
   wire [32*BENCHES-1:0] checks;
@@ -36,6 +36,8 @@ module benches;
   fifo_bench fifo (clk, reset, checks[832+:32]);
   banks_bench banks (clk, reset, checks[864+:32]);
   directory_bench directory (clk, reset, checks[896+:32]);
+  combiner_bench combiner (clk, reset, checks[928+:32]);
+  strips_bench strips (clk, reset, checks[960+:32]);
 
   initial begin
     for (int clock = 0; clock < CLOCKS; ++clock) begin

@@ -12,7 +12,7 @@
   wire [38:0] local_id;
   wire frees = dice[0] && is_full[dice[1]];
   wire [32*13-1:0] launch = {32'd2, 32'd5, 32'd3, 32'd1, 32'd1, 32'd2, 32'd5, 32'd0, 32'd5, 32'd12, 32'd0, 32'd1, 32'd7};
-  tandem_dispatch #(.LANES(2), .SEAT_BITS(4), .WARM_BITS(2)) dut (.*, .reset(restarts), .warming(), .tick());
+  tandem_dispatch #(.LANES(2), .SEAT_BITS(4), .WARM_BITS(2)) dut (.*, .reset(restarts), .share(17'd0), .warming(), .tick());
   always @(posedge clk) begin
     restarts <= reset || (done && !restarts);
     if (frees) is_full[dice[1]] <= 0;
@@ -25,6 +25,32 @@
       count <= count + 1;
     end
     if (done && !restarts) begin `CHECK(count == 36 && is_full == 0) count <= 0; end
+  end
+endmodule
+
+// Four rows of five tiles, from the id (7, 1), in strips of two tiles. Those of a strip end before the next starts.
+`BENCH(strips)
+  int count;
+  bit [15:0] is_full;
+  bit restarts = 1;
+  wire starts, is_tail, done;
+  wire [3:0] seat, freed_seat = dice[7:4];
+  wire [92:0] first_id;
+  wire frees = is_full[freed_seat];
+  wire [32*13-1:0] launch = {32'd16, 32'd0, 32'd0, 32'd1, 32'd1, 32'd1, 32'd3, 32'd0, 32'd4, 32'd19, 32'd0, 32'd1, 32'd7};
+  wire [31:0] x = count < 16 ? count / 8 * 2 + count % 2 : 4, y = count < 16 ? count / 2 % 4 : count - 16;
+  tandem_dispatch #(.LANES(3), .GROUPED(0), .SEAT_BITS(4), .WARM_BITS(2), .ROOM(100)) dut (
+      .*, .reset(restarts), .share(17'd60), .warming(), .tick(), .group_id(), .local_id());
+  always @(posedge clk) begin
+    restarts <= reset || (done && !restarts);
+    if (frees) is_full[freed_seat] <= 0;
+    if (starts) begin
+      `CHECK(!is_full[seat] && seat < 8 && (count % 8 != 0 || is_full == 0) && is_tail == (x == 4)
+             && first_id[30:0] == 7 + 3 * x && first_id[61:31] == 1 + y)
+      is_full[seat] <= 1;
+      count <= count + 1;
+    end
+    if (done && !restarts) begin `CHECK(count == 20 && is_full == 0) count <= 0; end
   end
 endmodule
 

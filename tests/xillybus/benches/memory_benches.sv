@@ -88,6 +88,32 @@ endmodule
   end
 endmodule
 
+// Each key writes a part of its own, mostly from left to right.
+`BENCH(combiner)
+  bit [7:0] model[1024], host[1024];
+  bit [5:0] positions[8];
+  bit [47:0] data;
+  int clocks;
+  wire restarts = reset || clocks < 2, finish = clocks > 300;
+  wire [2:0] keys = dice[31] ? dice[18:16] : 0;
+  wire [9:0] address = {keys, 1'b0, positions[keys]};
+  wire [5:0] enable = dice[5:3] != 0 ? 6'h3F : dice[13:8];
+  wire write_request = !restarts && !finish && dice[0], write_granted, done, store_request;
+  wire store_granted = !restarts && store_request && (dice[1] || dice[2]);
+  wire [67:0] store;
+  tandem_combiner #(.WINDOW(6), .BANKS(4), .WRITES(1)) dut (.*, .reset(restarts), .writes({enable, data, 22'd0, address}));
+  always @(posedge clk) begin
+    clocks <= reset || (finish && done) ? 0 : clocks + 1;
+    data <= {dice[31:16], $urandom};
+    if (write_granted) positions[keys] <= dice[22:20] != 0 ? positions[keys] + 6 : dice[29:24];
+    for (int b = 0; b < 6; ++b) if (write_granted && enable[b]) model[address+b] <= data[8*b+:8];
+    for (int b = 0; b < 4; ++b) if (store_granted && store[64+b]) host[store[9:0]+b] <= store[32+8*b+:8];
+    if (finish && done) for (int b = 0; b < 1024; ++b) if (host[b] != model[b]) $fatal(1, "%m: a byte is wrong");
+    if (store_granted) `CHECK(store[64] && !done)
+    if (clocks > 2000) $fatal(1, "%m: it does not end");
+  end
+endmodule
+
 // Additions of one to four words each give the count of those before.
 `BENCH(atomics)
   bit [31:0] memory[4], counts[4], answers[16];

@@ -86,6 +86,25 @@ void hold_accumulators(Function& kernel) {
   }
 }
 
+void hold_bounds(Function& kernel) {
+  compiler::Evolution evolution(kernel);
+  for (const Loop* loop : evolution.loops.getLoopsInPreorder()) {
+    const ICmpInst* test = loop->getLatchCmpInst();
+    const ByObject by_object = accesses_of(*loop);
+    const auto may_change = [](const auto& entry) {
+      return !isa<AllocaInst>(entry.first) && any_of(entry.second, IsaPred<StoreInst>);
+    };
+    if (!test || by_object.empty() || any_of(by_object, may_change)) continue;
+    for (Value* side : test->operands()) {
+      auto* bound = dyn_cast<LoadInst>(isa<CastInst>(side) ? cast<CastInst>(side)->getOperand(0) : side);
+      bool has_moved = false;
+      if (bound && loop->contains(bound) && !isa<AllocaInst>(getUnderlyingObject(bound->getPointerOperand(), 0)) &&
+          loop->makeLoopInvariant(bound->getPointerOperand(), has_moved))
+        bound->moveBefore(loop->getLoopPreheader()->getTerminator()->getIterator());
+    }
+  }
+}
+
 bool were_stores_delayed(const Argument& written, const Argument& read) {
   return written.getParent()->getAttributes().hasParamAttr(written.getArgNo(), delay_attribute(read));
 }

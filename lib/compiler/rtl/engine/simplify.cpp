@@ -19,6 +19,7 @@
 #include "compiler/passes/scalar.hpp"
 #include "compiler/rtl/engine/accumulators.hpp"
 #include "compiler/rtl/engine/lane_order.hpp"
+#include "compiler/rtl/engine/rings.hpp"
 #include "compiler/rtl/lower/origins.hpp"
 #include "compiler/rtl/lower/values.hpp"
 
@@ -31,7 +32,7 @@ namespace {
 // For a loop that is unrolled unasked, in units of about a 32-bit adder.
 constexpr uint64_t short_loop_weight = 400;
 constexpr uint64_t array_loop_weight = 1500;  // if that may turn a small array into registers
-constexpr uint64_t small_array_bytes = 128;
+constexpr uint64_t small_array_bytes = 224;
 constexpr uint64_t most_unrolled_weight = 200'000;
 
 // None of these changes the form of an address, as instcombine would.
@@ -143,7 +144,7 @@ void spell_out(Function& kernel) {
 
 }  // namespace
 
-void refuse_obstacles(const llvm::Module& module, const KernelInfo& kernel) {
+void refuse_obstacles(const llvm::Module& module, const llvm::Module& source, const KernelInfo& kernel) {
   std::vector<Refusal> refusals;
   const SourceLine start = line_of(*module.getFunction(kernel.name));
   for (const ArgumentInfo& argument : kernel.arguments) {
@@ -166,6 +167,14 @@ void refuse_obstacles(const llvm::Module& module, const KernelInfo& kernel) {
       refusals.emplace_back(
           line_of(each.getDebugLoc(), function), kernel.name,
           "printf is not available in logic; store the values in a buffer, or debug on pthread");
+    }
+  }
+  for (const Function& function : source) {
+    for (const Instruction& each : instructions(function)) {
+      const auto is_double = [](const Value* value) { return value->getType()->getScalarType()->isDoubleTy(); };
+      if (!is_double(&each) && none_of(each.operand_values(), is_double)) continue;
+      refusals.emplace_back(line_of(each.getDebugLoc(), function), kernel.name,
+                            "double is not available in logic; use float, with literals such as 0.5f, or run this kernel on pthread");
     }
   }
   Obstacles::raise_any(refusals);
@@ -228,6 +237,9 @@ void simplify_for_engine(Function& kernel, const KernelInfo& info) {
     run_llvm_passes(kernel, tidy);
     normalize_flow(kernel);
   } while (dissolve_loops(kernel));
+  uncover_variables(kernel);
+  turn_rings(kernel);
+  hold_bounds(kernel);
   hold_accumulators(kernel);
   run_llvm_passes(kernel, tidy);
   uncover_variables(kernel);

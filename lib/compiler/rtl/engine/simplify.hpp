@@ -9,7 +9,7 @@
 namespace tandem::rtl {
 
 // Throws Obstacles for what no logic can do.
-void refuse_obstacles(const llvm::Module& module, const KernelInfo& kernel);
+void refuse_obstacles(const llvm::Module& module, const llvm::Module& source, const KernelInfo& kernel);
 
 // The copies of its body that `#pragma unroll N` or `nounroll` asks for; zero without either.
 unsigned copies_by_pragma(const llvm::Loop& loop);
