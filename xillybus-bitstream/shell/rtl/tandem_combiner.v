@@ -67,13 +67,14 @@ module tandem_combiner #(
   wire [31:0] following;
   assign {half, bytes, following} = lines[key];
 
-  wire closes = !clears && bytes != 0 && (ends || address != following || {1'b0, bytes} + {1'b0, length} > RUN);
+  wire [RUN_BITS+1:0] joined = {1'b0, bytes} + {1'b0, length};
+  wire closes = !clears && bytes != 0 && (ends || address != following || joined > RUN);
   wire passes = valid && (!closes || half == next_to_send[key]);
   wire moves = !valid || passes;
   wire is_clearing = scan[KEY_BITS+:2] == 0;
   wire scans = is_clearing || (finish && writer == 0 && !scan[KEY_BITS+1]);
   wire takes = moves && !is_clearing;
-  wire [RUN_BITS:0] kept = closes ? {RUN_BITS + 1{1'b0}} : bytes;
+  wire [RUN_BITS-1:0] kept = closes ? {RUN_BITS{1'b0}} : bytes[RUN_BITS-1:0];
 
   tandem_arbiter #(.PORTS(WRITES), .WIDTH(KEY_BITS + WRITE)) turns (
       .clk(clk), .reset(reset), .request(write_request), .payloads(payloads), .granted(write_granted),
@@ -95,9 +96,9 @@ module tandem_combiner #(
     end
     if (takes) gone <= writer != 0 && rest != 0 ? ~rest : {WINDOW{1'b0}};
     if (passes)
-      lines[key] <= {!clears && half != closes, ends ? {RUN_BITS + 1{1'b0}} : kept + length,
+      lines[key] <= {!clears && half != closes, ends ? {RUN_BITS + 1{1'b0}} : closes ? length : joined[RUN_BITS:0],
                      address + {{31 - RUN_BITS{1'b0}}, length}};
-    {run_place, placed_start, placed_data} <= {key, half != closes, kept[RUN_BITS-1:0], start, data};
+    {run_place, placed_start, placed_data} <= {key, half != closes, kept, start, data};
     placed_stretch <= passes && !ends ? stretch : {WINDOW{1'b0}};
     if (reset) {valid, scan, gone} <= 0;
   end

@@ -60,7 +60,7 @@ module tandem_writer #(
   reg [31:0] word, address, following, run_address;
   reg [3:0] mask, run_mask;
   reg [7:0] run_words;
-  wire continues = open && address == following && mask == run_mask && !(&run_words);
+  wire continues = open && address == following && mask == run_mask && !run_words[7];
   wire closes = open && (valid ? !continues : flush && writer == 0 && room);
 
   always @(posedge clk) begin

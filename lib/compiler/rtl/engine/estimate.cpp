@@ -1,6 +1,7 @@
 #include "compiler/rtl/engine/estimate.hpp"
 
 #include "compiler/rtl/engine/engine.hpp"
+#include "compiler/rtl/pipeline/merged_area.hpp"
 
 namespace tandem::rtl {
 namespace {
@@ -18,7 +19,7 @@ CellCounts ram(uint64_t depth, uint64_t width) {
 
 CellCounts queue(uint64_t depth, uint64_t width) {
   CellCounts cells = ram(depth, width);
-  cells.add({25, 20});
+  cells.add({10 + 3 * uint64_t{llvm::Log2_64(depth)}, 20});
   return cells;
 }
 
@@ -64,7 +65,7 @@ CellCounts estimate_memory(const EngineMemory& memory, uint64_t bytes) {
   const uint64_t writes = memory.write_ports();
   if (memory.read_ports() == 0) {
     cells.add(writer(memory, writes));
-    if (memory.combiner_bits != 0) cells.add({400 + 30 * memory.window, 300 + 20 * memory.window});
+    if (memory.combiner_bits != 0) cells.add({200 + 30 * memory.window, 300 + 20 * memory.window});
     return cells;
   }
 
@@ -91,23 +92,24 @@ CellCounts estimate_memory(const EngineMemory& memory, uint64_t bytes) {
 CellCounts estimate_engine(const Engine& engine) {
   const uint64_t seats = uint64_t{1} << engine.seat_bits;
   const EngineGroups groups = engine.trace->survey.groups;
-  CellCounts cells{groups == EngineGroups::none ? 280U : 420U, 200};
+  CellCounts cells{groups == EngineGroups::none || engine.trace->survey.is_single_item ? 280U : 420U, 200};
   if (engine.circuit.limits_rows) cells.add({80, 50});
   for (const EngineMemory& memory : engine.memories) {
     cells.add(estimate_memory(memory, memory.is_buffer() ? 0 : uint64_t{1} << engine.address_bits(memory)));
     if (memory.is_buffer()) cells.luts += 20;
     if (memory.combiner_bits == 0) continue;
     const auto [key_bits, run_bits] = engine.combiner_shape(memory);
-    cells.luts += divideCeil(1U << key_bits, 64) * (4 * divideCeil(35 + run_bits, 3) + (key_bits > 6 ? 12 : 0));
+    cells.add(ram(1U << key_bits, 34 + run_bits));
     cells.add(queue(1U << key_bits, 34 + key_bits + run_bits));
     cells.half_block_rams += std::max(2U << (key_bits + run_bits) >> 11, 2 * memory.banks);
   }
-  for (const Block& block : engine.trace->blocks) {
-    cells.add(queue(seats, engine.seat_bits), block.starts_loop ? 2 : 1);
+  for (const auto& [block, logic] : llvm::zip(engine.trace->blocks, engine.circuit.blocks)) {
+    cells.add(queue(seats, engine.seat_bits), block.starts_loop && !logic.repeats ? 2 : 1);
     if (block.gathers) cells.add({90, 40});
   }
   for (const BlockLogic& block : engine.circuit.blocks) {
-    cells.add(block.schedule->area());
+    // Such a block is much like a pipeline. In others, the lanes' guards keep cells apart.
+    cells.add(block.repeats ? merged_area(*block.schedule) : block.schedule->area());
     for (const auto& [unit, module] : block.floats) cells.add(module->cells, block.units[unit] ? 1 : 0);
     for (const SharedUnit& shared : block.shared) {
       cells.add(shared.module->cells);
@@ -118,7 +120,7 @@ CellCounts estimate_engine(const Engine& engine) {
   for (const std::vector<Kept>& table : engine.circuit.tables) {
     uint64_t width = 0;
     for (const Kept& kept : table) width += kept.width;
-    cells.add(ram(seats, width));
+    cells.add(table.front().is_register ? CellCounts{.flip_flops = width} : ram(seats, width));
   }
   return cells;
 }

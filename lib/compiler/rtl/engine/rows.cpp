@@ -7,6 +7,7 @@ namespace {
 
 constexpr unsigned most_nested_products = 4;
 constexpr unsigned bytes_in_use = logic_page_bytes * 5 / 2;  // of a long row
+constexpr unsigned streaming_bits = 2;  // a row that is walked only once counts four times, for those that come ahead
 
 // What the value gains from one work-item to the next, as far as sums and products show.
 Bits pitch_of(Trace& trace, LinearForms& forms, Bits value, unsigned depth) {
@@ -36,8 +37,9 @@ Bits row_bytes(Trace& trace, const EngineMemory& memory) {
   for (const Port& port : memory.reads) {
     if (!trace.blocks[port.first().block].loop) continue;
     const Bits bytes = magnitude(pitch_of(trace, forms, port.first().address, 0));
-    if (!bytes->is_constant() || bytes->value().ugt(largest_element))
-      return zero_extend(make(Op::min_unsigned, bytes, like(bytes, bytes_in_use)), row_share_width);
+    if (bytes->is_constant() && bytes->value().ule(largest_element)) continue;
+    const unsigned ahead = memory.object->reuse == Object::Reuse::row_for_each_item ? streaming_bits : 0;
+    return zero_extend(make(Op::min_unsigned, bytes, like(bytes, bytes_in_use >> ahead)), row_share_width) << ahead;
   }
   return {};
 }

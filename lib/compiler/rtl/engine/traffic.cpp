@@ -99,7 +99,7 @@ bool may_rows_overlap(const Instruction& access, const Survey& survey, const Sha
   };
   const auto steps_otherwise = [&](const Instruction& part) {
     return part.getOpcode() == Instruction::Mul && shapes[&part].lane != 0 &&
-           none_of(part.operand_values(), is_in_test);
+           !isa<Constant>(part.getOperand(1)) && none_of(part.operand_values(), is_in_test);
   };
   return isa<LoadInst>(access) && test && loop.isOutermost() && any_of(*access.getParent(), is_weight) &&
          is_made_with(accessed_pointer(access), steps_otherwise);
