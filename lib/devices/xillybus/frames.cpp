@@ -121,7 +121,8 @@ void Frames::use(uint32_t number) {
   frame.state = State::used;
   frame.time = ++time_;
   if (!was_ahead) return;
-  lead_ = std::min(lead_ + 2, count());
+  // It grows fastest at the start, where each step takes a round trip.
+  lead_ = std::min(lead_ + (pages_touched_ < 4 ? count() / 8 + 2 : 2), count());
   touch(frame, frame.is_repeat);
 }
 
