@@ -11,6 +11,7 @@
 #include "compiler/cpu/vectorize/own_loops.hpp"
 #include "compiler/ir/calls.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/liberties.hpp"
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/scalar.hpp"
@@ -36,6 +37,7 @@ Extents extents_of(Function& kernel, const cpu::KernelCode& code, SubGroups sub_
     if (code.ignores_groups && code.assumes.knows(cpu::thin_before(first)) &&
         is_contained(extents.dimensions, first))
       erase_if(extents.dimensions, [&](unsigned dimension) { return dimension < first; });
+  if (code.assumes.knows(cpu::few_items)) extents.dimensions.clear();
   if (sub_groups.span_rows) extents.group_size = {x * y * z, 1, 1};
   return extents;
 }
@@ -72,11 +74,8 @@ Choice choose_plan(const Flow& flow, unsigned region, const Compilation& compila
 void offer_alternatives(ArrayRef<Choice> choices, Compilation& compilation) {
   constexpr double rounds_of_loop = 16;
   SmallVector<double> cycles = map_to_vector(choices, std::mem_fn(&Choice::cycles));
-  unsigned start_of_loop = UINT_MAX;
-  for (size_t number = choices.size(); number-- > 0;) {
-    start_of_loop = std::min(start_of_loop, compilation.regions.list[number].lowest_successor);
-    if (start_of_loop <= number) cycles[number] *= rounds_of_loop;
-  }
+  for (auto [region, own] : zip_equal(compilation.regions.list, cycles))
+    if (region.function->hasFnAttribute(repeats_attribute)) own *= rounds_of_loop;
   const double total = sum_of(cycles);
   for (auto [number, choice] : enumerate(choices)) {
     for (const auto& [change, promise] : choice.alternatives)

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -12,6 +13,7 @@
 #include "binary/kernel_info.hpp"
 #include "compiler/analysis/address.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 #include "compiler/passes/barrier_state.hpp"
 
 using namespace llvm;
@@ -132,6 +134,11 @@ class Cutter {
     for (BasicBlock* start : starts) regions.list.push_back(extract(start));
     for (auto [region, kind] : zip_equal(drop_begin(regions.list), kinds_))
       region.follows_barrier = kind == Primitive::barrier;
+    unsigned start_of_loop = UINT_MAX;
+    for (size_t number = regions.list.size(); number-- > 0;) {
+      start_of_loop = std::min(start_of_loop, regions.list[number].lowest_successor);
+      if (start_of_loop <= number) regions.list[number].function->addFnAttr(repeats_attribute);
+    }
     kernel_.eraseFromParent();
     return regions;
   }
@@ -181,7 +188,11 @@ class Cutter {
                           ? builder_.CreateICmpEQ(earliest_in_sub_group(own), number)
                           : nullptr;
     BasicBlock* present = is_first ? BasicBlock::Create(kernel_.getContext(), "present", &kernel_) : resume;
-    builder_.CreateCondBr(builder_.CreateICmpEQ(own, number), present, absent);
+    // All come to a barrier, as a rule, and so a full tile needs no masks.
+    MDNode* odds = kinds_[barrier] == Primitive::barrier
+                       ? MDBuilder(kernel_.getContext()).createLikelyBranchWeights()
+                       : nullptr;
+    builder_.CreateCondBr(builder_.CreateICmpEQ(own, number), present, absent, odds);
     if (!is_first) return check;
     BasicBlock* stays = BasicBlock::Create(kernel_.getContext(), "stays", &kernel_);
     IRBuilder<>(present).CreateCondBr(is_first, resume, stays);

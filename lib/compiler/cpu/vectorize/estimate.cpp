@@ -8,6 +8,7 @@
 #include "compiler/cpu/vectorize/memory.hpp"
 #include "compiler/cpu/vectorize/serial.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/ir/program.hpp"
 
 using namespace llvm;
 
@@ -18,6 +19,7 @@ constexpr double step_cost = 2;
 constexpr double cost_of_changing_streams = 8;
 constexpr double long_block_cycles = 150;
 constexpr double cost_of_a_line = 3;
+constexpr double share_without_indices = 0.4;  // of a gather or a scatter, at known distances in local memory
 constexpr double rare_weight = 0.001;
 constexpr unsigned max_traced_phis = 24;
 constexpr double lanes_left_in_loop = 0.7;
@@ -77,6 +79,7 @@ Estimate::Estimate(const Flow& flow, const Tile& tile, Planning& planning, Array
     block.weight = flow.likely_runs(source) * (rare.contains(source) ? rare_weight : 1);
     const Loop* loop = flow.loops().getLoopFor(source);
     block.active_lanes = active_lanes[source] = active_lanes_in(*source, active_lanes);
+    loops_with_few_lanes_ |= loop && block.active_lanes <= least_active_lanes && !rare.contains(source);
     for (const Instruction& instruction : *source) add_instruction(instruction, block);
     if (shapes().divergence().splits(source)) {
       const bool ends_loop = loop && loop->isLoopExiting(source);
@@ -187,9 +190,13 @@ void Estimate::add_access(const AccessGroup& group, Shape shape, Amount& cycles)
       else
         cost += lanes / group.fields.size();
       break;
-    case AccessKind::scattered:
-      cost += (group.stores ? costs_.scatter_per_lane : costs_.gather_per_lane) * lanes;
+    case AccessKind::scattered: {
+      const bool is_near =
+          getLoadStoreAddressSpace(group.anchor) == local_space && shapes()[group.address.base].lane;
+      cost += (group.stores ? costs_.scatter_per_lane : costs_.gather_per_lane) * lanes *
+              (is_near ? share_without_indices : 1);
       break;
+    }
   }
 }
 
@@ -240,6 +247,13 @@ void Estimate::add_instruction(const Instruction& instruction, Block& block) {
   if (group) {
     add_access(*group, shape, block.cycles);
     crosses_rows_ |= group->kind() > AccessKind::interleaved;
+    // Each lane's store fetches a line, which may be gone before its neighbours in memory are stored.
+    if (group->stores && group->kind() > AccessKind::interleaved && !shapes()[group->address.base].lane &&
+        getLoadStoreAddressSpace(&instruction) == global_space && group->anchor == &instruction) {
+      block.cycles.of(group->spans_rows ? Shape{.lane = std::nullopt} : shape) +=
+          cost_of_a_line * tile_.width;
+      block.scalar_cycles += cost_of_a_line;
+    }
     scatters_in_loop_ |=
         group->kind() == AccessKind::scattered && analysis_.flow.loops().getLoopFor(instruction.getParent());
     gathers_ |= group->kind() > AccessKind::consecutive || group->is_likely;
