@@ -76,7 +76,8 @@ class GeneratorTest(unittest.TestCase):
         message = self.refusal(files)
         self.assertRegex(message, r"kernels.cl:3: error: kernel 'other' .* double is not .*; use float")
         self.assertRegex(message, r"kernels.cl:4: error: kernel 'other' .* printf is not")
-        self.assertIn("wanted", support.generate(files, self.folder, "--sizing", "estimate", "--kernel", "wanted"))
+        report = support.generate(files, self.folder, "--sizing", "estimate", "--kernel", "wanted")
+        self.assertIn("wanted", report)
 
     def test_pragmas_are_obeyed_and_loops_reported(self):
         text = "kernel void k(global const int* a, global int* b, int n) {{" \
@@ -121,7 +122,8 @@ class GeneratorTest(unittest.TestCase):
                " for (int t = 0; t < p[0]; ++t) { a[x + 16 * get_local_id(1)] = p[t + x]; barrier(1);\n" \
                "#pragma unroll\n for (int k = 0; k < 16; ++k) s += a[16 * k + x] * s;" \
                " barrier(1); } p[get_global_id(0)] = s; }"
-        self.assertRegex(support.generate(self.source(text), self.folder, "--sizing", "estimate"), r"k: [2-9] lanes")
+        report = support.generate(self.source(text), self.folder, "--sizing", "estimate")
+        self.assertRegex(report, r"k: [2-9] lanes")
 
     def test_a_table_is_bounded_by_the_block_ram(self):
         text = "constant uchar t[{}] = {{1, 2, [70000] = 3}};\n" \

@@ -103,6 +103,15 @@ TEST(Frames, PagesAheadMakeWayForThoseInUse) {
   EXPECT_LT(cache.misses, 20 * in_use);
 }
 
+TEST(Frames, OnePageThatIsAlwaysInUseLeavesAStreamItsLead) {
+  Cache cache(64, 5000, false);
+  for (uint32_t page = 0; page < 4000; ++page) {
+    cache.touch(0);
+    cache.touch(page);
+  }
+  EXPECT_EQ(cache.sent[4020], 1);
+}
+
 TEST(Frames, ALargeBufferComesAheadInEverySweep) {
   Cache cache(16, 100, false);
   for (uint32_t step = 0; step < 10 * 100; ++step) cache.touch(step % 100);

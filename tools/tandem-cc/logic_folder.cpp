@@ -38,7 +38,8 @@ std::string logic_binary(Module program, const bitstream::Job& job) {
 
 void make_logic_folder(Sources& sources, bitstream::Job job) {
   // The generator then refuses the kernels that use it, with their other obstacles, and takes the rest.
-  const bool needs_double = !sources.compile_in(logic_dialect(false)) && sources.compile_in(logic_dialect(true));
+  const bool needs_double =
+      !sources.compile_in(logic_dialect(false)) && sources.compile_in(logic_dialect(true));
   const std::vector<Module> programs = sources.build_apart_or_together(logic_dialect(needs_double));
   job.programs = programs;
   job.shell = share_directory() + "/shell";

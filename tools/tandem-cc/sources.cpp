@@ -63,7 +63,8 @@ Module Sources::accept_whole(const SourceFile& file, BuildResult result) {
 
 bool Sources::compile_in(const Dialect& dialect) const {
   return std::ranges::all_of(files_, [&](const SourceFile& file) {
-    return shared_compiler().compile({file, {}, options_, dialect, ModuleKind::object}).status == BuildStatus::success;
+    return shared_compiler().compile({file, {}, options_, dialect, ModuleKind::object}).status ==
+           BuildStatus::success;
   });
 }
 

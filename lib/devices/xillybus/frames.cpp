@@ -121,8 +121,10 @@ void Frames::use(uint32_t number) {
   frame.state = State::used;
   frame.time = ++time_;
   if (!was_ahead) return;
-  // It grows fastest at the start, where each step takes a round trip.
-  lead_ = std::min(lead_ + (pages_touched_ < 4 ? count() / 8 + 2 : 2), count());
+  most_ahead_ += 4 * touches_ % count() == 0;
+  // Each step takes a round trip, so the first ones in a large buffer are longer.
+  const bool hurries = pages_touched_ < 4 && pages_.size() > 2 * count();
+  lead_ = std::min(lead_ + 2 + (hurries ? count() / 8 : 0), count());
   touch(frame, frame.is_repeat);
 }
 
@@ -147,8 +149,7 @@ void Frames::touch(Frame& frame, bool may_repeat) {
   if (pages_touched_ == 0) first_page_ = page;
   pages_touched_ += !std::exchange(pages_[page].is_counted, true);
   if (pages_.size() <= count()) {
-    for (size_t step = 1; step < pages_.size() && send_ahead((page + step) % pages_.size(), count());)
-      ++step;
+    for (size_t step = 1; step < pages_.size() && send_ahead((page + step) % pages_.size(), count());) ++step;
   } else if (!is_first) {
     const bool is_wanted = may_repeat && !is_written_ && page + 1 < pages_.size() && !find(page + 1);
     if (is_wanted && may_lead(count() * 5 / 8)) place(page + 1, State::ahead);
@@ -205,7 +206,8 @@ void Frames::start_row(uint32_t page) {
 // Short rows are simply sent in order.
 bool Frames::send_next_start(uint32_t page) {
   if (starts_.are_close() && lone_starts_ <= count() / 2) {
-    for (frontier_ = std::max<size_t>(frontier_, page); frontier_ < pages_.size() && pages_[frontier_].was_sent;)
+    for (frontier_ = std::max<size_t>(frontier_, page);
+         frontier_ < pages_.size() && pages_[frontier_].was_sent;)
       ++frontier_;
     return send_ahead(frontier_, count() / 2);
   }

@@ -30,10 +30,7 @@ class Frames {
 
   // Pages from `pages` on are only sent when they are missed.
   Frames(uint32_t count, size_t pages, bool is_written, Send send)
-      : frames_(count),
-        pages_(pages),
-        is_written_(is_written),
-        send_(std::move(send)) {}
+      : frames_(count), pages_(pages), is_written_(is_written), send_(std::move(send)) {}
 
   void start();
   void miss(uint32_t page);
@@ -88,7 +85,7 @@ class Frames {
   bool has_gone_on_ = false;
   size_t lone_starts_ = 0;  // since a row last went on into its next page
   size_t lead_ = 2;         // grows while pages sent ahead are used, and halves when one has to be sent again
-  size_t most_ahead_ = count();  // falls where pages ahead have crowded out those in use
+  size_t most_ahead_ = count();  // falls where pages ahead have crowded out those in use, and rises slowly
 };
 
 }  // namespace tandem::xillybus

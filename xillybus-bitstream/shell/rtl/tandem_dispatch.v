@@ -45,7 +45,8 @@ module tandem_dispatch #(
   wire [2:0] group_ends, range_ends;
   wire [3:0] local_steps = {&group_ends, &group_ends[1:0], group_ends[0], 1'b1};
   wire row_ends = range_ends[0] || (ROOM != 0 && shares >= ROOM);
-  wire [3:0] group_steps = {row_ends && &range_ends[2:1], row_ends && range_ends[1], row_ends, 1'b1} & {4{local_steps[3]}};
+  wire [3:0] group_steps =
+      {row_ends && &range_ends[2:1], row_ends && range_ends[1], row_ends, 1'b1} & {4{local_steps[3]}};
   wire strip_ends = starts && group_steps[3];
 
   assign warming = !clocks[WARM_BITS];

@@ -98,7 +98,8 @@ void hold_bounds(Function& kernel) {
     for (Value* side : test->operands()) {
       auto* bound = dyn_cast<LoadInst>(isa<CastInst>(side) ? cast<CastInst>(side)->getOperand(0) : side);
       bool has_moved = false;
-      if (bound && loop->contains(bound) && !isa<AllocaInst>(getUnderlyingObject(bound->getPointerOperand(), 0)) &&
+      if (bound && loop->contains(bound) &&
+          !isa<AllocaInst>(getUnderlyingObject(bound->getPointerOperand(), 0)) &&
           loop->makeLoopInvariant(bound->getPointerOperand(), has_moved))
         bound->moveBefore(loop->getLoopPreheader()->getTerminator()->getIterator());
     }

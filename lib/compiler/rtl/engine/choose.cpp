@@ -56,7 +56,9 @@ double likely_items_in_tile(const Trace& trace) {
 
 // A range is short where each work-item makes a whole row of results.
 double likely_items(const Survey& survey) {
-  const auto gets_rows = [](const Object& object) { return object.successor == Object::Successor::next_pass; };
+  const auto gets_rows = [](const Object& object) {
+    return object.successor == Object::Successor::next_pass;
+  };
   return survey.is_flat && llvm::any_of(survey.objects, gets_rows) ? usual_rows : INFINITY;
 }
 
@@ -178,7 +180,8 @@ void add_seats_in_step(Engine& engine, const CellCounts& room) {
 // Likewise, for matrices beyond everyday sizes.
 void add_frames(Engine& engine, const CellCounts& room) {
   for (EngineMemory& memory : engine.memories) {
-    if (memory.object->matrix_pages == 0 || memory.frames != memory.object->matrix_pages || memory.frames == most_frames) continue;
+    if (memory.frames == 0 || memory.frames != memory.object->matrix_pages || memory.frames == most_frames)
+      continue;
     memory.frames *= 2;
     if (!is_within(estimate_engine(engine), room)) memory.frames /= 2;
   }
@@ -234,8 +237,7 @@ std::unique_ptr<Engine> make_engine(const std::shared_ptr<Trace>& trace, FloatMo
     while (is_crowded() && engine->seat_bits > least_seat_bits) set_seats(*engine, engine->seat_bits - 1);
   }
   const double tiles = std::min<double>(engine->seats(), likely_items(survey) / trace->lanes);
-  engine->clocks_per_item =
-      penalty * std::max(busiest, occupied / tiles) / likely_items_in_tile(*trace);
+  engine->clocks_per_item = penalty * std::max(busiest, occupied / tiles) / likely_items_in_tile(*trace);
   return engine;
 }
 

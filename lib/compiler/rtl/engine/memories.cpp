@@ -127,7 +127,8 @@ void add_atomics(EngineMemory& memory, const Group& accesses, uint64_t end, uint
 // All stores of a work-item must have one key, so lanes must not share a port.
 unsigned combiner_bits_for(const EngineMemory& memory, const CellCounts& room) {
   const auto has_one_lane = [](const Port& port) {
-    return llvm::all_of(port.parts, [&](const Port::Part& part) { return part.access->lane == port.first().lane; });
+    return llvm::all_of(port.parts,
+                        [&](const Port::Part& part) { return part.access->lane == port.first().lane; });
   };
   const Object::Successor successor = memory.object->successor;
   if (successor == Object::Successor::unknown || memory.read_ports() != 0 ||
@@ -140,9 +141,9 @@ unsigned combiner_bits_for(const EngineMemory& memory, const CellCounts& room) {
 
 unsigned frames_for(const EngineMemory& memory) {
   const Object::Reuse reuse = memory.object->reuse;
-  const unsigned wanted = reuse != Object::Reuse::stream ? most_frames
+  const unsigned wanted = reuse != Object::Reuse::stream                      ? most_frames
                           : !memory.tallies.empty() && memory.atomics.empty() ? 8
-                                                         : frames_for_round_trip;
+                                                                              : frames_for_round_trip;
   return std::min<uint64_t>(wanted, (uint64_t{1} << memory.address_bits) / logic_page_bytes);
 }
 
@@ -167,8 +168,9 @@ EngineMemory plan(const Trace& trace, const Group& accesses, double target, cons
     pack(memory, groups, banks);
     if (memory.is_buffer() && memory.read_ports() != 0) memory.frames = frames_for(memory);
     const bool is_written_buffer = memory.is_buffer() && memory.write_ports() != 0;
+    const size_t tables = std::min<size_t>(memory.tallies.size(), tally_words >> memory.tally_bits);
     const size_t limit =
-        std::clamp<size_t>(!memory.tallies.empty() ? std::min<size_t>(memory.tallies.size(), tally_words >> memory.tally_bits)
+        std::clamp<size_t>(!memory.tallies.empty() ? tables
                            : is_written_buffer     ? 1
                                                    : memory.reads.size(),
                            1, memory.address_bits == least_address_bits ? most_table_copies : most_copies);

@@ -157,8 +157,10 @@ void EnginePrinter::print_combiner(const string& name, const EngineMemory& memor
   }
   line("  wire {0}_stores, {0}_store_granted, {0}_combined;\n  wire [67:0] {0}_store;", name);
   line(
-      "  tandem_combiner #(.WINDOW({1}), .BANKS({2}), .ALIGN({3}), .WRITES({4}), .KEY_BITS({5}), .RUN_BITS({6})) {0} (",
-      name, memory.window, llvm::PowerOf2Ceil(llvm::divideCeil(memory.window + 4 - align, 4)), align, keys.size(), key_bits, run_bits);
+      "  tandem_combiner #(.WINDOW({1}), .BANKS({2}), .ALIGN({3}), .WRITES({4}), .KEY_BITS({5}), "
+      ".RUN_BITS({6})) {0} (",
+      name, memory.window, llvm::PowerOf2Ceil(llvm::divideCeil(memory.window + 4 - align, 4)), align,
+      keys.size(), key_bits, run_bits);
   line(
       "      .clk(clk), .reset(reset), .write_request({1}),\n      .writes({2}),\n      .keys({3}),\n"
       "      .write_granted({0}_write_granted), .finish(tiles_done), .done({0}_combined),\n"
@@ -225,7 +227,8 @@ void EnginePrinter::print_storage(const string& name, const EngineMemory& memory
   line(
       "  tandem_writer #(.ARGUMENT({1}), .WINDOW({2}), .WRITES({3})) {0}_writer (\n      .clk(clk), "
       ".reset(reset), {4},",
-      name, memory.object->argument(), combines ? 4 : memory.window, is_cached || combines ? 1 : memory.write_ports(), write_side);
+      name, memory.object->argument(), combines ? 4 : memory.window,
+      is_cached || combines ? 1 : memory.write_ports(), write_side);
   line(
       "      .flush({0}_flush || tiles_done), .idle({0}_writer_idle), .message({1}), "
       ".message_ready(messages_ready[{2}]));",

@@ -33,7 +33,8 @@ bool find_accesses(Value* pointer, SmallVectorImpl<Instruction*>& accesses) {
   });
 }
 
-// The element that it reaches in the first pass, if it reaches the next one round the ring in each later pass.
+// The element that it reaches in the first pass, if it reaches the next one round the ring in each later
+// pass.
 std::optional<unsigned> place_of(Instruction& access, const Ring& ring, const Loop& loop, unsigned trips,
                                  ScalarEvolution& scalars) {
   if (getLoadStoreType(&access) != ring.element) return std::nullopt;
@@ -103,7 +104,8 @@ void turn_if_ring(AllocaInst& array, compiler::Evolution& evolution) {
 
 void turn_rings(Function& kernel) {
   // Scalar evolution knows only the remainders of unsigned numbers.
-  for (compiler::Evolution evolution(kernel); Instruction& each : make_early_inc_range(instructions(kernel))) {
+  for (compiler::Evolution evolution(kernel);
+       Instruction& each : make_early_inc_range(instructions(kernel))) {
     const auto is_positive = [&](Value* value) {
       return evolution.scalars.isKnownNonNegative(evolution.scalars.getSCEV(value));
     };

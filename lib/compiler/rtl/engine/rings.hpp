@@ -6,7 +6,8 @@
 
 namespace tandem::rtl {
 
-// Leaves the arrays in memory, for LLVM to promote. Needs the loops in simplified form, and the arrays uncovered.
+// Leaves the arrays in memory, for LLVM to promote. Needs the loops in simplified form, and the arrays
+// uncovered.
 void turn_rings(llvm::Function& kernel);
 
 }  // namespace tandem::rtl

@@ -7,7 +7,8 @@ namespace {
 
 constexpr unsigned most_nested_products = 4;
 constexpr unsigned bytes_in_use = logic_page_bytes * 5 / 2;  // of a long row
-constexpr unsigned streaming_bits = 2;  // a row that is walked only once counts four times, for those that come ahead
+constexpr unsigned streaming_bits =
+    2;  // a row that is walked only once counts four times, for those that come ahead
 
 // What the value gains from one work-item to the next, as far as sums and products show.
 Bits pitch_of(Trace& trace, LinearForms& forms, Bits value, unsigned depth) {
@@ -39,7 +40,8 @@ Bits row_bytes(Trace& trace, const EngineMemory& memory) {
     const Bits bytes = magnitude(pitch_of(trace, forms, port.first().address, 0));
     if (bytes->is_constant() && bytes->value().ule(largest_element)) continue;
     const unsigned ahead = memory.object->reuse == Object::Reuse::row_for_each_item ? streaming_bits : 0;
-    return zero_extend(make(Op::min_unsigned, bytes, like(bytes, bytes_in_use >> ahead)), row_share_width) << ahead;
+    return zero_extend(make(Op::min_unsigned, bytes, like(bytes, bytes_in_use >> ahead)), row_share_width)
+           << ahead;
   }
   return {};
 }
@@ -60,8 +62,6 @@ Bits row_share(Trace& trace, const std::vector<EngineMemory>& memories) {
 }
 
 // The rest is for the pages that come ahead.
-unsigned room_for_rows(const Trace& trace) {
-  return most_frames * logic_page_bytes * 5 / 8 / trace.lanes;
-}
+unsigned room_for_rows(const Trace& trace) { return most_frames * logic_page_bytes * 5 / 8 / trace.lanes; }
 
 }  // namespace tandem::rtl

@@ -1,5 +1,5 @@
-// Work-items that each walk a row of their own would evict each other's pages at every step, if more rows were
-// under way than a cache holds. How long a row is shows only in a launch, so the logic works it out and
+// Work-items that each walk a row of their own would evict each other's pages at every step, if more rows
+// were under way than a cache holds. How long a row is shows only in a launch, so the logic works it out and
 // tandem_dispatch.v acts on it. No result depends on that.
 #pragma once
 

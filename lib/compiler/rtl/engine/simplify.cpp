@@ -171,10 +171,13 @@ void refuse_obstacles(const llvm::Module& module, const llvm::Module& source, co
   }
   for (const Function& function : source) {
     for (const Instruction& each : instructions(function)) {
-      const auto is_double = [](const Value* value) { return value->getType()->getScalarType()->isDoubleTy(); };
+      const auto is_double = [](const Value* value) {
+        return value->getType()->getScalarType()->isDoubleTy();
+      };
       if (!is_double(&each) && none_of(each.operand_values(), is_double)) continue;
       refusals.emplace_back(line_of(each.getDebugLoc(), function), kernel.name,
-                            "double is not available in logic; use float, with literals such as 0.5f, or run this kernel on pthread");
+                            "double is not available in logic; use float, with literals such as 0.5f, or run "
+                            "this kernel on pthread");
     }
   }
   Obstacles::raise_any(refusals);

@@ -125,7 +125,8 @@ Survey::Survey(Function& kernel, KernelInfo kernel_info, uint32_t local_room)
       flow(kernel),
       groups(static_cast<EngineGroups>(kernel.getFnAttributeAsParsedInteger(group_use_attribute))),
       lane_dimension(kernel.getFnAttributeAsParsedInteger(lane_dimension_attribute)),
-      is_single_item(dimensions_used(kernel).empty() && (groups == EngineGroups::none || count(info.required_group_size, 1U) == 3)),
+      is_single_item(dimensions_used(kernel).empty() &&
+                     (groups == EngineGroups::none || count(info.required_group_size, 1U) == 3)),
       is_flat(all_of(dimensions_used(kernel), [](unsigned dimension) { return dimension == 0; })),
       may_signal(any_of(instructions(kernel),
                         [](const Instruction& each) { return each.isAtomic() || each.isVolatile(); })),

@@ -17,7 +17,7 @@ struct Evolution;
 namespace tandem::rtl {
 
 constexpr unsigned largest_element = 64;  // of a buffer, in bytes; a larger stride is that of rows
-constexpr unsigned most_frames = 128;  // of a cache
+constexpr unsigned most_frames = 128;     // of a cache
 
 struct Object {
   enum class Kind : uint8_t { buffer, local_argument, local_variable, private_array, constant };
@@ -71,7 +71,7 @@ class Survey {
   unsigned lane_dimension;
   bool is_single_item;  // it asks for no id
   bool is_flat;         // it asks for none beyond dimension 0
-  bool may_signal;  // by atomic or volatile accesses
+  bool may_signal;      // by atomic or volatile accesses
   bool may_wait;        // for another work-item, which then must not share its tile
   std::vector<Object> objects;
   std::map<const llvm::Loop*, LoopFacts> loops;

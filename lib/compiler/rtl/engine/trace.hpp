@@ -123,7 +123,7 @@ struct Trace {
   std::map<const llvm::Loop*, unsigned> copies;  // of each loop's body
   std::map<std::string, Bits> wires;
   std::vector<Bits> global_ids;           // of the first lane
-  Bits first_id;  // of its group, in dimension 0
+  Bits first_id;                          // of its group, in dimension 0
   llvm::DenseMap<unsigned, bool> steady;  // by node
   unsigned nodes = 0;                     // at the end of the kernel; later ones belong to no block
 };

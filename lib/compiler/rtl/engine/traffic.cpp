@@ -15,7 +15,7 @@ namespace {
 
 constexpr unsigned most_stencil_rows = 16;
 constexpr unsigned usual_matrix_pages = 64;
-constexpr unsigned pages_in_step = 4;  // of a row; the first and the last may be used only in part
+constexpr unsigned pages_in_step = 4;       // of a row; the first and the last may be used only in part
 constexpr unsigned items_for_sweep = 8192;  // of a matrix that every row of the range reads
 
 bool is_made_with(const Value* value, function_ref<bool(const Instruction&)> is_sought) {
@@ -60,7 +60,7 @@ bool spreads_lanes(const Instruction& part, const Shapes& shapes) {
 // How an access moves through the loops around it, in one work-item.
 struct Walk {
   double steps = 1;
-  double step_bytes = 0;  // if it moves in one loop only, and by a constant
+  double step_bytes = 0;   // if it moves in one loop only, and by a constant
   double leaps = 1;        // by a run-time distance, in loops too long for a stencil
   bool goes_down = false;  // its innermost loop leaps
   bool is_once = false;    // no loop takes it over the same places again
@@ -155,7 +155,9 @@ void Survey::study_traffic() {
         items_in_step = std::max(items_in_step, items_for_columns(pointer, *stride));
       auto& [touched, passed] = touched_and_passed[{number, isa<StoreInst>(access)}];
       touched += walk.steps * size;
-      passed = std::max(passed, stride ? walk.leaps * std::abs(*stride) : walk.step_bytes != 0 ? walk.steps * walk.step_bytes : touched);
+      passed = std::max(passed, stride                 ? walk.leaps * std::abs(*stride)
+                                : walk.step_bytes != 0 ? walk.steps * walk.step_bytes
+                                                       : touched);
     }
   }
   std::array<double, 2> totals{};

@@ -101,9 +101,11 @@ void EnginePrinter::print_dispatcher() {
       "local_id;");
   line("  wire [0:0] tail = is_tail;");
   line("  wire [{0}:0] row_share;", row_share_width);
-  line("  tandem_dispatch #(\n      .LANES({0}), .GROUPED({1}), .SEAT_BITS(SEAT_BITS), .WARM_BITS({2}), .ROOM({3})\n  ) dispatcher (",
-       trace_.lanes, static_cast<int>(trace_.survey.groups != EngineGroups::none), warm_bits,
-       engine_.circuit.limits_rows ? room_for_rows(trace_) : 0);
+  line(
+      "  tandem_dispatch #(\n      .LANES({0}), .GROUPED({1}), .SEAT_BITS(SEAT_BITS), .WARM_BITS({2}), "
+      ".ROOM({3})\n  ) dispatcher (",
+      trace_.lanes, static_cast<int>(trace_.survey.groups != EngineGroups::none), warm_bits,
+      engine_.circuit.limits_rows ? room_for_rows(trace_) : 0);
   line(
       "      .clk(clk), .reset(reset), .launch(scalars[32*13-1:0]), .warming(warming), .tick(tick), "
       ".starts(starts),\n"
