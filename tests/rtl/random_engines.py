@@ -96,7 +96,7 @@ class EngineWriter(KernelWriter):
         a, b, c = (f"{ring}[({t} + {self.random.randrange(9)}) {wrap}]" for _ in range(3))
         c = self.pick(c, c, c, f"{ring}[1]", f"{ring}[2 * {t} {wrap}]")
         return [f"uint {ring}[{length}] = {{sum, i, 3, width}};", f"#pragma unroll {self.pick(1, 2)}",
-                f"for (int {t} = {self.pick(0, 3)}; {t} < {self.pick(8, 11)}; ++{t})",
+                f"for (int {t} = {self.pick(0, 3)}; {t} < {self.pick(12, 15)}; ++{t})",
                 f"  {self.pick('', f'if ({t} != i % 9) ')}{a} += {b} * 3 ^ {c};",
                 f"sum += {ring}[0] + 5 * {ring}[3];"]
 

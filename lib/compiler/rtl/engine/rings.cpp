@@ -79,7 +79,7 @@ void turn_if_ring(AllocaInst& array, compiler::Evolution& evolution) {
     const Loop* loop = evolution.loops.getLoopFor(access->getParent());
     if (!loop || !loop->isInnermost() || loop->getExitingBlock() != loop->getLoopLatch()) return;
     const unsigned trips = loops[loop] = scalars.getSmallConstantTripCount(loop);
-    if (trips == 0 || trips > most_trips) return;
+    if (trips <= ring.length || trips > most_trips) return;
   }
   SmallVector<std::pair<Instruction*, unsigned>> places;
   for (Instruction* access : accesses) {

@@ -85,6 +85,13 @@ Walk walk_of(const Instruction& access, const Survey& survey) {
   return walk;
 }
 
+// Of a matrix that the range reads again and again. Narrow weights that a nest of loops walks are a
+// convolution's.
+unsigned usual_pages(const Walk& walk, unsigned element_bytes, unsigned depth) {
+  if (walk.goes_down || element_bytes >= 4) return usual_matrix_pages;
+  return usual_matrix_pages / (element_bytes == 1 && depth > 1 ? 4 : 2);
+}
+
 // As those of a filter at `x[i * step + k]`: the loop that walks them takes weights along that all work-items
 // share, and its length is not what they lie apart.
 bool may_rows_overlap(const Instruction& access, const Survey& survey, const Shapes& shapes) {
@@ -137,8 +144,8 @@ void Survey::study_traffic() {
       if (object.kind != Object::Kind::buffer) continue;
       divides_range |= is_divided;
       if (is_shared && (walk.goes_down || (walk.steps > 1 && dimensions.size() > 1 && stride != 0)))
-        object.matrix_pages = walk.goes_down || size >= 4 ? usual_matrix_pages : usual_matrix_pages / 2;
-      if (is_shared && walk.goes_down && stride != 0)
+        object.matrix_pages = usual_pages(walk, size, flow.loops().getLoopDepth(access.getParent()));
+      if (is_shared && walk.goes_down && stride != 0 && (groups == EngineGroups::none || !is_flat))
         items_in_step = std::max(items_in_step, items_for_sweep);
       if (is_shared || (!stride && walk.steps == 1)) continue;
       const bool walks_row = !stride && !dimensions.empty();
