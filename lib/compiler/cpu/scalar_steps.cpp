@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "binary/variants.hpp"
 #include "compiler/cpu/inspect/checks.hpp"
 #include "compiler/cpu/steps.hpp"
 #include "compiler/cpu/vectorize/layout.hpp"
@@ -39,6 +40,20 @@ VectorLayout estimate_layout(Function& function, const Compilation& compilation)
   if (is_callee(function) || makes_calls(function)) return {false};
   normalize_flow(function);
   return choose_layout(Flow(function), compilation.machine.unit());
+}
+
+// Such as the ten best so far. GVN would carry all of it through each round, with too few registers.
+bool keeps_table_in_memory(Function& function) {
+  constexpr size_t most_carried = 24;
+  const LoopInfo loops{DominatorTree(function)};
+  SmallPtrSet<const Value*, most_carried> places;
+  for (const Instruction& each : instructions(function)) {
+    const Loop* loop = isa<StoreInst>(each) ? loops.getLoopFor(each.getParent()) : nullptr;
+    if (loop && loop->getNumBlocks() > most_carried / 2 &&
+        loop->isLoopInvariant(getLoadStorePointerOperand(&each)))
+      places.insert(getLoadStorePointerOperand(&each));
+  }
+  return places.size() > most_carried;
 }
 
 // Where a group is one work-item thick, all of it has the same id. A lone item has nobody to wait for.
@@ -90,12 +105,15 @@ void lower_work_items(Compilation& compilation) {
   if (use == GroupUse::none) code.assumes.group_size = {};
   if (!has_loops(*compilation.kernel) && !makes_calls(*compilation.kernel))
     std::erase(code.assumes.known_words, cpu::few_items);
-  code.ignores_groups =
-      use == GroupUse::none || (use == GroupUse::ids && code.assumes.group_size == single_item);
+  const auto& size = code.assumes.group_size;
+  const bool drops_groups = use == GroupUse::ids && cpu::knows_group_size(code.assumes) &&
+                            (size == single_item || (code.assumes.has_small_ids() &&
+                                                     asks_only_for_position(*compilation.kernel, size)));
+  code.ignores_groups = use == GroupUse::none || drops_groups;
   compilation.sub_groups = sub_groups_of(*compilation.kernel, compilation.info, code.assumes);
   for (Function* function : compilation.functions()) {
-    lower_work_item_functions(*function, code.assumes, compilation.sub_groups);
-    if (!code.ignores_groups) fold_flat_dimensions(*function, code.assumes.group_size);
+    lower_work_item_functions(*function, code.assumes, compilation.sub_groups, drops_groups);
+    if (!code.ignores_groups) fold_flat_dimensions(*function, size);
   }
 }
 
@@ -126,6 +144,11 @@ void split_vectors(Function& function, Compilation& compilation) {
   expand_vector_casts(function);
   split_volatile_vectors(function);
   run_llvm_passes(function, "scalarizer<load-store>", compilation.machine.get());
+}
+
+void simplify_loads(Function& function) {
+  run_llvm_passes(function, "promote-variables,early-cse<memssa>,instcombine<no-verify-fixpoint>");
+  if (!keeps_table_in_memory(function)) run_llvm_passes(function, "gvn<no-pre;no-load-pre>");
 }
 
 void place_memory(Compilation& compilation) {
