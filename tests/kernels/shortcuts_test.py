@@ -11,6 +11,25 @@ from launching import run
 RANDOM = np.random.default_rng(5)
 
 
+class Bits(unittest.TestCase):
+    def test_a_choice_of_bits_by_a_constant_under_a_condition(self):
+        for name, kind in (("uint", np.uint32), ("ulong", np.uint64)):
+            x, y = RANDOM.integers(0, np.iinfo(kind).max, (2, 12), kind)
+            x[::2] |= kind(4)
+            low = kind(0x3FFFFFF)
+            for a, b in ("xy", "yx"):
+                source = f"""kernel __attribute__((reqd_work_group_size(12, 1, 1)))
+                    void k(global {name}* out, global {name}* xs, global {name}* ys) {{
+                    size_t i = get_global_id(0); {name} x = xs[i], y = ys[i]; barrier(CLK_GLOBAL_MEM_FENCE);
+                    if (x & 4) {{ y *= xs[i % 8]; x = bitselect({a}, {b}, ({name}){low}); }}
+                    out[i] = x; }}"""
+                out = np.zeros_like(x)
+                run(source, (12,), (12,), out, x, y)
+                values = {"x": x, "y": y * x[np.arange(12) % 8]}
+                want = np.where(x & kind(4), values[a] & ~low | values[b] & low, x)
+                self.assertEqual(out.tolist(), want.tolist(), (name, a, b))
+
+
 class Division(unittest.TestCase):
     def test_longs_by_constants(self):
         divisors = (3, 7, 14, 1000, 2**31 - 1, 10**9 + 7, 2**32 + 1, 2**62 + 2, 2**63 - 1)

@@ -1,6 +1,7 @@
 target_sources(tandem-ir PRIVATE
   around_waits.cpp
   backend.cpp
+  bit_selects.cpp
   compilation.cpp
   group_steps.cpp
   idle_items.cpp

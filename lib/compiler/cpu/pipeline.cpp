@@ -5,6 +5,7 @@
 #include "compiler/builtins/lower_half.hpp"
 #include "compiler/builtins/soft_rounding.hpp"
 #include "compiler/cpu/around_waits.hpp"
+#include "compiler/cpu/bit_selects.hpp"
 #include "compiler/cpu/idle_items.hpp"
 #include "compiler/cpu/private_sums.hpp"
 #include "compiler/cpu/steps.hpp"
@@ -194,6 +195,7 @@ constexpr Pass passes[] = {
     {"expand-masked-accesses",  always,     widened,                 0,               0,           on_each<expand_masked_accesses>},
     {"lower-private-sums",      optimised,  widened,                 0,               0,           on_each<lower_private_sums>},
     {"carry-masks",             optimised,  widened,                 0,               0,           on_each<carry_masks>},
+    {"fence-bit-selects",       always,     0,                       0,               0,           on_each<fence_bit_selects>},
     {"emit-object",             always,     widened,                 0,               0,           emit_object},
 };
 // clang-format on
