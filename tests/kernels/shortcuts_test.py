@@ -196,8 +196,10 @@ class OwnLoops(unittest.TestCase):
               y[%s] = sum; } }"""
         starts = np.r_[0, RANDOM.integers(0, 9, 77).cumsum()].astype(np.int32)
         x = RANDOM.integers(0, 99, starts[-1], np.uint32)
-        for term, stores_inside, place in (("x[k]", False, "j"), ("x[k]", False, "j >> 2"), ("y[j]", False, "j"),
-                                           ("y[k >> 3]", False, "j"), ("x[k]", True, "j"), ("y[j]", False, "j + 1")):
+        for term, stores_inside, place in (
+            ("x[k]", False, "j"), ("x[k]", False, "j >> 2"), ("y[j]", False, "j"),
+            ("y[k >> 3]", False, "j"), ("x[k]", True, "j"), ("y[j]", False, "j + 1"),
+        ):
             y = RANDOM.integers(0, 99, 700, np.uint32)
             want = y.tolist()
             for j in range(77):
@@ -312,9 +314,10 @@ class Ranges(unittest.TestCase):
     def test_indices_from_group_and_local_ids(self):
         """The first five give the position, and so may run without groups. The others only look alike."""
         for number in (
-            "g * size + l", "(g << 3) + n + l", "g * 8 * n + l * n", "(int)(g * 8) + (long)l", "7 * groups - l - 8 * g",
-            "g * 4 + l", "g * 8 + (uchar)(l * 40)", "g * 8 * n + l", "(g * 8 | l) + (l == 0)", "g * 8 + l * l",
-            "((int)(g << 28) + (long)(l << 25)) >> 25", "g * 8 + (uchar)l + (char)(g * 8) - 8 * g", "size + groups",
+            "g * size + l", "(g << 3) + n + l", "g * 8 * n + l * n", "(int)(g * 8) + (long)l",
+            "7 * groups - l - 8 * g", "g * 4 + l", "g * 8 + (uchar)(l * 40)", "g * 8 * n + l",
+            "(g * 8 | l) + (l == 0)", "g * 8 + l * l", "((int)(g << 28) + (long)(l << 25)) >> 25",
+            "g * 8 + (uchar)l + (char)(g * 8) - 8 * g",
         ):
             source = """kernel void k(global long* out, int n) {
                 int g = %s, l = %s, size = %s, groups = %s;

@@ -61,7 +61,7 @@ class Follower {
     return change;
   }
 
-  static Change sum(Change total, const Change& more, Product times = {}) {
+  static Change sum(Change total, const Change& more, const Product& times = {}) {
     for (const auto& [own, number] : more) {
       Factors factors = own;
       factors.append(times.factors);
