@@ -23,8 +23,8 @@ endfunction()
 function(tandem_sanitize_runtime)
   cmake_path(GET asan_runtime PARENT_PATH runtime_folder)
 
-  foreach(folder IN ITEMS lib/binary lib/core lib/devices/cpu lib/devices/basic lib/devices/pthread
-                          tests/support tests/runtime)
+  foreach(folder IN ITEMS lib/binary lib/core lib/devices/common lib/devices/cpu lib/devices/basic
+                          lib/devices/pthread tests/support tests/runtime)
     get_property(targets DIRECTORY ${PROJECT_SOURCE_DIR}/${folder} PROPERTY BUILDSYSTEM_TARGETS)
     foreach(target IN LISTS targets)
       get_target_property(type ${target} TYPE)
